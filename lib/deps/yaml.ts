@@ -1,0 +1,1 @@
+export { parse, stringify } from "npm:yaml@2.9.1";
