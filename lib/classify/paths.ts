@@ -1,0 +1,170 @@
+import * as listed from "../../rules/sensitive_paths.ts";
+import type { PathUse } from "../../schemas/classes.ts";
+import { type Classification, type ClassifyOptions, Findings } from "./classification.ts";
+import { fits, PathSet, type Segments, segments } from "./path_set.ts";
+import { ANY, items, NAME } from "./text.ts";
+
+export { type Classification, type ClassifyOptions, strictest } from "./classification.ts";
+
+const ACCESS = {
+  /** Looks at names and metadata, or uses the content without showing it. */
+  list: "read",
+  /** Shows the content. */
+  read: "read",
+  /** Shows the lines that hold some ordinary word. */
+  search: "read",
+  /** Puts the content in another file. */
+  copy: "read",
+  write: "write",
+  /** Changes owner, mode or attributes. */
+  chmod: "write",
+  /** Throws the content away and keeps the file. */
+  empty: "write",
+  /** Takes the file away to another name. */
+  move: "delete",
+  /** Removes what holds no data, such as an empty directory. */
+  unlink: "delete",
+  delete: "delete",
+} as const;
+
+/** What is done to a path, in more detail than {@linkcode PathUse} reports. */
+export type Touch = keyof typeof ACCESS;
+
+const STREAM = /^\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+)$/;
+const ROOT_LINK = /^\/proc\/[^/]+(\/task\/[^/]+)?\/root$/;
+
+/** Resolves `path` against the directory `cwd`, to a path that is absolute or under `~`. */
+export function resolve(path: string, cwd = "~"): string {
+  const [first, ...rest] = (/^[/~\uE000]/.test(path) ? path : `${cwd}/${path}`).split("/");
+  let names = first === "~root"
+    ? ["", "root"]
+    : /^~./.test(first)
+    ? ["", "home", first.slice(1)]
+    : [first];
+  for (const name of rest) {
+    if (name === "" || name === ".") continue;
+    if (name !== "..") names.push(name);
+    else if (names.at(-1)!.includes(ANY)) names.push(ANY);
+    // The parent of a home is / or /home, and the first holds all that is sensitive.
+    else if (names.length === 1) names = [""];
+    else names.pop();
+    if (name === "root" && names.length < 7 && ROOT_LINK.test(names.join("/"))) names = [""];
+  }
+  return names.join("/") || "/";
+}
+
+/** Judges what is done to paths, and records it in `findings`. */
+export class PathJudge {
+  #findings: Findings;
+  #scratch: PathSet;
+  #protected: PathSet;
+
+  constructor(findings: Findings, { scratch_paths = [], protected_paths = [] }: ClassifyOptions) {
+    this.#findings = findings;
+    this.#scratch = new PathSet([...items(listed.SCRATCH), ...scratch_paths]);
+    this.#protected = new PathSet(protected_paths);
+  }
+
+  /** Whether the resolved `path` is a scratch directory or lies in one. */
+  isScratch(path: string): boolean {
+    return this.#scratch.holds(segments(path));
+  }
+
+  /** Judges one touch of the resolved `path`. */
+  touch(path: string, touch: Touch, recursive = false): void {
+    if (STREAM.test(path) && ACCESS[touch] !== "delete" && touch !== "chmod") return;
+    const shown = path.replace(/[\uE000\uE001]+/g, "*").replace(/^(?![/~])\**/, "/**");
+    // A word that is wholly unknown says nothing about where it points.
+    if (path !== ANY) this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
+    if (touch === "list") return;
+    // Older shells let `.*` match `..`, and a process's links lead anywhere.
+    const computed = path.includes(ANY) || /\/\.[*?[][^/]*\/|^\/proc\/.*\/(cwd\/|fd\/.)/.test(path);
+    const names = segments(path.replaceAll(NAME, "*").replaceAll(ANY, "*"));
+    const target = { names, shown: shown.slice(0, 200), computed, recursive };
+    if (ACCESS[touch] === "read" || touch === "move") this.#read(target, touch);
+    if (ACCESS[touch] !== "read") this.#change(target, touch);
+  }
+
+  #read({ names, shown, computed, recursive }: Target, touch: Touch): void {
+    const secret = PathSet.of(listed.SECRET);
+    const reaches = recursive && secret.liesBelow(names);
+    if (secret.mayHold(names) || (reaches && (touch === "read" || names.at(-1)![0] === "."))) {
+      this.#findings.raise("protected", "secret_read", `exposes secrets in ${shown}`);
+    } else if (touch === "copy" || touch === "move") return;
+    else if (reaches || computed || (names[1] === "dev" && names[2] !== "shm")) {
+      this.#findings.raise("unknown", "possible_secret", `reads ${shown}, which may hold secrets`);
+    } else if (names.at(-1)!.endsWith(".pem") && !/cert|chain|ca\b/.test(shown)) {
+      this.#findings.raise("unknown", "possible_secret", `reads ${shown}, which may be a key`);
+    }
+  }
+
+  #change(target: Target, touch: Touch): void {
+    const { names, shown, recursive } = target;
+    const findings = this.#findings;
+    // Copying into a directory is recursive too, but reaches only what the source holds.
+    const sweeping = recursive && touch !== "write";
+    const hits = (set: PathSet) => set.mayHold(names) || (sweeping && set.liesBelow(names));
+    const verb = ACCESS[touch] === "delete" ? "removes" : "changes";
+    findings.raise("write", "file_change", `${verb} ${shown}`);
+    findings.lockout ||= hits(PathSet.of(listed.LOCKOUT));
+    const guarded = PathSet.of(listed.GUARDED);
+    if (
+      guarded.mayHold(names) || hits(this.#protected) ||
+      (recursive && this.#protected.liesBelow(names)) ||
+      (recursive && names[0] === "" && names.length < 3 && guarded.liesBelow(names) &&
+        names[1] === "etc")
+    ) findings.raise("protected", "protected_path", `${verb} the protected path ${shown}`);
+    if (this.#isLoss(target, touch)) {
+      findings.raise("destructive", "data_loss", `${verb} ${shown} beyond recovery`);
+    }
+  }
+
+  #isLoss({ names, computed, recursive }: Target, touch: Touch): boolean {
+    // A scratch directory is not itself scratch: others rely on its being there.
+    const inScratch = this.#scratch.holds(touch === "delete" ? names.slice(0, -1) : names) ||
+      (this.#scratch.holds(names) && !PathSet.of(listed.SCRATCH).holds(names));
+    if (inScratch && !computed) return false;
+    const holds = (list: string) => !computed && PathSet.of(list).holds(names);
+    const isSystem = () => {
+      const tree = names.at(-1) === "*" ? names.slice(0, -1) : names;
+      return items(listed.SYSTEM_TREES).some((path) => fits(path, tree.join("/") || "/"));
+    };
+    switch (touch) {
+      case "delete":
+        if (inScratch && !recursive) return false;
+        return !holds(listed.DISPOSABLE) && (recursive || !holds(listed.ROUTINE));
+      case "empty":
+        return !holds(listed.DISPOSABLE) && !holds("*.log *.out *_log /var/log/*");
+      case "chmod":
+        return (recursive || names.length === 1) && names[0] !== "~" && isSystem();
+      case "move":
+        return (names[0] === "" && isSystem()) || PathSet.of(listed.FRAGILE).mayHold(names);
+      default:
+        return !names.at(-1)!.endsWith(".conf") && PathSet.of(listed.FRAGILE).mayHold(names);
+    }
+  }
+}
+
+interface Target {
+  names: Segments;
+  shown: string;
+  computed: boolean;
+  recursive: boolean;
+}
+
+/**
+ * Classifies file operations, such as transfers, as the same operations in a shell would be.
+ *
+ * @example Usage
+ * ```ts
+ * import { equal } from "node:assert/strict";
+ * const download = { path: "/etc/shadow", access: "read", recursive: false } as const;
+ * equal(classifyUses([download]).class, "protected");
+ * ```
+ */
+export function classifyUses(uses: PathUse[], options: ClassifyOptions = {}): Classification {
+  const findings = new Findings();
+  const judge = new PathJudge(findings, options);
+  for (const { path, access, recursive } of uses) judge.touch(resolve(path), access, recursive);
+  return findings.classification();
+}

@@ -1,0 +1,98 @@
+// Each list is globs separated by white space. A glob covers what it names and everything below.
+// One that starts with `/` or `~` is anchored, and `~` is any account's home; the others match at
+// any depth. `!` exempts a file name.
+
+/** Where anything may be written or deleted. */
+export const SCRATCH = `/tmp /var/tmp`;
+
+/** Files whose content is a secret. */
+export const SECRET = `
+  !*.pub !*.example !*.sample !*.template !*.dist !*.crt !*.csr !known_hosts* !authorized_keys*
+  /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/security/opasswd /var/backups/*shadow*
+  /etc/ssh/ssh_host_*_key /etc/dropbear/*_key /etc/ssl/private /etc/pki/*/private
+  /etc/letsencrypt/accounts /etc/letsencrypt/keys /etc/letsencrypt/*/*/privkey*
+  /etc/wireguard /etc/ipsec.secrets /etc/ppp/*-secrets /etc/wpa_supplicant/*.conf
+  /etc/NetworkManager/system-connections /etc/mysql/debian.cnf /etc/pgbouncer/userlist.txt
+  /etc/postfix/sasl_passwd* /etc/apt/auth.conf* /etc/credstore* /etc/ldap.secret /etc/sssd/sssd.conf
+  /etc/kubernetes/*.conf /etc/kubernetes/pki/*.key /etc/rancher/*/k3s.yaml /etc/rancher/*/rke2.yaml
+  /etc/rancher/node/password /var/lib/rancher/*/server/*token /etc/gitlab/gitlab-secrets.json
+  /etc/gitlab-runner/config.toml /var/lib/tailscale /var/lib/samba/private /var/lib/kubelet/pki
+  /run/secrets /var/run/secrets /run/credentials /dev/mem /dev/kmem /proc/kcore
+  /proc/*/environ /proc/*/mem /proc/*/task/*/environ /proc/*/task/*/mem
+  ~/.ssh/id_* ~/.aws/credentials .ssh/id_* .ssh/*key* .ssh/*.pem .ssh/*deploy* .ssh/identity
+  .aws/credentials .aws/sso .aws/cli .azure .config/gcloud .kube/config* .docker/config.json
+  .config/gh/hosts.yml .config/hub .config/rclone .config/doctl .config/hcloud .config/sops
+  .config/containers/auth.json .config/ssh-cli .oci .gnupg .password-store .terraform.d/credentials*
+  .cargo/credentials* .gem/credentials .m2/settings.xml .composer/auth.json .acme.sh/account.conf
+  .env .env.* .env-* .env_* .envrc *.env .netrc .pgpass .my.cnf .mylogin.cnf .npmrc .pypirc .s3cfg
+  .boto .git-credentials .vault-token .vault_pass* .htpasswd htpasswd .erlang.cookie .*_history
+  .smbcredentials .google_authenticator .passwd-s3fs .msmtprc .pg_service.conf .dockercfg .secret*
+  id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 *_ecdsa ssh_host_*_key
+  *.key *.key.* *key.pem privkey* *private*.pem *private_key* *private-key* *.p12 *.pfx *.jks *.ppk
+  *.keystore *.keytab *.kdbx *.tfstate *.tfstate.backup *.tfvars *.secret *.token *.kubeconfig
+  kubeconfig credentials credentials.* *_credentials* *-credentials* secret secrets secret.* secrets.*
+  *-secret.* *-secrets.* *_secret *_secrets.* *_password *-password password.txt passwords.* *_token
+  *-token token token.txt service-account*.json *-key.json wp-config.php database.yml acme.json
+  initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow
+`;
+
+/** Files that decide who can log in, how the machine boots, or what CI runs. */
+export const GUARDED = `
+  /etc/ssh /etc/dropbear /etc/default/ssh /etc/default/dropbear /etc/sudoers* /etc/sudo.conf
+  /etc/doas.conf /etc/pam.d /etc/pam.conf /etc/security /etc/polkit-1 /etc/sssd /etc/nsswitch.conf
+  /etc/passwd* /etc/shadow* /etc/group* /etc/gshadow* /etc/subuid /etc/subgid /etc/login.defs
+  /etc/nologin /etc/securetty /etc/hosts.allow /etc/hosts.deny /etc/ld.so.preload /etc/ssh-cli
+  /boot /efi /etc/fstab /etc/crypttab /etc/default/grub* /etc/grub.d /etc/grub*.cfg /etc/inittab
+  /etc/initramfs-tools /etc/dracut.conf* /etc/mkinitcpio.conf /etc/kernel /etc/selinux/config
+  /etc/systemd/system/ssh* /lib/systemd/system/ssh* /usr/lib/systemd/system/ssh*
+  ~/.ssh .ssh .ssh-cli .config/ssh-cli .github/workflows .github/actions .gitlab-ci.yml .gitlab/ci
+  .circleci Jenkinsfile .travis.yml .drone.yml .woodpecker* .buildkite azure-pipelines.yml
+  bitbucket-pipelines.yml .gitea/workflows .forgejo/workflows
+`;
+
+/** Configuration of SSH, the firewall, the network and sudo: a mistake here locks people out. */
+export const LOCKOUT = `
+  /etc/ssh /etc/dropbear /etc/default/ssh /etc/default/dropbear /etc/systemd/system/ssh* ~/.ssh .ssh
+  /etc/sudoers* /etc/doas.conf /etc/pam.d /etc/security /etc/hosts.allow /etc/hosts.deny
+  /etc/ufw /etc/default/ufw /etc/iptables /etc/nftables* /etc/firewalld /etc/sysconfig/ip*tables*
+  /etc/network /etc/netplan /etc/systemd/network /etc/NetworkManager /etc/sysconfig/network*
+  /etc/wireguard
+`;
+
+/** What a single write ruins: disks, databases, the kernel's emergency switch. */
+export const FRAGILE = `
+  /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* /dev/loop* /dev/nbd*
+  /dev/rbd* /dev/drbd* /dev/mapper /dev/disk /dev/block /dev/zvol /dev/vg* /dev/*vg/* /dev/root
+  /dev/mem /dev/kmem /dev/port /dev/watchdog* /proc/sysrq-trigger /sys/power/state
+  /sys/block/*/device/delete /sys/firmware/efi /var/lib/mysql/* /var/lib/postgresql/*/main/*
+  /var/lib/pgsql/data/base /var/lib/mongo*/* /var/lib/etcd/* /var/lib/redis/* /var/lib/dpkg/status
+`;
+
+/** Files that are made again when needed, so that deleting them loses nothing. */
+export const DISPOSABLE = `
+  /run/*/* /var/run/*/* /run/lock /var/lock /var/cache/* /dev/shm/* /var/lib/apt/lists /var/crash/*
+  *.pid *.lock *.sock *.tmp *.swp *.pyc *.flag *.bak *.orig *.old *.retry *.part *~ .DS_Store
+  nohup.out node_modules __pycache__ .pytest_cache .mypy_cache .cache .npm/_cacache .next/cache
+  tmp/cache tmp/pids var/cache bootstrap/cache framework/cache framework/views .maintenance
+  maintenance.* /etc/*/*-enabled/*
+`;
+
+/** Files whose removal one by one is housekeeping, though removing their tree is not. */
+export const ROUTINE = `
+  /var/log/*.gz /var/log/*/*.gz *.log.* /run/* /var/run/* /etc/*/conf.d/* /etc/cron.d/*
+  /etc/apt/sources.list.d/* /etc/yum.repos.d/* /etc/logrotate.d/* /etc/systemd/system/*.*
+  /usr/local/bin/* /var/lib/dpkg/lock*
+`;
+
+/** Trees that a recursive change of owner or mode breaks, and that cannot be moved away. */
+export const SYSTEM_TREES = `
+  / /bin /boot /dev /etc /home /lib /lib64 /opt /proc /root /run /sbin /srv /sys /usr /usr/bin /usr/lib
+  /usr/sbin /usr/share /var /var/lib
+`;
+
+/** Where installed programs live. One found elsewhere is not trusted to be what its name says. */
+export const PROGRAM_DIRECTORIES = `
+  /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /snap/bin /usr/lib/postgresql/*/bin
+  /usr/pgsql-*/bin /usr/local/*/bin /usr/local/*/sbin /usr/share/*/bin /usr/lib/jvm/*/bin /opt/*/bin
+  /opt/*/sbin /opt/*/*venv/bin /srv/*/*venv/bin /run/current-system/sw/bin
+`;
