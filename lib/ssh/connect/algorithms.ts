@@ -1,0 +1,121 @@
+/** What we offer in a key exchange, and how it compares with a server's offer. */
+
+import type { Buffer } from "node:buffer";
+import { Fault } from "../../fault.ts";
+import type { Hop } from "../route.ts";
+import { printable, reader } from "./wire.ts";
+
+/** Algorithm names, most wanted first, under ssh2's option names. */
+export interface Offer {
+  kex: string[];
+  serverHostKey: string[];
+  cipher: string[];
+  hmac: string[];
+  compress: string[];
+}
+
+/** Two names for the exchange that nearly every server has. */
+export const CURVE25519 = ["curve25519-sha256", "curve25519-sha256@libssh.org"];
+
+// Under Deno, ssh2 can do neither ecdh-sha2-nistp521 nor compression.
+const MODERN: Offer = {
+  kex: [
+    ...CURVE25519,
+    "ecdh-sha2-nistp256",
+    "ecdh-sha2-nistp384",
+    "diffie-hellman-group14-sha256",
+    "diffie-hellman-group16-sha512",
+    "diffie-hellman-group-exchange-sha256",
+    "diffie-hellman-group18-sha512",
+  ],
+  serverHostKey: [
+    "ssh-ed25519",
+    "ecdsa-sha2-nistp256",
+    "ecdsa-sha2-nistp384",
+    "ecdsa-sha2-nistp521",
+    "rsa-sha2-512",
+    "rsa-sha2-256",
+  ],
+  cipher: [
+    "aes128-gcm@openssh.com",
+    "aes256-gcm@openssh.com",
+    "aes128-ctr",
+    "aes192-ctr",
+    "aes256-ctr",
+    "chacha20-poly1305@openssh.com",
+  ],
+  hmac: [
+    "hmac-sha2-256-etm@openssh.com",
+    "hmac-sha2-512-etm@openssh.com",
+    "hmac-sha2-256",
+    "hmac-sha2-512",
+  ],
+  compress: ["none"],
+};
+
+const WITH_LEGACY: Offer = {
+  kex: [
+    ...MODERN.kex,
+    "diffie-hellman-group14-sha1",
+    "diffie-hellman-group-exchange-sha1",
+    "diffie-hellman-group1-sha1",
+  ],
+  serverHostKey: [...MODERN.serverHostKey, "ssh-rsa"],
+  cipher: [...MODERN.cipher, "aes128-cbc", "aes256-cbc"],
+  hmac: [...MODERN.hmac, "hmac-sha1-etm@openssh.com", "hmac-sha1"],
+  compress: MODERN.compress,
+};
+
+const KINDS: Record<keyof Offer, string> = {
+  kex: "key exchange",
+  serverHostKey: "host key",
+  cipher: "cipher",
+  hmac: "MAC",
+  compress: "compression",
+};
+
+/** Our offer to `hop`. */
+export function offerFor(hop: Hop): Offer {
+  return hop.legacy_algorithms ? WITH_LEGACY : MODERN;
+}
+
+/** The type of key that makes the signatures named `algorithm`. */
+export function keyTypeOf(algorithm: string): string {
+  return algorithm.startsWith("rsa-sha2-") ? "ssh-rsa" : algorithm;
+}
+
+/** Reads a KEXINIT message. Of the lists that come once per direction, it keeps the first. */
+export function readOffer(kexinit: Buffer): Offer {
+  const fields = reader(kexinit, 17);
+  const [kex, serverHostKey, cipher, , hmac, , compress] = Array.from({ length: 7 }, fields.names);
+  return { kex, serverHostKey, cipher, hmac, compress };
+}
+
+/** Throws `protocol_mismatch`, naming both offers, unless an exchange with `hop` can succeed. */
+export function requireCommonAlgorithms(hop: Hop, theirs: Offer): void {
+  const ours = offerFor(hop);
+  const kind = firstGap(ours, theirs);
+  if (!kind) return;
+  const client_offer = ours[kind];
+  const server_offer = theirs[kind].slice(0, 64)
+    .filter((name) => !/^(ext-info|kex-strict)-/.test(name))
+    .map((name) => printable(name, 64));
+  const [what, server, client] = [KINDS[kind], server_offer.join(", "), client_offer.join(", ")];
+  throw new Fault(
+    "protocol_mismatch",
+    `no ${what} algorithm in common with ${hop.name}: it offers ${server}; we offer ${client}`,
+    {
+      suggestion: firstGap(WITH_LEGACY, theirs)
+        ? `Enable ${client_offer[0]} on the server.`
+        : `Upgrade the server, or allow old algorithms with: vps edit ${hop.name} --legacy-algorithms`,
+      details: { server_offer, client_offer },
+    },
+  );
+}
+
+function firstGap(ours: Offer, theirs: Offer): keyof Offer | undefined {
+  const agreed = (kind: keyof Offer) => ours[kind].find((name) => theirs[kind].includes(name));
+  const needsMac = !/gcm|poly1305/.test(agreed("cipher") ?? "");
+  return (Object.keys(KINDS) as (keyof Offer)[])
+    .find((kind) => !agreed(kind) && (kind !== "hmac" || needsMac));
+}

@@ -1,0 +1,119 @@
+/** One try at one hop: socket, key exchange, host key, login. */
+
+import type { Duplex } from "node:stream";
+import { Fault } from "../../fault.ts";
+import type { Link } from "../link.ts";
+import type { Hop } from "../route.ts";
+import { abortable } from "./abortable.ts";
+import type { Connection, Opening } from "./connection.ts";
+import { endpointOf, fingerprintOf } from "./host_keys.ts";
+import type { KeyCache } from "./identities.ts";
+import { openTcp, openTunnel } from "./socket.ts";
+import { printable, reader } from "./wire.ts";
+
+/** What a server has proved, and what else it could be asked to prove. */
+export interface HostKeyProof {
+  fingerprint: string;
+  type: string;
+  all_types: string[];
+}
+
+/** Everything that one try needs. */
+export interface AttemptOptions {
+  hop: Hop;
+  jump: Link | undefined;
+  opening: Opening;
+  keys: KeyCache;
+  signal: AbortSignal;
+  timeout_ms: number;
+  /** Runs before any credential is sent. False, or a throw, ends the try there. */
+  judge(proof: HostKeyProof): boolean;
+}
+
+/** How a try ended, if not in a fault. Only `linked` has sent a credential. */
+export type AttemptResult =
+  | { kind: "linked"; link: Link }
+  | { kind: "declined" }
+  | { kind: "dropped"; greeted: boolean; fault: Fault };
+
+type Stage =
+  | "the TCP connection"
+  | "the TLS handshake"
+  | "the agent"
+  | "the key exchange"
+  | "the login";
+
+/** Loads ssh2 and the code that needs it. */
+export function loadProtocol(): Promise<typeof import("./protocol.ts")> {
+  return import("./protocol.ts");
+}
+
+/** Tries once, and leaves nothing open unless it returns a link. */
+export async function attempt(options: AttemptOptions): Promise<AttemptResult> {
+  const { hop, jump } = options;
+  let stage: Stage = "the TCP connection";
+  let socket: Duplex | undefined;
+  let connection: Connection | undefined;
+  const stop = new AbortController();
+  const signal = AbortSignal.any([options.signal, stop.signal]);
+  const timer = setTimeout(() => stop.abort(timedOut(hop, stage, connection)), options.timeout_ms);
+  try {
+    // The server starts its side of the connection while ssh2 loads.
+    const opened = jump ? openTunnel(jump, hop, signal) : openTcp(hop, signal);
+    opened.then((open) => socket = open, () => {});
+    const { Connection, fileIdentities, identities, logIn } = await loadProtocol();
+    fileIdentities(hop, options.keys);
+    socket = await opened;
+    stage = "the agent";
+    const keys = await identities(hop, options.keys, signal);
+    if (hop.tls) {
+      stage = "the TLS handshake";
+      socket = await (await import("./tls.ts")).secure(socket, hop, hop.tls, signal);
+    }
+    stage = "the key exchange";
+    if (!socket.readable) throw new Error("the server closed the connection");
+    connection = new Connection(hop, socket, options.opening);
+    const key = await abortable(connection.hostKey(), signal);
+    const [fingerprint, type] = [fingerprintOf(key), reader(key).text()];
+    if (!options.judge({ fingerprint, type, all_types: connection.keyTypes })) {
+      await connection[Symbol.asyncDispose]();
+      return { kind: "declined" };
+    }
+    stage = "the login";
+    await abortable(logIn(connection, hop, keys), signal);
+    return { kind: "linked", link: connection };
+  } catch (error) {
+    const reason = signal.aborted ? signal.reason : error;
+    const final = signal.aborted || error instanceof Fault;
+    stop.abort();
+    connection?.destroy(new Error("the attempt was given up"));
+    socket?.destroy();
+    if (final) throw reason;
+    const fault = connection?.foreignGreeting() ?? cutOff(hop, stage, error as Error);
+    if (!fault.retryable || stage === "the login") throw fault;
+    return { kind: "dropped", greeted: Boolean(connection?.software), fault };
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+function timedOut(hop: Hop, stage: Stage, connection: Connection | undefined): Fault {
+  const awaited = connection && !connection.software ? "the SSH greeting" : stage;
+  return connection?.foreignGreeting() ?? new Fault(
+    "ssh_timeout",
+    `timed out waiting for ${awaited} while connecting to ${hop.name} (${endpointOf(hop)})`,
+    { suggestion: "Check the network and the server, or allow more time with --timeout." },
+  );
+}
+
+function cutOff(hop: Hop, stage: Stage, error: Error): Fault {
+  const cause = printable(error.message);
+  return new Fault(
+    "connection_failed",
+    `the connection to ${hop.name} (${endpointOf(hop)}) ended during ${stage}: ${cause}`,
+    {
+      suggestion:
+        "The server may be busy, or may be barring this address after failed logins. Try again later.",
+    },
+  );
+}

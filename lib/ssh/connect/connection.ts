@@ -1,0 +1,173 @@
+/** One SSH connection, from an open socket until it ends. */
+
+import { Buffer } from "node:buffer";
+import type { Duplex } from "node:stream";
+import { type Algorithms, Client } from "../../deps/ssh2.ts";
+import { Fault } from "../../fault.ts";
+import type { Link } from "../link.ts";
+import type { Hop } from "../route.ts";
+import {
+  CURVE25519,
+  keyTypeOf,
+  offerFor,
+  readOffer,
+  requireCommonAlgorithms,
+} from "./algorithms.ts";
+import { findIdent, judgeGreeting } from "./greeting.ts";
+import { type RawTransport, takeOver } from "./internals.ts";
+import type { LoginChannel } from "./login.ts";
+import { printable } from "./wire.ts";
+
+const KEEPALIVE = { keepaliveInterval: 15_000, keepaliveCountMax: 3 };
+const FLUSH_MS = 250;
+const USERAUTH_BANNER = 53;
+
+/** How to open the key exchange. */
+export interface Opening {
+  /** Start a Curve25519 exchange without waiting for the server's offer. */
+  eager: boolean;
+  /** Types of host key not to ask for. */
+  skipped_key_types: string[];
+}
+
+/** Calls that wait for the server reject with {@linkcode Connection.cause} if it ends first. */
+export class Connection implements Link, LoginChannel {
+  readonly client: Client = new Client();
+  readonly name: string;
+  /** Empty until the server has sent its ident. */
+  software = "";
+  /** The types of host key that the server has and that we could ask for. */
+  keyTypes: string[] = [];
+  /** Why the connection ended. */
+  cause: Error | undefined;
+
+  readonly #hop: Hop;
+  readonly #socket: Duplex;
+  readonly #transport: RawTransport;
+  readonly #lost = new AbortController();
+  readonly #ended = Promise.withResolvers<void>();
+  readonly #exchanged = Promise.withResolvers<Buffer>();
+  readonly #signatureAlgorithms = Promise.withResolvers<string[]>();
+  #onReply: ((payload: Buffer) => void) | undefined;
+  #greeting = Buffer.alloc(0);
+  #hostKey: Buffer | undefined;
+
+  constructor(hop: Hop, socket: Duplex, { eager, skipped_key_types }: Opening) {
+    this.name = hop.name;
+    this.#hop = hop;
+    this.#socket = batchWrites(socket);
+    const offer = offerFor(hop);
+    const serverHostKey = offer.serverHostKey
+      .filter((name) => !skipped_key_types.includes(keyTypeOf(name)));
+    // `error` can fire more than once, and `close` can come without it.
+    this.client
+      .on("error", (error) => this.destroy(error))
+      .on("end", () => this.destroy(new Error("the server closed the connection")))
+      .on("close", () => this.destroy(new Error("the connection was closed")))
+      .once("handshake", () => this.#exchanged.resolve(this.#hostKey!))
+      .connect({
+        sock: socket,
+        username: hop.username,
+        ident: "ssh-cli",
+        algorithms: { ...offer, serverHostKey } as Algorithms,
+        readyTimeout: 0,
+        ...KEEPALIVE,
+        // ssh2 asks before it has checked the server's signature, so the first key is only noted
+        // here, and judged once proved. A later exchange must present the same key.
+        hostVerifier: (key: Buffer) => key.equals(this.#hostKey ??= Buffer.from(key)),
+      });
+    this.#transport = takeOver(this.client, eager, {
+      greeting: (chunk) => this.#readGreeting(chunk),
+      offer: (kexinit) => this.#readOffer(kexinit, eager),
+      signatureAlgorithms: this.#signatureAlgorithms.resolve,
+      loginReply: (payload) => payload[0] !== USERAUTH_BANNER && this.#onReply?.(payload),
+    });
+  }
+
+  get lost(): AbortSignal {
+    return this.#lost.signal;
+  }
+
+  /** The key that the server has proved to hold. Nothing secret is sent until `request`. */
+  hostKey(): Promise<Buffer> {
+    return this.#unlessEnded(this.#exchanged.promise);
+  }
+
+  /** The fault for a peer whose last words, with no ident among them, were not an SSH server's. */
+  foreignGreeting(): Fault | undefined {
+    return this.software ? undefined : judgeGreeting(this.#hop, this.#greeting);
+  }
+
+  sessionId(): Buffer {
+    return this.#transport.sessionId();
+  }
+
+  signatureAlgorithms(): Promise<string[]> {
+    return this.#unlessEnded(this.#signatureAlgorithms.promise);
+  }
+
+  request(payload: Buffer): Promise<Buffer> {
+    const reply = new Promise<Buffer>((resolve) => this.#onReply = resolve);
+    if (!this.cause) this.#transport.send(payload);
+    return this.#unlessEnded(reply);
+  }
+
+  /** Ends the connection at once. The first cause is the one that is kept. */
+  destroy(cause: Error): void {
+    if (this.cause) return;
+    this.cause = cause;
+    // ssh2's own `end` and `destroy` wait for a peer that may be frozen.
+    this.#socket.destroy();
+    this.#ended.resolve();
+    const message = `the connection to ${this.name} ended: ${printable(cause.message)}`;
+    const suggestion = "Check the network and the server.";
+    this.#lost.abort(new Fault("ssh_connection", message, { suggestion }));
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    if (this.cause) return;
+    const close = () => this.destroy(new Error("it was closed from this side"));
+    const timer = setTimeout(close, FLUSH_MS);
+    this.#socket.once("finish", close);
+    this.client.end();
+    await this.#ended.promise;
+    clearTimeout(timer);
+  }
+
+  #unlessEnded<T>(promise: Promise<T>): Promise<T> {
+    return Promise.race([promise, this.#ended.promise.then(() => Promise.reject(this.cause))]);
+  }
+
+  #readGreeting(chunk: Buffer): Buffer | undefined {
+    const received = this.#greeting = Buffer.concat([this.#greeting, chunk]);
+    const ident = findIdent(this.#hop, received);
+    if (!ident) return;
+    this.software = ident.software || "unknown";
+    return received.subarray(ident.offset);
+  }
+
+  #readOffer(kexinit: Buffer, eager: boolean): void {
+    const theirs = readOffer(kexinit);
+    requireCommonAlgorithms(this.#hop, theirs);
+    if (eager && !CURVE25519.some((name) => theirs.kex.includes(name))) {
+      throw new Error("the server has no Curve25519 key exchange");
+    }
+    const common = offerFor(this.#hop).serverHostKey
+      .filter((name) => theirs.serverHostKey.includes(name));
+    this.keyTypes = [...new Set(common.map(keyTypeOf))];
+  }
+}
+
+/** ssh2 writes a packet in three parts. Without Nagle's delay, each would be its own segment. */
+function batchWrites(socket: Duplex): Duplex {
+  const write = socket.write.bind(socket);
+  const flush = () => socket.uncork();
+  socket.write = (chunk: Buffer) => {
+    if (!socket.writableCorked) {
+      socket.cork();
+      queueMicrotask(flush);
+    }
+    return write(chunk);
+  };
+  return socket;
+}

@@ -1,0 +1,177 @@
+/**
+ * Every reach into ssh2's private parts that connecting needs. Read this file against ssh2's
+ * `Protocol.js` and `kex.js` whenever its version changes.
+ *
+ * Left alone, ssh2 waits for each answer before it sends the next message: six round trips from
+ * an open socket to a login by key. Here there are two:
+ *
+ *     ident, KEXINIT, ECDH_INIT                     ->  ident, KEXINIT, ECDH_REPLY, NEWKEYS
+ *     NEWKEYS, SERVICE_REQUEST, USERAUTH_REQUEST    ->  SERVICE_ACCEPT, USERAUTH_SUCCESS
+ *
+ * The key exchange, its signature check and the ciphers remain ssh2's.
+ */
+
+import { Buffer } from "node:buffer";
+import { generateKeyPairSync, randomBytes } from "node:crypto";
+import type { Client } from "../../deps/ssh2.ts";
+import { encode, reader } from "./wire.ts";
+
+const IGNORE = 2;
+const SERVICE_ACCEPT = 6;
+const EXT_INFO = 7;
+const KEXINIT = 20;
+const ECDH_INIT = 30;
+const USERAUTH_SUCCESS = 52;
+const GLOBAL_REQUEST = 80;
+
+interface Cipher {
+  allocPacket(payloadLength: number): Buffer;
+  encrypt(packet: Buffer): void;
+  free(): void;
+}
+
+interface Protocol {
+  start(): void;
+  parse(chunk: Buffer, start: number, end: number): void;
+  _onHeader(header: unknown): void;
+  _onPayload(payload: Buffer): unknown;
+  _cipher: Cipher;
+  _decipher: { _onPayload(payload: Buffer): unknown };
+  _offer: { lists: { all: Buffer } };
+  /** Our KEXINIT, for as long as an exchange is under way. */
+  _kexinit?: Buffer;
+  _kex: { sessionID: Buffer; _kexinit: Buffer; _keys: unknown };
+}
+
+/** Where a connection sees what ssh2 would keep to itself. A hook that throws ends it. */
+export interface Hooks {
+  /** Takes the server's first chunks, and returns the bytes from its ident on once it has them. */
+  greeting(chunk: Buffer): Buffer | undefined;
+  /** Sees the server's first KEXINIT before ssh2 does. */
+  offer(kexinit: Buffer): void;
+  /** Gets the signature algorithms that the server takes: none if it does not say. */
+  signatureAlgorithms(names: string[]): void;
+  /** Gets every answer to a login message. */
+  loginReply(payload: Buffer): void;
+}
+
+/** The means to log in, once keys have been exchanged. */
+export interface RawTransport {
+  sessionId(): Buffer;
+  send(payload: Buffer): void;
+}
+
+/**
+ * Takes over a client right after its `connect`, before it has sent anything. From then on ssh2
+ * never starts a login by itself, whatever the server sends.
+ *
+ * With `eager`, a Curve25519 exchange starts before the server has spoken, and `hooks.offer` must
+ * throw if the server turns out not to have that exchange.
+ */
+export function takeOver(client: Client, eager: boolean, hooks: Hooks): RawTransport {
+  const protocol = (client as unknown as { _protocol: Protocol })._protocol;
+  divertGreeting(protocol, hooks);
+  watchOffer(protocol, hooks, eager ? openEagerly(protocol) : undefined);
+  divertLogin(protocol, hooks);
+  return { sessionId: () => protocol._kex.sessionID, send: (payload) => send(protocol, payload) };
+}
+
+function send({ _cipher: cipher }: Protocol, payload: Buffer): void {
+  const packet = cipher.allocPacket(payload.length);
+  packet.set(payload, 5);
+  cipher.encrypt(packet);
+}
+
+/** ssh2 garbles an ident that arrives in three pieces, so it gets the ident whole. */
+function divertGreeting(protocol: Protocol, hooks: Hooks): void {
+  const parse = protocol.parse;
+  protocol.parse = (chunk) => {
+    const rest = hooks.greeting(chunk);
+    if (!rest) return;
+    protocol.parse = parse;
+    protocol.parse(rest, 0, rest.length);
+  };
+}
+
+/** Puts `hooks.offer` before ssh2's handling of the first KEXINIT, and `afterwards` after it. */
+function watchOffer(protocol: Protocol, hooks: Hooks, afterwards?: () => void): void {
+  const onHeader = protocol._onHeader;
+  protocol._onHeader = (header) => {
+    onHeader(header);
+    const decipher = protocol._decipher;
+    const handle = decipher._onPayload;
+    decipher._onPayload = (payload) => {
+      if (payload[0] !== KEXINIT) return handle(payload);
+      decipher._onPayload = handle;
+      hooks.offer(payload);
+      const result = handle(payload);
+      afterwards?.();
+      return result;
+    };
+  };
+}
+
+/**
+ * Sends KEXINIT and ECDH_INIT along with our ident, and mutes ssh2 while it makes its own two.
+ * The returned function swaps in what was really sent, for the exchange hash and the secret.
+ *
+ * `first_kex_packet_follows` stays false. OpenSSH discards an announced guess unless its own
+ * favourite exchange is ours, which it never is. Unannounced, the bytes are exactly those of a
+ * client that waited, because the exchange is chosen from the client's order.
+ */
+function openEagerly(protocol: Protocol): () => void {
+  const { start, _cipher: cipher } = protocol;
+  const keys = generateKeyPairSync("x25519");
+  const lists = protocol._offer.lists.all;
+  const kexinit = Buffer.concat([encode(KEXINIT), randomBytes(16), lists, Buffer.alloc(5)]);
+  protocol.start = () => {
+    start();
+    send(protocol, kexinit);
+    const point = keys.publicKey.export({ type: "spki", format: "der" }).subarray(-32);
+    send(protocol, encode(ECDH_INIT, point));
+    protocol._cipher = {
+      allocPacket: (length) => Buffer.alloc(5 + length),
+      encrypt() {},
+      free() {},
+    };
+  };
+  return () => {
+    protocol._cipher = cipher;
+    protocol._kexinit = protocol._kex._kexinit = kexinit;
+    protocol._kex._keys = keys;
+  };
+}
+
+/** `_onPayload` gets every packet that arrives encrypted, and no other. */
+function divertLogin(protocol: Protocol, hooks: Hooks): void {
+  const handle = protocol._onPayload;
+  protocol._onPayload = (payload) => {
+    const type = payload[0];
+    if (type === EXT_INFO) return hooks.signatureAlgorithms(serverSigAlgs(payload));
+    if (type === SERVICE_ACCEPT) return hooks.signatureAlgorithms([]);
+    if (type === GLOBAL_REQUEST && isHostKeyNotice(payload)) {
+      // OpenSSH holds its next packet until this one is acknowledged, which takes 40 ms unless we
+      // send something. ssh2 would ask it to sign with each of its keys, for nobody's benefit.
+      if (!protocol._kexinit) send(protocol, encode(IGNORE, ""));
+      return;
+    }
+    if (type < 50 || type >= GLOBAL_REQUEST) return handle(payload);
+    // ssh2 needs to see success only, to start its keepalive.
+    if (type === USERAUTH_SUCCESS) handle(payload);
+    hooks.loginReply(payload);
+  };
+}
+
+function isHostKeyNotice(request: Buffer): boolean {
+  const fields = reader(request, 1);
+  return fields.text() === "hostkeys-00@openssh.com" && !fields.raw(1)[0];
+}
+
+function serverSigAlgs(extInfo: Buffer): string[] {
+  const fields = reader(extInfo, 1);
+  for (let left = fields.uint32(); left > 0; left--) {
+    const [name, value] = [fields.text(), fields.names()];
+    if (name === "server-sig-algs") return value;
+  }
+  return [];
+}

@@ -1,0 +1,187 @@
+/** User authentication (RFC 4252 and 4256): keys, then the agent's keys, then the password. */
+
+import { Buffer } from "node:buffer";
+import { Fault } from "../../fault.ts";
+import type { Hop } from "../route.ts";
+import { certificateProblem, plainType } from "./certificate.ts";
+import { encode, printable, reader, uint32 } from "./wire.ts";
+
+const REQUEST = 50;
+const FAILURE = 51;
+const SUCCESS = 52;
+/** By method: the key would do, the password has expired, or here are some questions. */
+const CONTINUE = 60;
+const INFO_RESPONSE = 61;
+
+const MAX_QUESTION_ROUNDS = 8;
+const SECOND_FACTOR =
+  /one.?time|\b[th]?otp\b|token|\bcode\b|código|passcode|verif|factor|\b(2fa|mfa|pin|oath|duo)\b|yubikey|authenticator|challenge/i;
+const PASSWORD =
+  /pass(word|wort|ord)|kennwort|senha|palavra-passe|contraseña|mot de passe|wachtwoord|lösenord|salasana|adgangskode|hasło|heslo|jelszó|parola|пароль|密码|密碼|口令|パスワード|암호|비밀번호/i;
+
+/** An encrypted connection to a server whose key has been accepted. */
+export interface LoginChannel {
+  sessionId(): Buffer;
+  signatureAlgorithms(): Promise<string[]>;
+  /** Sends a login message and waits for the answer. */
+  request(payload: Buffer): Promise<Buffer>;
+}
+
+/** A public key or certificate, with the means to prove that it is ours. */
+export interface Identity {
+  blob: Buffer;
+  /** Ask the server before signing, because a signature may need somebody's consent. */
+  ask_first?: boolean;
+  sign(data: Buffer, algorithm: string): Buffer | Promise<Buffer>;
+}
+
+/** One thing to try. `run` gives the server's last answer, or nothing if the try was given up. */
+interface Attempt {
+  method: "publickey" | "password" | "keyboard-interactive";
+  run(): Promise<Buffer | undefined>;
+}
+
+interface Login {
+  channel: LoginChannel;
+  hop: Hop;
+  /** Reasons for a failure that the server will not give. */
+  notes: Set<string>;
+}
+
+/**
+ * Logs in. The first credential is sent without asking which methods the server has, and no
+ * credential is tried twice at the same step.
+ *
+ * @throws {Fault} `authentication_failed` when none is left.
+ */
+export async function logIn(channel: LoginChannel, hop: Hop, keys: Identity[]): Promise<void> {
+  const login: Login = { channel, hop, notes: new Set() };
+  const untried = new Set(plan(login, keys));
+  let wanted: string[] | undefined;
+  try {
+    while (true) {
+      const attempt = [...untried].find(({ method }) => wanted?.includes(method) ?? true);
+      if (!attempt) throw refusal(login, wanted);
+      const reply = await attempt.run();
+      if (reply?.[0] === SUCCESS) return;
+      if (reply?.[0] !== FAILURE) {
+        untried.delete(attempt);
+        continue;
+      }
+      const fields = reader(reply, 1);
+      const blind = !wanted;
+      wanted = fields.names();
+      const partial = fields.raw(1)[0] !== 0;
+      if (partial) login.notes.add(`it accepted the ${attempt.method} step but wants another`);
+      // A method that was not on offer yet may be wanted at a later step.
+      if (blind && !partial && !wanted.includes(attempt.method)) continue;
+      untried.delete(attempt);
+      if (partial || attempt.method !== "password") continue;
+      // Questions lead to the same password check, and a second failure nears a lock-out.
+      for (const other of untried) if (other.method !== "publickey") untried.delete(other);
+    }
+  } catch (error) {
+    if (error instanceof Fault || !wanted) throw error;
+    // Hanging up is how a server says that there were too many tries.
+    login.notes.add(printable((error as Error).message));
+    throw refusal(login, wanted);
+  }
+}
+
+function plan(login: Login, keys: Identity[]): Attempt[] {
+  const { password } = login.hop;
+  const attempts = keys.map((key): Attempt => ({
+    method: "publickey",
+    run: () => offerKey(login, key),
+  }));
+  if (password !== undefined) {
+    attempts.push(
+      { method: "password", run: () => sendPassword(login, password) },
+      { method: "keyboard-interactive", run: () => answerQuestions(login, password) },
+    );
+  }
+  // With nothing to offer, asking still tells the user what the server wants.
+  if (attempts.length > 0) return attempts;
+  return [{ method: "password", run: () => login.channel.request(message(login, "none")) }];
+}
+
+function message({ hop }: Login, ...fields: (number | string | Buffer)[]): Buffer {
+  return encode(REQUEST, hop.username, "ssh-connection", ...fields);
+}
+
+async function offerKey(login: Login, key: Identity): Promise<Buffer | undefined> {
+  const { channel, notes } = login;
+  const type = reader(key.blob).text();
+  const plain = plainType(type);
+  const problem = plain !== type && certificateProblem(key.blob, login.hop.username, Date.now());
+  if (problem) notes.add(problem);
+  const algorithm = plain === "ssh-rsa" ? await rsaAlgorithm(login) : plain;
+  const name = plain === "ssh-rsa" ? type.replace(plain, algorithm) : type;
+  if (key.ask_first) {
+    const reply = await channel.request(message(login, "publickey", 0, name, key.blob));
+    if (reply[0] !== CONTINUE) return reply;
+  }
+  const request = message(login, "publickey", 1, name, key.blob);
+  let signature: Buffer;
+  try {
+    signature = await key.sign(Buffer.concat([encode(channel.sessionId()), request]), algorithm);
+  } catch (error) {
+    notes.add((error as Error).message);
+    return;
+  }
+  return channel.request(Buffer.concat([request, encode(signature)]));
+}
+
+/** Servers list their algorithms in the same flight as NEWKEYS, so the wait costs no round trip. */
+async function rsaAlgorithm({ channel, hop }: Login): Promise<string> {
+  const theirs = await channel.signatureAlgorithms();
+  return ["rsa-sha2-512", "rsa-sha2-256"].find((name) => theirs.includes(name)) ??
+    (hop.legacy_algorithms ? "ssh-rsa" : "rsa-sha2-256");
+}
+
+async function sendPassword(login: Login, password: string): Promise<Buffer> {
+  const reply = await login.channel.request(message(login, "password", 0, password));
+  if (reply[0] !== CONTINUE) return reply;
+  login.notes.add("the password has expired");
+  throw refusal(login);
+}
+
+/** Gives the password, once, to a hidden prompt that asks for it. Anything else ends the login. */
+async function answerQuestions(login: Login, password: string): Promise<Buffer> {
+  let reply = await login.channel.request(message(login, "keyboard-interactive", "", ""));
+  let answered = false;
+  for (let round = 0; reply[0] === CONTINUE && round < MAX_QUESTION_ROUNDS; round++) {
+    const fields = reader(reply, 1);
+    for (const _ of ["name", "instruction", "language"]) fields.bytes();
+    const count = fields.uint32();
+    for (let index = 0; index < count; index++) {
+      const [prompt, echo] = [fields.text(), fields.raw(1)[0]];
+      if (answered || echo || !asksForPassword(prompt, login.hop)) {
+        const question = printable(prompt.replaceAll(password, "***"));
+        login.notes.add(`it asked "${question}", which a stored password does not answer`);
+        throw refusal(login);
+      }
+      answered = true;
+    }
+    const answers = count ? encode(password) : encode();
+    const response = Buffer.concat([encode(INFO_RESPONSE), uint32(count), answers]);
+    reply = await login.channel.request(response);
+  }
+  return reply;
+}
+
+function asksForPassword(prompt: string, { username }: Hop): boolean {
+  // Some prompts name the account, whose name may look like a second factor's.
+  const words = prompt.replace(/\S+@\S+/g, "").replace(`for ${username}`, "");
+  return PASSWORD.test(words) && !SECOND_FACTOR.test(words);
+}
+
+function refusal({ hop, notes }: Login, wanted: string[] = []): Fault {
+  const methods = wanted.length ? [`it accepts ${printable(wanted.join(", "))}`] : [];
+  const reasons = [...notes, ...methods].join("; ");
+  return new Fault(
+    "authentication_failed",
+    `${hop.name} refused the login of ${hop.username}: ${reasons}`,
+    { suggestion: `Check the user and the credentials with: vps show ${hop.name}` },
+  );
+}

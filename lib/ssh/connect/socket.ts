@@ -1,0 +1,107 @@
+/** The byte stream under a connection: TCP, or a channel through a jump host. */
+
+import { Buffer } from "node:buffer";
+import { connect } from "node:net";
+import { Duplex } from "node:stream";
+import type { ClientChannel } from "../../deps/ssh2.ts";
+import { Fault } from "../../fault.ts";
+import type { Link } from "../link.ts";
+import type { Hop } from "../route.ts";
+import { abortable } from "./abortable.ts";
+import { endpointOf } from "./host_keys.ts";
+import { printable } from "./wire.ts";
+
+const ADMINISTRATIVELY_PROHIBITED = 1;
+
+const CAUSES: Record<string, string> = {
+  ECONNREFUSED: "connection refused",
+  EHOSTUNREACH: "no route to the host",
+  ENETUNREACH: "the network is unreachable",
+  ENOTFOUND: "the name does not resolve",
+  EAI_AGAIN: "the name does not resolve",
+  ETIMEDOUT: "no answer",
+};
+
+/** Connects to `hop`, trying each of its addresses. */
+export async function openTcp(hop: Hop, signal: AbortSignal): Promise<Duplex> {
+  let socket: Duplex | undefined;
+  try {
+    const opened = new Promise<Duplex>((resolve, reject) => {
+      socket = connect({ host: hop.host, port: hop.port, noDelay: true, autoSelectFamily: true })
+        .on("error", reject)
+        .on("connect", () => resolve(socket!));
+    });
+    return await abortable(opened, signal);
+  } catch (error) {
+    socket?.destroy();
+    signal.throwIfAborted();
+    throw unreachable(hop, error as NodeJS.ErrnoException);
+  }
+}
+
+/** Has a jump host connect to `hop`. The stream ends when the jump host is lost. */
+export async function openTunnel(jump: Link, hop: Hop, signal: AbortSignal): Promise<Duplex> {
+  jump.lost.throwIfAborted();
+  const opened = new Promise<Duplex>((resolve, reject) => {
+    jump.client.forwardOut("127.0.0.1", 0, hop.host, hop.port, (error, channel) => {
+      if (error) reject(jump.lost.reason ?? notForwarded(jump, hop, error));
+      else if (signal.aborted) channel.resume().close();
+      else resolve(asSocket(channel, jump.lost));
+    });
+  });
+  return await abortable(opened, signal);
+}
+
+/** A channel closes only when its peer agrees, which a frozen one never does. A socket just does. */
+function asSocket(channel: ClientChannel, lost: AbortSignal): Duplex {
+  const onLost = () => socket.destroy(lost.reason);
+  const socket = new Duplex({
+    read: () => channel.resume(),
+    writev: (parts, done) => channel.write(Buffer.concat(parts.map(({ chunk }) => chunk)), done),
+    destroy(error, done) {
+      lost.removeEventListener("abort", onLost);
+      channel.removeAllListeners("data").resume().close();
+      done(error);
+    },
+  });
+  lost.addEventListener("abort", onLost);
+  channel
+    .on("data", (chunk: Buffer) => socket.push(chunk) || channel.pause())
+    .on("end", () => socket.push(null))
+    .on("error", (error: Error) => socket.destroy(error));
+  return socket.on("error", () => {});
+}
+
+function unreachable(hop: Hop, error: NodeJS.ErrnoException): Error {
+  // A server with no room may reset the connection before we have seen it open.
+  if (error.code === "ECONNRESET") return error;
+  const endpoint = endpointOf(hop);
+  if (error.name === "NotCapable" || error.code === "EPERM") {
+    return new Fault("permission_denied", `this process may not connect to ${endpoint}`, {
+      suggestion: `Run Deno with --allow-net=${endpoint}`,
+    });
+  }
+  const cause = CAUSES[error.code ?? ""] ?? error.message;
+  return new Fault("connection_failed", `cannot connect to ${hop.name} (${endpoint}): ${cause}`, {
+    suggestion: "Check the address and the port, and that the server is running.",
+  });
+}
+
+function notForwarded(jump: Link, hop: Hop, error: Error & { reason?: number }): Fault {
+  const endpoint = endpointOf(hop);
+  if (error.reason === ADMINISTRATIVELY_PROHIBITED) {
+    return new Fault(
+      "permission_denied",
+      `the jump host ${jump.name} may not forward to ${endpoint}`,
+      {
+        suggestion: "Check AllowTcpForwarding and PermitOpen on the jump host.",
+      },
+    );
+  }
+  const cause = printable(error.message.replace("(SSH) Channel open failure: ", ""));
+  return new Fault(
+    "connection_failed",
+    `the jump host ${jump.name} cannot connect to ${hop.name} (${endpoint}): ${cause}`,
+    { suggestion: "Check the address and the port, as the jump host sees them." },
+  );
+}
