@@ -11,6 +11,7 @@ import { printable, reader } from "./wire.ts";
 
 const MAX_KEY_CHARS = 65536;
 const MIN_RSA_BITS = 2048;
+const READABLE_CIPHER = /^(none|aes\d+-ctr|aes(128|256)-(cbc|gcm)|3des-cbc)/;
 const NEW_KEY = "Make a new key with: ssh-keygen -t ed25519";
 
 /** What can be told about a key file without its passphrase. */
@@ -104,7 +105,7 @@ function inspectOpenSsh(text: string, body: string, path: string): KeyFile {
     fields.uint32(); // number of keys
     const blob = fields.bytes();
     requireUsable(blob, path);
-    if (!/^(none|aes\d+-)/.test(cipher)) {
+    if (!READABLE_CIPHER.test(cipher)) {
       const convert = `Encrypt it anew with: ssh-keygen -p -Z aes256-ctr -f ${quote(path)}`;
       throw unusable(path, `it is encrypted with ${printable(cipher, 40)}`, convert);
     }
