@@ -2,8 +2,9 @@
 export const EXIT_CODES = {
   command_failed: 1,
   partial_failure: 1,
-  /** A change was sent and then timed out or was cut off: repeating it is not known to be safe. */
+  /** A change was sent and then cut off or timed out: repeating it is not known to be safe. */
   outcome_unknown: 1,
+  command_timed_out: 1,
   not_attempted: 1,
   /** The server, or the local file system, refused a well-formed operation. */
   operation_failed: 1,

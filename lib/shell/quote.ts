@@ -27,3 +27,8 @@ export function inSh(script: string): string {
   );
   return `exec sh -c 'eval "$(printf "${format}")"'`;
 }
+
+/** Like {@linkcode quote}, but leaves alone a word that needs no quotes, for people to read. */
+export function quoteIfNeeded(word: string): string {
+  return /^[\w@%+:,./-][\w@%+=:,./-]*$/.test(word) ? word : quote(word);
+}

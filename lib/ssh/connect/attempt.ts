@@ -90,7 +90,9 @@ export async function attempt(options: AttemptOptions): Promise<AttemptResult> {
     socket?.destroy();
     if (final) throw reason;
     const fault = connection?.foreignGreeting() ?? cutOff(hop, stage, error as Error);
-    if (!fault.retryable || stage === "the login") throw fault;
+    // ssh2 gives this level to an exchange that it rejects, as for a false signature.
+    const rejected = (error as { level?: string }).level === "handshake";
+    if (!fault.retryable || rejected || stage === "the login") throw fault;
     return { kind: "dropped", greeted: Boolean(connection?.software), fault };
   } finally {
     clearTimeout(timer);

@@ -37,7 +37,7 @@ export interface Identity {
 
 /** One thing to try. `run` gives the server's last answer, or nothing if the try was given up. */
 interface Attempt {
-  method: "publickey" | "password" | "keyboard-interactive";
+  method: "publickey" | "password" | "keyboard-interactive" | "none";
   run(): Promise<Buffer | undefined>;
 }
 
@@ -58,6 +58,8 @@ export async function logIn(channel: LoginChannel, hop: Hop, keys: Identity[]): 
   const login: Login = { channel, hop, notes: new Set() };
   const untried = new Set(plan(login, keys));
   let wanted: string[] | undefined;
+  // An old device gets no login message until it has answered the request for the service.
+  if (hop.legacy_algorithms) await channel.signatureAlgorithms();
   try {
     while (true) {
       const attempt = [...untried].find(({ method }) => wanted?.includes(method) ?? true);
@@ -102,7 +104,7 @@ function plan(login: Login, keys: Identity[]): Attempt[] {
   }
   // With nothing to offer, asking still tells the user what the server wants.
   if (attempts.length > 0) return attempts;
-  return [{ method: "password", run: () => login.channel.request(message(login, "none")) }];
+  return [{ method: "none", run: () => login.channel.request(message(login, "none")) }];
 }
 
 function message({ hop }: Login, ...fields: (number | string | Buffer)[]): Buffer {

@@ -1,0 +1,46 @@
+/**
+ * The `ssh-cli` command: arguments, signals and the exit status.
+ *
+ * @module
+ */
+import { Fault, toFault } from "../lib/fault.ts";
+import { dispatch, jsonLine } from "./dispatch.ts";
+import { Ui } from "./render/ui.ts";
+
+/** Runs a command line, and gives its exit status. */
+export async function main(argv: string[]): Promise<number> {
+  const ui = new Ui();
+  const signal = abortOnSignals();
+  try {
+    // A usage error comes before the flags are read, and must already be in the right format.
+    const format = argv.join(" ").match(/(?:^| )--output-format[ =](text|json)\b/)?.[1];
+    ui.configure({ json: argv.includes("--json"), output_format: format as Ui["requested"] });
+    await dispatch(argv, ui, signal);
+    signal.throwIfAborted();
+    await ui.note("");
+    return 0;
+  } catch (cause) {
+    const envelope = toFault(signal.aborted ? signal.reason : cause).toJSON();
+    if (envelope.error_code !== "broken_pipe") {
+      const { faultText } = await import("./render/notes.ts");
+      await ui.note(ui.json ? `${jsonLine(envelope)}\n` : faultText(envelope, ui));
+    }
+    return envelope.exit_code;
+  }
+}
+
+/** The first SIGINT or SIGTERM asks the command to stop. A second one ends the process. */
+function abortOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  const listen = (name: Deno.Signal, code: "interrupted" | "terminated") =>
+    Deno.addSignalListener(name, () => {
+      const fault = new Fault(code, `stopped by ${name}`);
+      if (controller.signal.aborted) Deno.exit(fault.toJSON().exit_code);
+      controller.abort(fault);
+    });
+  listen("SIGINT", "interrupted");
+  if (Deno.build.os !== "windows") listen("SIGTERM", "terminated");
+  return controller.signal;
+}
+
+if (import.meta.main) Deno.exit(await main(Deno.args));

@@ -1,0 +1,191 @@
+/** Turns argv into a command and its input. */
+import { parseArgs } from "node:util";
+import type * as z from "../lib/deps/zod.ts";
+import { Fault } from "../lib/fault.ts";
+import { didYouMean } from "../lib/suggest.ts";
+import type { Command } from "./command.ts";
+import { GROUPS, loadGroup } from "./commands/index.ts";
+import { type Flag, flagsIn, type Positional, signatureOf } from "./flags.ts";
+import { GLOBALS, type Globals } from "./globals.ts";
+
+/** Flags of remote commands that may also stand before the command's name, and take a value. */
+const LEADING = ["timeout", "max-concurrency", "scp-file-concurrency", "idempotency-key", "task"];
+
+/** A command line, split at the command's name. */
+export interface Invocation {
+  /** The words that name the command, or a group of commands. */
+  words: string[];
+  /** Absent when the words name only a group, or nothing. */
+  command?: Command;
+  /** All other arguments. */
+  args: string[];
+}
+
+/** A command line's values, before secrets are read and the input is validated. */
+export interface Arguments {
+  globals: Globals;
+  values: Record<string, unknown>;
+  /** The command's flags that were given. */
+  given: Flag[];
+}
+
+/** Finds the command that a command line names. */
+export async function findCommand(argv: string[]): Promise<Invocation> {
+  const valued = flagsIn(GLOBALS.shape).filter(takesValue)
+    .flatMap(({ name, aliases = [] }) => [name, ...aliases]);
+  const options = Object.fromEntries(
+    [...valued, ...LEADING].map((name) => [name, { type: "string" as const }]),
+  );
+  const words = parseArgs({ args: argv, options, strict: false, tokens: true }).tokens
+    .filter((token) => token.kind === "positional");
+  const take = (count: number, command?: Command): Invocation => ({
+    words: words.slice(0, count).map((word) => word.value),
+    command,
+    args: argv.filter((_, index) => !words.slice(0, count).some((word) => word.index === index)),
+  });
+  if (words.length === 0) return take(0);
+  if (!Object.hasOwn(GROUPS, words[0].value)) {
+    throw unknownCommand([], words[0].value, Object.keys(GROUPS));
+  }
+
+  let candidates = await loadGroup(words[0].value);
+  for (let depth = 1;; depth++) {
+    const wordOf = (command: Command): string | undefined => command.name.split(" ")[depth];
+    const exact = candidates.find((command) => wordOf(command) === undefined);
+    const deeper = candidates.filter((command) =>
+      depth < words.length && wordOf(command) === words[depth].value
+    );
+    if (deeper.length > 0) candidates = deeper;
+    else if (exact || depth === words.length) return take(depth, exact);
+    else {throw unknownCommand(
+        take(depth).words,
+        words[depth].value,
+        candidates.map((c) => wordOf(c)!),
+      );}
+  }
+}
+
+/** Sorts the arguments into global flags and the command's values. */
+export function readArguments({ command, words, args }: Invocation): Arguments {
+  const { flags: own = [], positionals = [] } = command ? signatureOf(command) : {};
+  const flags = [...flagsIn(GLOBALS.shape), ...own];
+  const byName = new Map(
+    flags.flatMap((flag) => [flag.name, ...flag.aliases ?? []].map((name) => [name, flag])),
+  );
+  const options = Object.fromEntries([...byName].map(([name, flag]) => [name, {
+    type: takesValue(flag) ? "string" as const : "boolean" as const,
+    ...(flag.short && name === flag.name && { short: flag.short }),
+  }]));
+
+  const found = new Map<Flag, unknown>();
+  const loose: string[] = [];
+  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+    if (token.kind === "positional") loose.push(token.value);
+    if (token.kind !== "option") continue;
+    const flag = byName.get(token.name);
+    if (!flag) {
+      const hint = didYouMean(token.rawName, flags.map(({ name }) => `--${name}`));
+      throw usage(words, `${["ssh-cli", ...words].join(" ")} does not take ${token.rawName}`, hint);
+    }
+    // A flag after a flag that needs a value is a forgotten value, unless `=` says otherwise.
+    const value = !token.inlineValue && /^--[a-z]/.test(token.value ?? "")
+      ? undefined
+      : token.value;
+    found.set(flag, accumulate(flag, found.get(flag), value, words));
+  }
+
+  const given = own.filter((flag) => found.has(flag));
+  const valuesOf = (some: Flag[]) =>
+    Object.fromEntries(some.map((flag) => [flag.key, found.get(flag)]));
+  const globals = check(
+    GLOBALS,
+    valuesOf([...found.keys()].filter((flag) => !own.includes(flag))),
+    words,
+  );
+  if (globals.verbose && globals.quiet) {
+    throw usage(words, "--verbose and --quiet exclude each other");
+  }
+  const placed = globals.help || globals.version ? {} : place(positionals, loose, words);
+  return { globals, given, values: { ...valuesOf(given), ...placed } };
+}
+
+/** Validates values, naming a bad one by its flag. */
+export function check<S extends z.ZodObject>(
+  schema: S,
+  values: Record<string, unknown>,
+  words: string[],
+  positionals: string[] = [],
+): z.output<S> {
+  const parsed = schema.safeParse(values);
+  if (parsed.success) return parsed.data;
+  const { path: [first], message } = parsed.error.issues[0];
+  const key = String(first);
+  const isPositional = positionals.some((word) => word.replace(/[?.]+$/, "") === key);
+  const name = isPositional ? key.toUpperCase() : `--${key.replaceAll("_", "-")}`;
+  throw values[key] === undefined
+    ? usage(words, `${name} is required`)
+    : usage(words, `${name}: ${message}`);
+}
+
+/** The fault for a command line that cannot be used. */
+export function usage(words: string[], message: string, hint?: string): Fault {
+  const suggestion = hint ?? `See \`${["ssh-cli", ...words].join(" ")} --help\`.`;
+  return new Fault("invalid_argument", message, { suggestion });
+}
+
+function takesValue(flag: Flag): boolean {
+  return flag.type !== "boolean" && !flag.counted;
+}
+
+function accumulate(
+  flag: Flag,
+  before: unknown,
+  text: string | undefined,
+  words: string[],
+): unknown {
+  if (!takesValue(flag)) {
+    if (text !== undefined) throw usage(words, `--${flag.name} takes no value`);
+    return flag.counted ? Number(before ?? 0) + 1 : true;
+  }
+  if (text === undefined) throw usage(words, `--${flag.name} needs a value`);
+  if (!flag.repeatable) {
+    if (before !== undefined) throw usage(words, `--${flag.name} is given twice`);
+    return convert(flag, text);
+  }
+  const earlier = before as unknown[] | undefined ?? [];
+  if (!flag.commas) return [...earlier, convert(flag, text)];
+  return [...new Set([...earlier, ...text.split(",").map((part) => part.trim()).filter(Boolean)])];
+}
+
+/** Text that is no number is left as it is, for the schema to refuse. */
+function convert(flag: Flag, text: string): unknown {
+  return flag.type === "number" && /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text;
+}
+
+/** Required positionals are served first, then optional ones from the left, then a repeated one. */
+function place(
+  positionals: Positional[],
+  loose: string[],
+  words: string[],
+): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  const rest = [...loose];
+  positionals.forEach((positional, index) => {
+    const reserved = positionals.slice(index + 1).filter(({ optional }) => !optional).length;
+    const spare = Math.max(rest.length - reserved, positional.optional ? 0 : 1);
+    const taken = rest.splice(0, positional.repeatable ? spare : Math.min(spare, 1))
+      .map((text) => convert(positional, text));
+    if (taken.length > 0) values[positional.key] = positional.repeatable ? taken : taken[0];
+  });
+  if (rest.length === 0) return values;
+  const quoting = positionals.some(({ key }) => key === "command");
+  throw usage(
+    words,
+    "too many arguments",
+    quoting ? "Quote the command as one argument." : undefined,
+  );
+}
+
+function unknownCommand(words: string[], word: string, known: string[]): Fault {
+  return usage(words, `unknown command: ${[...words, word].join(" ")}`, didYouMean(word, known));
+}

@@ -1,0 +1,39 @@
+/** What a person should read beside a result or a fault: new host keys, rules, advice. */
+import type { Envelope } from "../../lib/fault.ts";
+import type { Reason } from "../../schemas/classes.ts";
+import type { CallNotes, HostNotes, PinnedKey } from "../../schemas/common.ts";
+import type { Ui } from "./ui.ts";
+
+type Noted = CallNotes & HostNotes & { results?: HostNotes[]; host_keys?: PinnedKey[] };
+
+/** The notes of a remote command's document, each ending in a newline. */
+export function notesText(document: Noted, ui: Ui): string {
+  const keys = [document, ...document.results ?? []]
+    .flatMap(({ jump_keys = [], host_key }) => host_key ? [...jump_keys, host_key] : jump_keys)
+    .concat(document.host_keys ?? []);
+  const pinned = [...new Map(keys.map((key) => [key.endpoint, key])).values()];
+  const lines = pinned.length > 3
+    ? [ui.t`Pinned the host keys of ${pinned.length} servers on first use.`]
+    : pinned.map(({ endpoint, fingerprint, status }) =>
+      status === "first_use"
+        ? ui.t`Pinned the host key of ${endpoint} on first use: ${fingerprint}`
+        : ui.t`Replaced the host key of ${endpoint}: ${fingerprint}`
+    );
+  if (document.replayed) lines.push(ui.t`Not run again: this is the earlier outcome.`);
+  if (document.bounded) lines.push(ui.t`A form that ends by itself: ${document.bounded}`);
+  for (const { name, body } of document.rules ?? []) {
+    lines.push(ui.t`Rule ${name}:` + (body ? `\n${ui.block(body.trimEnd())}` : ""));
+  }
+  return lines.map((line) => `${ui.paint("dim", line)}\n`).join("");
+}
+
+/** A fault for a person. */
+export function faultText(envelope: Envelope, ui: Ui): string {
+  const { message, suggestion, reasons = [] } = envelope as Envelope & { reasons?: Reason[] };
+  const say = (english: string) => ui.block(ui.translate(english));
+  return notesText(envelope as Noted, ui) + [
+    `${ui.paint("red", ui.t`error:`)} ${say(message)}`,
+    ...reasons.map(({ summary }) => `  - ${say(summary)}`),
+    ...suggestion ? [say(suggestion)] : [],
+  ].join("\n") + "\n";
+}

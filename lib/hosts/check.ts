@@ -1,0 +1,59 @@
+/** Checks a host before it is stored, so that a fault shows now and not at three in the morning. */
+import { type Host, hostExtras, hostRecord } from "../../schemas/host.ts";
+import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
+import { validate } from "../parse.ts";
+import { readPem, readPrivateKey } from "../store/credentials.ts";
+import { localPath } from "../store/location.ts";
+import { bareHost, isAddress } from "./endpoint.ts";
+import { extrasOf, recordOf } from "./format.ts";
+import { checkName, checkTags } from "./names.ts";
+
+const PEM_FIELDS = ["certificate", "tls_ca", "tls_client_cert", "tls_client_key"] as const;
+
+/** Gives the host in the form to store: trimmed, and with absolute paths. */
+export function normalise(candidate: Host, context: Context): Host {
+  const where = `host ${candidate.name}`;
+  const host: Host = {
+    ...validate(hostRecord, recordOf(candidate), where, "domain_validation"),
+    ...validate(hostExtras, extrasOf(candidate), where, "domain_validation"),
+    name: checkName(candidate.name),
+  };
+  host.tags = checkTags(host.tags);
+  host.host = bareHost(host.host);
+  if (!isAddress(host.host)) {
+    throw new Fault("domain_validation", `${where}: ${host.host} is not a DNS name or an address`, {
+      suggestion:
+        "Give the name or the address alone; the port and the user have flags of their own.",
+    });
+  }
+  if ((host.tls_client_cert === undefined) !== (host.tls_client_key === undefined)) {
+    throw new Fault("domain_validation", `${where}: a TLS client certificate needs its key`, {
+      suggestion: "Give --tls-client-cert and --tls-client-key together.",
+    });
+  }
+  for (const field of ["key_path", "agent_socket", ...PEM_FIELDS] as const) {
+    if (host[field] !== undefined) host[field] = localPath(host[field], context);
+  }
+  return host;
+}
+
+/** Whether there is any way to log in to a host. */
+export function hasCredential({ password, key_path, use_agent }: Host): boolean {
+  return Boolean(password || key_path || use_agent);
+}
+
+/** Checks the files that a host names, other than those already `checked`. */
+export async function checkFiles(host: Host, checked: Set<string | undefined>): Promise<void> {
+  const isNew = (path?: string): path is string =>
+    path !== undefined && !checked.has(path) && Boolean(checked.add(path));
+  PEM_FIELDS.map((field) => host[field]).filter(isNew).forEach(readPem);
+  if (!isNew(host.key_path)) return;
+  const text = readPrivateKey(host.key_path);
+  await (await import("../ssh/connect/keys.ts")).checkKey(text, host.key_path);
+}
+
+/** The files that a host names. */
+export function filesOf(host: Host): (string | undefined)[] {
+  return [host.key_path, ...PEM_FIELDS.map((field) => host[field])];
+}

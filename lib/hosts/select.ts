@@ -1,0 +1,74 @@
+/** Finds the hosts that a call is aimed at. */
+import type { Host } from "../../schemas/host.ts";
+import { Fault } from "../fault.ts";
+import type { Selection } from "../run/input.ts";
+import { didYouMean } from "../suggest.ts";
+import { type Registry, sortedHosts } from "./format.ts";
+
+/** Whether a selection names a fleet, whose result is a batch even for one host. */
+export function isFleet({ all, hosts, tags }: Selection): boolean {
+  return Boolean(all || hosts || tags);
+}
+
+/** Looks up one host. */
+export function findHost(
+  registry: Registry,
+  name: string,
+  code: "vps_not_found" | "invalid_argument" = "vps_not_found",
+): Host {
+  const host = registry.get(name) ?? registry.get(name.normalize("NFC"));
+  if (host) return host;
+  throw new Fault(code, `host not found: ${name}`, {
+    suggestion: didYouMean(name, registry.keys()) ??
+      "See `ssh-cli vps list`, or register it with `ssh-cli vps add`.",
+  });
+}
+
+/** The selected hosts. `active` is asked only when the selection names none. */
+export function selectHosts(
+  registry: Registry,
+  selection: Selection,
+  active: () => string | undefined,
+): Host[] {
+  const { vps, all, hosts, tags } = selection;
+  if ([vps !== undefined, all, hosts, tags].filter(Boolean).length > 1) {
+    throw new Fault(
+      "invalid_argument",
+      "a host name, --all, --hosts and --tags exclude each other",
+      {
+        suggestion: "Give one of them.",
+      },
+    );
+  }
+  if (!isFleet(selection)) {
+    const name = vps ?? active();
+    if (name !== undefined) return [findHost(registry, name)];
+    throw new Fault("no_active_vps", "no host was named, and none is active", {
+      suggestion: "Name a host, or choose one with `ssh-cli connect NAME`.",
+    });
+  }
+  const chosen = hosts
+    ? [...new Set(hosts.map((name) => findHost(registry, name, "invalid_argument")))]
+    : withTags(sortedHosts(registry), tags);
+  if (chosen.length > 0) return chosen;
+  const suggestion = "See `ssh-cli vps list`.";
+  throw tags?.length
+    ? new Fault("invalid_argument", `no host has the tag ${tags.join(" or ")}`, { suggestion })
+    : new Fault("invalid_argument", "no host is selected", { suggestion });
+}
+
+/** The hosts that have any of the tags; all of them when no list is given. */
+export function withTags(hosts: Host[], tags?: string[]): Host[] {
+  return tags ? hosts.filter((host) => host.tags.some((tag) => tags.includes(tag))) : hosts;
+}
+
+/** The jump hosts before `host`, nearest to us first. The first one's own jumps come before it. */
+export function jumpsOf(registry: Registry, host: Host, seen: string[] = []): Host[] {
+  if (seen.includes(host.name)) {
+    throw new Fault("domain_validation", `jump hosts form a loop: ${seen.join(", ")}`, {
+      suggestion: "Break it with `ssh-cli vps edit NAME --unset jump`.",
+    });
+  }
+  const jumps = (host.jump ?? []).map((name) => findHost(registry, name));
+  return jumps.length > 0 ? [...jumpsOf(registry, jumps[0], [...seen, host.name]), ...jumps] : [];
+}

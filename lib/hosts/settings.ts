@@ -1,0 +1,84 @@
+/** Applies a caller's settings to a host's record. */
+import type { Host, HostExtras } from "../../schemas/host.ts";
+import { Fault } from "../fault.ts";
+import type { Login } from "../run/input.ts";
+
+/** The settings that can be taken away again. */
+export const UNSETTABLE = [
+  "key_passphrase",
+  "sudo_password",
+  "su_password",
+  "agent_socket",
+  "certificate",
+  "jump",
+  "legacy_algorithms",
+  "strict_host_keys",
+  "tags",
+  "tls_sni",
+  "tls_ca",
+  "tls_client_cert",
+  "tls_client_key",
+] as const;
+
+/** What can be set on a host. What is left out stays as it is. */
+export interface HostSettings extends Login, HostExtras {
+  /** A DNS name or an address. */
+  host?: string;
+  /** The SSH port. */
+  port?: number;
+  /** The account to log in as. */
+  user?: string;
+  /** Keeps both a key and a password, for a server that wants both. */
+  key_and_password?: boolean;
+  /** The limit, in milliseconds, for logging in and then for each command. */
+  timeout?: number;
+  /** The longest command, or 0 for no limit. */
+  max_command_chars?: number;
+  /** How much of each output stream is kept, or 0 for the most that can be. */
+  max_output_chars?: number;
+  /** Whether sudo and su are refused. */
+  disable_sudo?: boolean;
+  /** The host's tags, replacing those that it has. */
+  tag?: string[];
+  /** Tags to add. */
+  add_tag?: string[];
+  /** Tags to take away. */
+  remove_tag?: string[];
+  /** Whether SSH runs inside TLS. */
+  tls?: boolean;
+  /** The TLS server name. */
+  tls_sni?: string;
+  /** The client certificate's file. */
+  tls_client_cert?: string;
+  /** The client certificate's key file. */
+  tls_client_key?: string;
+  /** Settings to take away. */
+  unset?: typeof UNSETTABLE[number][];
+}
+
+/** The host with the settings applied. A new credential replaces the old one. */
+export function applySettings(host: Host, settings: HostSettings): Host {
+  const { user, key, timeout, tag, add_tag = [], remove_tag = [], unset = [], ...rest } = settings;
+  const { key_and_password, use_agent, ...same } = rest;
+  const agent = use_agent || settings.agent_socket !== undefined;
+  const given = [settings.password, key, agent].filter(Boolean).length;
+  if (given > (key_and_password && !agent ? 2 : 1)) {
+    throw new Fault("domain_validation", "a host takes one of a password, a key and the agent", {
+      suggestion: "Give one. For a server that wants a key and a password, add --key-and-password.",
+    });
+  }
+  const keepsBoth = !agent && (key_and_password || Boolean(host.password && host.key_path));
+  const next: Host = { ...host };
+  if (given > 0 && !keepsBoth) Object.assign(next, { password: "", key_path: undefined });
+  if (given > 0) next.use_agent = agent;
+  if (given > 0 && !agent) next.agent_socket = undefined;
+  if (key !== undefined || (given > 0 && next.key_path === undefined)) {
+    Object.assign(next, { key_passphrase: undefined, certificate: undefined });
+  }
+  for (const field of unset) Object.assign(next, { [field]: field === "tags" ? [] : undefined });
+
+  const named = { ...same, username: user, key_path: key, timeout_ms: timeout };
+  Object.assign(next, Object.fromEntries(Object.entries(named).filter(([, v]) => v !== undefined)));
+  next.tags = [...tag ?? next.tags, ...add_tag].filter((one) => !remove_tag.includes(one));
+  return next;
+}

@@ -1,0 +1,67 @@
+import { dirname, join, resolve } from "node:path";
+import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
+import { statOf } from "./files.ts";
+
+/** Where a store is. */
+export interface StoreLocation {
+  dir: string;
+  /** The path of `config.toml`. */
+  config: string;
+}
+
+/** Finds the store: `config_dir`, else the platform's configuration folder. */
+export function locateStore(context: Context): StoreLocation {
+  const given = context.config_dir;
+  if (given === "") throw new Fault("invalid_argument", "the configuration folder is empty");
+  const path = given === undefined ? defaultStore() : localPath(given, context);
+  return path.endsWith(".toml") && !statOf(path)?.isDirectory
+    ? { dir: dirname(path), config: path }
+    : { dir: path, config: join(path, "config.toml") };
+}
+
+/** The path of a file or folder in the store. */
+export function inStore(context: Context, ...parts: string[]): string {
+  return join(locateStore(context).dir, ...parts);
+}
+
+/** Makes a path that the caller typed absolute, expanding a leading `~`. */
+export function localPath(path: string, context: Context): string {
+  if (path.includes("\0")) throw new Fault("invalid_argument", "a path cannot hold a NUL byte");
+  const expanded = /^~(?:[/\\]|$)/.test(path) ? join(homeDir(), path.slice(1)) : path;
+  return context.cwd === undefined ? resolve(expanded) : resolve(context.cwd, expanded);
+}
+
+/** The caller's home folder. */
+export function homeDir(): string {
+  const home = Deno.env.get("HOME") || Deno.env.get("USERPROFILE");
+  if (home) return home;
+  throw new Fault("config", "the home folder is unknown", {
+    suggestion: "Set HOME, or pass --config-dir.",
+  });
+}
+
+/** The nearest folder, from the working directory upward, that has a `.ssh-cli/`. */
+export function findWorkspace(context: Context): string | undefined {
+  return ancestors(localPath(".", context)).find((dir) => isVisibleFolder(join(dir, ".ssh-cli")));
+}
+
+/** A folder and every folder above it, nearest first. */
+export function ancestors(dir: string): string[] {
+  return dirname(dir) === dir ? [dir] : [dir, ...ancestors(dirname(dir))];
+}
+
+/** Whether a folder exists and lies inside this process's Deno permissions. */
+export function isVisibleFolder(path: string): boolean {
+  const { state } = Deno.permissions.querySync({ name: "read", path });
+  return state === "granted" && statOf(path)?.isDirectory === true;
+}
+
+function defaultStore(): string {
+  if (Deno.build.os === "darwin") return join(homeDir(), "Library/Application Support/ssh-cli");
+  if (Deno.build.os === "windows") {
+    return join(Deno.env.get("APPDATA") || join(homeDir(), "AppData/Roaming"), "ssh-cli/config");
+  }
+  const xdg = Deno.env.get("XDG_CONFIG_HOME");
+  return join(xdg?.startsWith("/") ? xdg : join(homeDir(), ".config"), "ssh-cli");
+}

@@ -1,0 +1,3 @@
+import type * as z from "../lib/deps/zod.ts";
+
+export const documents: Record<string, z.ZodType> = {};

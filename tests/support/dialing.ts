@@ -1,0 +1,64 @@
+/** Shorthand for the tests that call the dialer directly. */
+
+import { equal, match, ok } from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { Dialer } from "../../lib/ssh/connect/dialer.ts";
+
+/** A hop to a loopback server. */
+export function hopTo({ port }, fields = {}) {
+  const defaults = { name: "web", host: "127.0.0.1", username: "deploy" };
+  return { ...defaults, port, pins: [], trust: "first-use", ...fields };
+}
+
+/** A dialer that keeps the host keys that it reports and the lines that it logs. */
+export function testDialer(options = {}) {
+  const [reported, lines] = [[], []];
+  const dialer = new Dialer({
+    onHostKey: (key) => reported.push(key),
+    log: (line) => lines.push(line),
+    ...options,
+  });
+  return {
+    reported,
+    lines,
+    dial: (route, { signal = new AbortController().signal, timeout_ms = 20_000 } = {}) =>
+      dialer.dial([route].flat(), { signal, timeout_ms }),
+    [Symbol.asyncDispose]: () => dialer[Symbol.asyncDispose](),
+  };
+}
+
+/** Runs a command, and gives its standard output as bytes. */
+export function run(link, command, input = undefined) {
+  return new Promise((resolve, reject) => {
+    link.client.exec(command, (error, channel) => {
+      if (error) return reject(error);
+      const chunks = [];
+      channel.on("data", (chunk) => chunks.push(chunk)).stderr.resume();
+      channel.on("close", () => resolve(Buffer.concat(chunks))).end(input);
+    });
+  });
+}
+
+/** Asserts that a fresh dialer reaches the end of `route` and can run a command there. */
+export async function assertWorks(route) {
+  await using dialer = testDialer();
+  equal(String(await run(await dialer.dial(route), "echo ok")), "ok\n");
+}
+
+/** Asserts that `dialing` fails with this code and message, and returns the fault. */
+export async function assertFault(dialing, code, message = /./) {
+  const fault = await dialing.then(() => undefined, (error) => error);
+  ok(fault, `expected ${code}, but the dial succeeded`);
+  equal(fault.code, code, fault.stack);
+  match(fault.message, message);
+  ok(fault.suggestion, "a fault gives the next step");
+  return fault;
+}
+
+/** Resolves with the reason when `link` is lost. */
+export function lossOf({ lost }) {
+  return new Promise((resolve) => {
+    if (lost.aborted) resolve(lost.reason);
+    lost.addEventListener("abort", () => resolve(lost.reason));
+  });
+}
