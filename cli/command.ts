@@ -12,13 +12,13 @@ import type { Ui } from "./render/ui.ts";
 export type Risk = "advisory" | "measured" | "operational" | "protected";
 
 /** What a running command may use. */
-export interface Call<Output = unknown> {
+export interface Call {
   context: Context;
   ui: Ui;
   /** Standard input, and questions for a person. */
   input: Input;
   /** Prints the result before the command ends. What `run` returns is then not printed. */
-  emit(output: Output): Promise<void>;
+  emit(output: unknown): Promise<void>;
 }
 
 /** A result that is printed as it is, in every output format: a script, TOML, bytes to sign. */
@@ -46,7 +46,7 @@ export interface Definition<Schema extends z.ZodObject, Output> {
   /** Arguments after `ssh-cli`. A test parses each. */
   examples: string[][];
   /** Returns the result; never prints it. */
-  run(input: z.output<Schema>, call: Call<Output>): Output | Raw | Promise<Output | Raw>;
+  run(input: z.output<Schema>, call: Call): Output | Raw | Promise<Output | Raw>;
   /** The result for a person. Without it the result is shown field by field. */
   text?(output: Output, ui: Ui): string;
   /** The fault to report after a result that is printed, but is not a success. */

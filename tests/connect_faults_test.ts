@@ -35,18 +35,22 @@ Deno.test("a server that is not SSH is a mismatch, and its words are made safe",
     "xxxx": (socket) => socket.write("x".repeat(200_000)),
     "answered": (socket) => socket.write(Uint8Array.of(21, 3, 3, 0, 2, 2, 70)),
   };
-  await Promise.all(Object.entries(speakers).map(async ([words, speak]) => {
-    await using server = await mockTcp(speak);
-    await using dialer = testDialer();
-    const dialing = dialer.dial(hopTo(server), { timeout_ms: 1000 });
-    const fault = await assertFault(dialing, "protocol_mismatch", new RegExp(words));
-    ok(!fault.retryable && !fault.message.includes("\x1b") && fault.message.length < 200);
-  }));
+  await Promise.all(
+    Object.entries(speakers).map(async ([words, speak]) => {
+      await using server = await mockTcp(speak);
+      await using dialer = testDialer();
+      const dialing = dialer.dial(hopTo(server), { timeout_ms: 1000 });
+      const fault = await assertFault(dialing, "protocol_mismatch", new RegExp(words));
+      ok(!fault.retryable && !fault.message.includes("\x1b") && fault.message.length < 200);
+    }),
+  );
 });
 
 Deno.test("rubbish after the ident is a fault, not a crash", async () => {
   for (const rubbish of ["\xff".repeat(64), "\0\0\0\x0c\x0a\x14" + "\0".repeat(10)]) {
-    await using server = await mockTcp((socket) => socket.write(`SSH-2.0-x\r\n${rubbish}`, "latin1"));
+    await using server = await mockTcp((socket) =>
+      socket.write(`SSH-2.0-x\r\n${rubbish}`, "latin1")
+    );
     await using dialer = testDialer();
     await assertFault(dialer.dial(hopTo(server)), "connection_failed", /key exchange/);
   }
@@ -112,7 +116,8 @@ Deno.test("disposal does not wait for a server that has stopped reading", async 
 });
 
 Deno.test("a connection dropped before login is tried again, a few times", async () => {
-  const admit = (socket, index) => index >= 2 || void socket.resume().end("Exceeded MaxStartups\r\n");
+  const admit = (socket, index) =>
+    index >= 2 || void socket.resume().end("Exceeded MaxStartups\r\n");
   await using busy = await mockSsh({ admit });
   await using closed = await mockTcp((socket) => socket.destroy());
   await using dialer = testDialer();

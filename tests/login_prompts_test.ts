@@ -9,7 +9,9 @@ async function asking(...prompts) {
   const answers = [];
   const server = await mockSsh({
     async authenticate(request) {
-      if (request.method !== "keyboard-interactive") return request.reject(["keyboard-interactive"]);
+      if (request.method !== "keyboard-interactive") {
+        return request.reject(["keyboard-interactive"]);
+      }
       for (const prompt of prompts) {
         const question = typeof prompt === "string" ? [{ prompt, echo: false }] : prompt;
         const given = await new Promise((resolve) => request.prompt(question, resolve));
@@ -62,7 +64,10 @@ Deno.test("a wrong password is tried once, by one method", async () => {
   const authenticate = (request) => request.reject(["password", "keyboard-interactive"]);
   await using server = await mockSsh({ authenticate });
   await using dialer = testDialer();
-  const fault = await assertFault(dialer.dial(hopTo(server, { password })), "authentication_failed");
+  const fault = await assertFault(
+    dialer.dial(hopTo(server, { password })),
+    "authentication_failed",
+  );
   deepEqual(server.logins.map(({ method }) => method), ["password"]);
   equal(fault.retryable, false);
 });

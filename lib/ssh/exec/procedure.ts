@@ -1,0 +1,3 @@
+export function procedure(_link: unknown, _request: unknown, _hooks: unknown): Promise<void> {
+  return Promise.resolve();
+}
