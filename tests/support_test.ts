@@ -70,7 +70,7 @@ for (const [name, start] of Object.entries(SERVERS)) {
     ok(await upload(server, "-s"));
     equal(await userByPassword(server, "password", "pw"), "tester\n");
     equal(await userByPassword(server, "password", "wrong"), "");
-    if (name === "dropbear") return;
+    if (name !== "sshd") return;
     equal(await userByPassword(server, "keyboard-interactive", "pw"), "tester\n");
   });
 }

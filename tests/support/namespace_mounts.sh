@@ -19,7 +19,7 @@ overlay /etc "$etc"
 overlay /usr "$usr"
 for folder in /var /opt /srv; do overlay $folder $folder; done
 mount -nt tmpfs -o mode=755 tmpfs /run
-mkdir -p /run/sshd "$DENO_DIR" "$PROJECT"
+mkdir -p /run/sshd /var/empty "$DENO_DIR" "$PROJECT"
 
 # Root's home is closed to other accounts, and may hold Deno, its cache and the project.
 rm -f "$DENO"

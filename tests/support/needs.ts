@@ -13,9 +13,16 @@ export function canUnshare(): boolean {
     new Deno.Command("unshare", { args: ["-m", "true"] }).outputSync().success;
 }
 
+function isMet(need: Need): boolean {
+  if (need === "root") return canUnshare();
+  // As root, this sshd starts only with a private `/var/empty`.
+  if (need === "sshd-current" && Deno.uid() === 0 && !canUnshare()) return false;
+  return canGet(need);
+}
+
 /** Declares a test that is skipped, with the reason in its name, when a need is unmet. */
 export function testWith(needs: Need[], name: string, fn: TestBody): void {
-  const unmet = needs.filter((need) => need === "root" ? !canUnshare() : !canGet(need));
+  const unmet = needs.filter((need) => !isMet(need));
   if (unmet.length === 0) return Deno.test(name, fn);
   Deno.test(`${name} (needs ${unmet.join(", ")})`, { ignore: !Deno.env.get("CI") }, () => {
     throw new Error(`CI must run every test, and this one needs ${unmet.join(", ")}`);

@@ -24,7 +24,7 @@ export interface ServerOptions {
 export interface SshdOptions extends ServerOptions {
   /** Lines of `sshd_config` that win over the defaults. `Match` blocks go last. */
   config?: string[];
-  /** The distribution's sshd, or a current one from conda-forge. */
+  /** The distribution's sshd, or a current one from conda-forge, which has no PAM. */
   flavour?: "debian" | "current";
 }
 
@@ -148,7 +148,7 @@ async function sshdDefaults(setting: Setting, options: SshdOptions): Promise<str
     ...setting.hostKeyPaths.map((path) => `HostKey ${path}`),
     ...(sftp ? [`Subsystem sftp ${sftpServer}`] : []),
     ...await newerSshdDefaults(flavour),
-    `UsePAM ${passwords}`,
+    ...(flavour === "current" ? [] : [`UsePAM ${passwords}`]),
     `PasswordAuthentication ${passwords}`,
     `KbdInteractiveAuthentication ${passwords}`,
     "PermitRootLogin yes",

@@ -42,12 +42,18 @@ export async function currentUserSite(dir: TempDir): Promise<Site> {
   return { user, home, keyPath: key.path, prefix };
 }
 
-/** As root, sshd insists on `/run/sshd`. It gets a private one wherever that is possible. */
+const PRIVATE_FOLDERS = `
+  mount -nt tmpfs -o mode=755 tmpfs /run
+  mkdir -p /run/sshd /run/upper/empty /run/work
+  mount -nt overlay -o lowerdir=/var,upperdir=/run/upper,workdir=/run/work overlay /var
+  exec "$@"`;
+
+/**
+ * As root, Debian's sshd insists on `/run/sshd` and conda-forge's on `/var/empty`. They get
+ * private ones wherever that is possible.
+ */
 async function privilegeSeparationPrefix(): Promise<string[]> {
-  if (canUnshare()) {
-    const script = 'mount -nt tmpfs -o mode=755 tmpfs /run && mkdir /run/sshd && exec "$@"';
-    return ["unshare", "-m", "sh", "-c", script, "sh"];
-  }
+  if (canUnshare()) return ["unshare", "-m", "sh", "-ec", PRIVATE_FOLDERS, "sh"];
   if (Deno.uid() === 0) await Deno.mkdir("/run/sshd", { recursive: true, mode: 0o755 });
   return [];
 }
