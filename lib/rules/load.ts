@@ -1,0 +1,85 @@
+/** Turns rule files into the rules that are in force. */
+import type { ListedRule, RuleProblem } from "../../schemas/rules.ts";
+import type { Context } from "../context.ts";
+import { projectRoot, readRuleFiles, type RuleFile } from "../store/rule_files.ts";
+import { type ParsedRule, parseRule, RuleSyntaxError } from "./parse.ts";
+
+/** A rule, and where it came from. */
+export interface Rule extends Omit<ParsedRule, "warnings"> {
+  /** The file's name inside its rules folder. */
+  name: string;
+  /** The file's path. */
+  source: string;
+  /** Where it was found. */
+  scope: ListedRule["scope"];
+  /** The folder that its relative patterns start from. */
+  root: string;
+  /** The nearer rule of the same name, whose text is sent in its place. */
+  replaced_by?: Rule;
+}
+
+/** The rules in force, and what is wrong with the files. */
+export interface RuleSet {
+  /** By name. */
+  rules: Rule[];
+  /** By file. */
+  problems: RuleProblem[];
+}
+
+/** Reads the workspace's, the global and the caller's rules. */
+export function loadRules(context: Context = {}): Promise<RuleSet> {
+  return rulesIn(readRuleFiles(context), context);
+}
+
+/** Reads files that are given nearest first. */
+export async function rulesIn(files: RuleFile[], context: Context): Promise<RuleSet> {
+  const rules: Rule[] = [];
+  const problems: RuleProblem[] = [];
+  const nearest = new Map<string, Rule>();
+  let project: string | undefined;
+  for (const { name, source, scope, ours, root, text = "", error } of files) {
+    try {
+      if (error) throw new RuleSyntaxError(1, error);
+      const { warnings, ...parsed } = await parseRule(text, { source, strict: ours });
+      for (const warning of warnings) {
+        problems.push({ source, ...warning, severity: "warning", blocking: false });
+      }
+      const rule: Rule = {
+        ...parsed,
+        name,
+        source,
+        scope,
+        root: root ?? (project ??= projectRoot(context)),
+      };
+      const nearer = scope === "extra" ? undefined : nearest.get(name);
+      if (!nearer) nearest.set(name, rule);
+      else if (rule.effect === "advise") continue;
+      // A rule that binds keeps its own selectors, or a namesake could point it at nothing.
+      rules.push(nearer ? { ...rule, replaced_by: nearer } : rule);
+    } catch (cause) {
+      if (!(cause instanceof RuleSyntaxError)) throw cause;
+      const blocking = ours || /^\W{0,8}effect\W{0,2}[:=]/im.test(text);
+      problems.push({
+        source,
+        line: cause.line,
+        severity: "error",
+        message: cause.message,
+        blocking,
+      });
+    }
+  }
+  rules.sort((a, b) =>
+    compare(a.name.toLowerCase(), b.name.toLowerCase()) || compare(a.name, b.name)
+  );
+  problems.sort((a, b) => compare(a.source, b.source));
+  return { rules, problems };
+}
+
+/** A problem in one line. */
+export function problemLine({ source, line, message }: RuleProblem): string {
+  return `${source}:${line}: ${message}`;
+}
+
+function compare(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,86 @@
+/** What matching rules do to an action. */
+import type { Reason } from "../../schemas/classes.ts";
+import type { DeliveredRule, RuleProblem } from "../../schemas/rules.ts";
+import type { Context } from "../context.ts";
+import { Fault, toFault } from "../fault.ts";
+import type { RuleFile } from "../store/rule_files.ts";
+import { readDelivered, recordDelivered } from "../store/rules_delivered.ts";
+import type { RuledAction, Ruling } from "./consult.ts";
+import { deliverable, withinBudget } from "./deliver.ts";
+import { problemLine, rulesIn } from "./load.ts";
+import { matchRules } from "./match.ts";
+
+/** How many tokens of advice one result carries. */
+const BUDGET = 4000;
+const SHORTEST_ACK = 8;
+
+/** Applies these files' rules to an action. */
+export async function rulingOn(
+  { remote, local, ack = [], ...action }: RuledAction,
+  files: RuleFile[],
+  context: Context,
+): Promise<Ruling> {
+  const { rules, problems } = await rulesIn(files, context);
+  const errors = problems.filter(({ severity }) => severity === "error");
+  const blocker = action.changes ? errors.find(({ blocking }) => blocking) : undefined;
+  for (const error of errors) {
+    if (error !== blocker) context.warn?.(`a rule cannot be used: ${problemLine(error)}`);
+  }
+  const paths = [
+    ...remote.map((use) => ({ ...use, side: "remote" as const })),
+    ...local.map((use) => ({ ...use, side: "local" as const })),
+  ];
+  const matching = await deliverable(matchRules(rules, { ...action, paths }));
+
+  const isRead = ({ sha256 }: DeliveredRule) =>
+    ack.some((hash) => hash.length >= SHORTEST_ACK && sha256.startsWith(hash.toLowerCase()));
+  const having = (effect: string) => matching.filter((rule) => rule.effect === effect);
+  const [denying, asking] = [having("deny"), having("approve")];
+  const unread: DeliveredRule[] = having("ack").filter((rule) => action.changes && !isRead(rule));
+  const reasons: Reason[] = [
+    ...denying.map(({ name }) => ({ code: "rule_deny", summary: `the rule ${name} forbids this` })),
+    ...asking.map(({ name }) => (
+      { code: "rule_approve", summary: `the rule ${name} asks for an approval` }
+    )),
+    ...unread.map(({ name }) => (
+      { code: "rule_unread", summary: `the rule ${name} has to be read first` }
+    )),
+  ];
+
+  const known = matching.length > 0 ? knownTexts(context) : new Set();
+  const sent = withinBudget(
+    matching.map((rule) => {
+      const { body: _, ...brief } = rule;
+      return known.has(rule.sha256) && !unread.includes(rule) ? brief : rule;
+    }),
+    BUDGET,
+    ({ effect }) => effect !== "advise",
+  );
+  const fresh = sent.rules.map(({ sha256 }) => sha256).filter((hash) => !known.has(hash));
+  return {
+    verdict: denying.length > 0 ? "deny" : asking.length > 0 ? "approve" : "allow",
+    reasons,
+    unread,
+    notes: matching.length > 0 ? sent : {},
+    fault: blocker && brokenRule(blocker),
+    delivered: () =>
+      recordDelivered(fresh, context).catch((cause) => context.log?.(toFault(cause).message)),
+  };
+}
+
+/** The record only saves tokens, so trouble with it stops nothing. */
+function knownTexts(context: Context): Set<string> {
+  try {
+    return readDelivered(context);
+  } catch (cause) {
+    context.warn?.(toFault(cause).message);
+    return new Set();
+  }
+}
+
+function brokenRule(problem: RuleProblem): Fault {
+  return new Fault("config", `a rule cannot be used: ${problemLine(problem)}`, {
+    suggestion: "Changes wait until that line is mended. `ssh-cli rules lint` lists every problem.",
+    details: { line: problem.line, dispatched: false },
+  });
+}

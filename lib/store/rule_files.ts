@@ -1,0 +1,139 @@
+/** Finds and reads the files of path rules. */
+import { basename, dirname, join, sep } from "node:path";
+import type { ListedRule } from "../../schemas/rules.ts";
+import { KIB } from "../bytes.ts";
+import type { Context } from "../context.ts";
+import { Fault, toFault } from "../fault.ts";
+import { readText, statOf } from "./files.ts";
+import { ancestors, homeDir, isVisibleFolder, localPath, locateStore } from "./location.ts";
+
+/** The size limit of one rule file. */
+export const MAX_RULE_BYTES = 128 * KIB;
+const MAX_ENTRIES = 5000;
+const MAX_DEPTH = 8;
+
+/** A folder of rules. */
+interface Folder {
+  dir: string;
+  scope: ListedRule["scope"];
+  /** Whether only this tool reads it. */
+  ours: boolean;
+  /** The workspace that it belongs to, if it belongs to one. */
+  root?: string;
+}
+
+/** A rule file: its text, or why it could not be read. */
+export interface RuleFile extends Omit<Folder, "dir"> {
+  name: string;
+  source: string;
+  text?: string;
+  error?: string;
+}
+
+/** Every rule file: the workspace's, nearest first, then the global ones, then the caller's. */
+export function readRuleFiles(context: Context): RuleFile[] {
+  const files = new Map<string, RuleFile>();
+  for (const { dir, ...origin } of foldersOf(context)) {
+    const add = (name: string, source: string, error?: string) => {
+      if (files.has(source)) return;
+      files.set(source, { ...origin, name, source, ...(error ? { error } : read(source)) });
+    };
+    const beside = join(dirname(dir), "RULES.md");
+    try {
+      if (isGranted(dirname(dir)) && !statOf(dirname(dir))) continue;
+      if (isVisibleFolder(dir)) walk(dir, add);
+      if (isGranted(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
+    } catch (cause) {
+      add(basename(dir), dir, toFault(cause).message);
+    }
+  }
+  return [...files.values()];
+}
+
+/** The working directory with its symlinks resolved, as the paths of transfers are. */
+export function realCwd(context: Context): string {
+  return realFolder(localPath(".", context));
+}
+
+/** The folder that the relative patterns of global rules start from. */
+export function projectRoot(context: Context): string {
+  const cwd = realCwd(context);
+  const home = knownHome();
+  const isRoot = (dir: string) =>
+    [".ssh-cli", ".chatcli", ".git"].some((name) => isVisibleFolder(join(dir, name)));
+  return ancestors(cwd).find((dir) => dir !== home && isRoot(dir)) ?? cwd;
+}
+
+function foldersOf(context: Context): Folder[] {
+  const home = knownHome();
+  const folders: Folder[] = [];
+  // Every level counts, so that a nested workspace cannot shed the rules of the one around it.
+  for (const root of ancestors(realCwd(context))) {
+    folders.push({ dir: join(root, ".ssh-cli/rules"), scope: "workspace", ours: true, root });
+    if (root === home) continue;
+    folders.push({ dir: join(root, ".chatcli/rules"), scope: "workspace", ours: false, root });
+  }
+  folders.push({ dir: join(locateStore(context).dir, "rules"), scope: "global", ours: true });
+  if (home) folders.push({ dir: join(home, ".chatcli/rules"), scope: "global", ours: false });
+  for (const given of context.rules_dir ?? []) {
+    const dir = localPath(given, context);
+    if (!statOf(dir)?.isDirectory) {
+      throw new Fault("file_not_found", `no such folder of rules: ${dir}`, {
+        suggestion: "Check --rules-dir.",
+      });
+    }
+    // Other tools keep theirs in the project: `.claude/rules`, `.github/instructions`.
+    const project = /^(.+)[/\\]\.(?:claude|cursor|github|chatcli|ssh-cli)(?:[/\\]|$)/.exec(dir)
+      ?.[1];
+    const root = project === undefined || project === home ? undefined : realFolder(project);
+    folders.push({ dir, scope: "extra", ours: false, root });
+  }
+  return folders;
+}
+
+function walk(top: string, add: (name: string, source: string, error?: string) => void): void {
+  const pending = [{ dir: top, prefix: "", depth: 0 }];
+  const entered = new Set([realFolder(top)]);
+  let seen = 0;
+  for (const { dir, prefix, depth } of pending) {
+    for (const entry of Deno.readDirSync(dir)) {
+      if (++seen > MAX_ENTRIES) throw new Error(`it holds more than ${MAX_ENTRIES} files`);
+      if (entry.name[0] === ".") continue;
+      const [path, name] = [dir + sep + entry.name, prefix + entry.name];
+      const kind = entry.isSymlink ? statOf(path) : entry;
+      if (kind?.isDirectory) {
+        if (depth === MAX_DEPTH) throw new Error(`it is more than ${MAX_DEPTH} folders deep`);
+        const real = realFolder(path);
+        if (!entered.has(real)) pending.push({ dir: path, prefix: `${name}/`, depth: depth + 1 });
+        entered.add(real);
+      } else if (/\.(mdc?|markdown)$/i.test(name) && !/^readme\.md$/i.test(entry.name)) {
+        add(name, path, kind?.isFile ? undefined : "it is not a file, or a link to one");
+      }
+    }
+  }
+}
+
+function read(source: string): { text?: string; error?: string } {
+  try {
+    return { text: readText(source, MAX_RULE_BYTES) ?? "" };
+  } catch (cause) {
+    return { error: toFault(cause).message.replace(source, "the file") };
+  }
+}
+
+function realFolder(dir: string): string {
+  return isVisibleFolder(dir) ? Deno.realPathSync(dir) : dir;
+}
+
+function isGranted(path: string): boolean {
+  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
+}
+
+/** A call with its own store needs no home folder. */
+function knownHome(): string | undefined {
+  try {
+    return realFolder(homeDir());
+  } catch {
+    return undefined;
+  }
+}
