@@ -27,24 +27,26 @@ export class Vault {
     }
     const place = await this.place();
     const { openBlob } = await import("./blob.ts");
-    const openWith = (key?: Uint8Array) => key && openBlob(stored, key);
-    this.#key ??= place.read("current");
-    // A rotation that was killed half way leaves secrets under the previous key.
-    const secret = openWith(this.#key) ?? openWith(place.read("previous"));
+    const key = this.#key ??= place.current();
+    const secret = key && openBlob(stored, key);
     if (secret !== undefined) return secret;
-    const path = keyFile(this.#context);
-    const suggestion = "Restore the key, name it with --secrets-key-file or --use-keyring, " +
-      "or set the secret again with `vps edit`.";
-    throw this.#key
+    for (const older of place.older()) {
+      const secret = older && openBlob(stored, older);
+      if (secret !== undefined) return secret;
+    }
+    const where = place.source === "keyring" ? "the keyring's key" : keyFile(this.#context);
+    const suggestion =
+      "Restore the key, name it with --secrets-key-file or --use-keyring, or set the secret again with `vps edit`.";
+    throw key
       ? new Fault("config", `${what} was sealed with another key, or is damaged`, { suggestion })
-      : new Fault("config", `${what} is sealed, and ${path} is missing`, { suggestion });
+      : new Fault("config", `${what} is sealed, and ${where} is missing`, { suggestion });
   }
 
   /** Gives a secret in the form to store. Needs the registry's lock, as it may create the key. */
   async seal(secret: string): Promise<string> {
     if (secret === "") return "";
     const place = await this.place();
-    this.#key ??= place.read("current");
+    this.#key ??= place.current();
     if (!this.#key) {
       if (this.#context.allow_plaintext_secrets && !isSealed(secret)) return secret;
       const key = newKey();
@@ -52,6 +54,7 @@ export class Vault {
       this.#key = key;
       this.created = true;
     }
+    place.adopt?.();
     return (await import("./blob.ts")).sealBlob(secret, this.#key);
   }
 

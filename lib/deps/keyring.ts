@@ -1,0 +1,1 @@
+export { Entry } from "npm:@napi-rs/keyring@2.1.3";
