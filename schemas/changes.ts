@@ -1,3 +1,288 @@
-import type * as z from "../lib/deps/zod.ts";
+/** The change file, and the documents of `change`. */
+import * as z from "../lib/deps/zod.ts";
+import { CLASSES, type Reason, type RiskClass } from "./classes.ts";
+import {
+  type CallNotes,
+  callNotes,
+  count,
+  type Done,
+  done,
+  type Failure,
+  failure,
+  type HostNotes,
+  hostNotes,
+} from "./common.ts";
+import { conform } from "./conform.ts";
 
-export const documents: Record<string, z.ZodType> = {};
+/** A local file, and where it goes on each host. */
+export interface Upload {
+  /** The local file, from the folder of the change file. */
+  from: string;
+  /** The file to replace or create: absolute, or under `~/`. */
+  to: string;
+}
+
+/** One step of a change: a command for `sh`, or an upload. */
+export type Step = { exec: string } | { upload: Upload };
+
+/** A change, as a person or an agent writes it. */
+export interface ChangeFile {
+  /** The format's version. */
+  version?: 1;
+  /** What the change is for, in a line. */
+  intent: string;
+  /** The hosts. The first one is the canary. */
+  hosts: { names: string[] } | { tags: string[] };
+  /** Runs everything through sudo. */
+  sudo?: boolean;
+  /** Every file that the steps change. Each is backed up first, and restored by a rollback. */
+  files?: string[];
+  /** What to do, in order. */
+  steps: Step[];
+  /** The command whose success proves the change. */
+  verify?: string;
+  /** The commands to run after the files are restored. */
+  rollback?: string[];
+  /** How many hosts change at once after the canary. Default 5. */
+  wave?: number;
+  /** How long one call may take over the whole rollout. Default ten minutes. */
+  timebox_ms?: number;
+  /** Arms the lock-out timer with this wait. Default a minute, for changes that need the timer. */
+  confirm_ms?: number;
+}
+
+/** A way in which a change falls short of its contract. */
+export interface Finding {
+  /** What is wrong, as a stable code. */
+  code:
+    | "validation-gate-missing"
+    | "declared-files-missing"
+    | "rollback-missing"
+    | "undeclared-path";
+  /** What is wrong, in a line. */
+  summary: string;
+  /** Whether it keeps the change from being applied. */
+  blocking: boolean;
+}
+
+/** What one upload would do on the hosts where it has the same effect. */
+export interface UploadDiff {
+  /** The remote file. */
+  path: string;
+  /** The hosts. */
+  hosts: string[];
+  /** `withheld` when either file may hold secrets; `unknown` when it could not be read. */
+  status: "created" | "changed" | "unchanged" | "withheld" | "unknown";
+  /** A unified diff, when both sides are text of a modest size. */
+  diff?: string;
+  /** Why the status is `unknown`. */
+  error?: string;
+}
+
+/** What a change would do. */
+export interface ChangePlan extends CallNotes {
+  /** Whether the change keeps its contract. */
+  ok: boolean;
+  /** The document's kind. */
+  event: "change-plan";
+  /** A plan is evidence, never leave to go on. */
+  authorization: "none";
+  /** What the change is for. */
+  intent: string;
+  /** Covers the change, its uploads and its hosts. Approvals and grants name it. */
+  plan_hash: string;
+  /** What the contract check found. */
+  findings: Finding[];
+  /** What the policy would answer to `change apply`. */
+  verdict: "allow" | "approve" | "deny";
+  /** The strictest class among its commands and files. */
+  class: RiskClass;
+  /** Why. */
+  reasons: Reason[];
+  /** Whether the lock-out timer would be armed. */
+  lockout: boolean;
+  /** The hosts in the order of their turn. The first wave is the canary. */
+  waves: string[][];
+  /** What each upload would do. */
+  uploads: UploadDiff[];
+}
+
+/** Where one host stands in a change. */
+export type HostState =
+  | "pending"
+  | "running"
+  | "unknown"
+  | "unconfirmed"
+  | "verified"
+  | "rolled_back"
+  | "conflict"
+  | "rollback_failed";
+
+/** Where a whole change stands. */
+export type ChangeState = "running" | "applied" | "stopped" | "failed" | "rolled_back";
+
+/** One host of a change. */
+export interface ChangeHost extends HostNotes, Failure {
+  /** The host's name. */
+  name: string;
+  /** Its wave, from 1, which is the canary. */
+  wave: number;
+  /** Where it stands. `pending` means untouched. */
+  state: HostState;
+  /** What `verify` said, if it ran to its end. */
+  verify?: "passed" | "failed";
+  /** The files that a rollback left alone or could not restore. */
+  conflicts?: string[];
+  /** The end of the output of the command that failed. Not kept on this machine. */
+  output?: string;
+}
+
+/** A change that was begun from this store. */
+export interface ChangeSummary {
+  /** Its name in `change status`, `resume` and `rollback`. */
+  change_id: string;
+  /** What it is for. */
+  intent: string;
+  /** Covers the change, its uploads and its hosts. */
+  plan_hash: string;
+  /** Where it stands. Only a `stopped` change has something left to resume. */
+  state: ChangeState;
+  /** When it was begun. */
+  started_at: string;
+  /** When something was last learnt about it. */
+  updated_at: string;
+  /** The agent that began it. */
+  agent?: string;
+  /** The board task that it is part of. */
+  task?: string;
+  /** Every host, in the order of its turn. */
+  results: ChangeHost[];
+}
+
+/** The result of `change apply`, `status`, `resume` and `rollback`. */
+export interface ChangeResult extends ChangeSummary, CallNotes {
+  /** Whether the call did all that it was asked to. */
+  ok: boolean;
+  /** The document's kind. */
+  event: "change-apply" | "change-status" | "change-resume" | "change-rollback";
+  /** Set when a step, `verify` or the confirming login failed. */
+  stop_reason?: "VALIDATION_FAILED";
+  /** Set when this failure was the second in a row, and halted all changes. */
+  halted?: true;
+}
+
+/** The changes begun from this store. */
+export interface ChangeList extends Done<"change-list"> {
+  /** Oldest first. */
+  changes: ChangeSummary[];
+}
+
+const HOUR_MS = 3_600_000;
+const text = z.string().regex(/^[^\0]*$/, "must not hold a NUL").regex(/\S/, "must not be blank");
+const names = z.array(text).min(1);
+const remotePath = text.regex(
+  /^~?(\/+(?!\.\.?(\/|$))[^/\n]+)+$/,
+  "must be a file's path that starts with / or ~/, without . or .. in it",
+);
+
+export const changeFile = conform<ChangeFile>()(z.strictObject({
+  version: z.literal(1).optional(),
+  intent: text.max(500).describe("What the change is for, in a line"),
+  hosts: z.union([z.strictObject({ names }), z.strictObject({ tags: names })], {
+    error: "must have either a list of names or a list of tags",
+  }).describe("The hosts; the first one is the canary"),
+  sudo: z.boolean().optional().describe("Run everything through sudo"),
+  files: z.array(remotePath).max(200).optional()
+    .describe("Every file that the steps change: backed up first, restored by a rollback"),
+  steps: z.array(z.union([
+    z.strictObject({ exec: text }),
+    z.strictObject({ upload: z.strictObject({ from: text, to: remotePath }) }),
+  ], { error: "must have either exec, a command in quotes, or upload, with from and to" }))
+    .min(1).max(200).describe("What to do, in order"),
+  verify: text.optional().describe("The command whose success proves the change"),
+  rollback: z.array(text).max(200).optional()
+    .describe("The commands to run after the files are restored; [] when none is needed"),
+  wave: z.int().min(1).optional().describe("Hosts changed at once after the canary; default 5"),
+  timebox_ms: z.int().min(1000).max(12 * HOUR_MS).optional()
+    .describe("The limit for the whole rollout; default 600000"),
+  confirm_ms: z.int().min(1000).max(HOUR_MS).optional()
+    .describe("Undo the change on a host unless a fresh login confirms it within this time"),
+}));
+
+const summary = {
+  change_id: z.string(),
+  intent: z.string(),
+  plan_hash: z.string(),
+  state: z.enum(["running", "applied", "stopped", "failed", "rolled_back"]),
+  started_at: z.string(),
+  updated_at: z.string(),
+  agent: z.string().optional(),
+  task: z.string().optional(),
+  results: z.array(
+    conform<ChangeHost>()(z.strictObject({
+      name: z.string(),
+      wave: count,
+      state: z.enum([
+        "pending",
+        "running",
+        "unknown",
+        "unconfirmed",
+        "verified",
+        "rolled_back",
+        "conflict",
+        "rollback_failed",
+      ]),
+      verify: z.enum(["passed", "failed"]).optional(),
+      conflicts: z.array(z.string()).optional(),
+      output: z.string().optional(),
+      ...hostNotes,
+      ...failure,
+    })),
+  ),
+};
+
+export const documents: Record<string, z.ZodType> = {
+  "change-file": changeFile,
+  "change-plan": conform<ChangePlan>()(z.strictObject({
+    ok: z.boolean(),
+    event: z.literal("change-plan"),
+    authorization: z.literal("none"),
+    intent: z.string(),
+    plan_hash: z.string(),
+    findings: z.array(z.strictObject({
+      code: z.enum([
+        "validation-gate-missing",
+        "declared-files-missing",
+        "rollback-missing",
+        "undeclared-path",
+      ]),
+      summary: z.string(),
+      blocking: z.boolean(),
+    })),
+    verdict: z.enum(["allow", "approve", "deny"]),
+    class: z.enum(CLASSES),
+    reasons: z.array(z.object({ code: z.string(), summary: z.string() })),
+    lockout: z.boolean(),
+    waves: z.array(z.array(z.string())),
+    uploads: z.array(z.strictObject({
+      path: z.string(),
+      hosts: z.array(z.string()),
+      status: z.enum(["created", "changed", "unchanged", "withheld", "unknown"]),
+      diff: z.string().optional(),
+      error: z.string().optional(),
+    })),
+    ...callNotes,
+  })),
+  "change": conform<ChangeResult>()(z.strictObject({
+    ok: z.boolean(),
+    event: z.enum(["change-apply", "change-status", "change-resume", "change-rollback"]),
+    ...summary,
+    stop_reason: z.literal("VALIDATION_FAILED").optional(),
+    halted: z.literal(true).optional(),
+    ...callNotes,
+  })),
+  "change-list": conform<ChangeList>()(z.strictObject({
+    ...done("change-list"),
+    changes: z.array(z.strictObject(summary)),
+  })),
+};

@@ -1,3 +1,127 @@
-import type * as z from "../lib/deps/zod.ts";
+/** The documents of `job`. */
+import * as z from "../lib/deps/zod.ts";
+import {
+  type CallNotes,
+  callNotes,
+  count,
+  type Done,
+  done,
+  type Failure,
+  failure,
+  type HostNotes,
+  hostNotes,
+} from "./common.ts";
+import { conform } from "./conform.ts";
 
-export const documents: Record<string, z.ZodType> = {};
+/** What a host says of a job. */
+export interface JobProgress {
+  /** `unknown` when it vanished without an exit code, or its host could not be asked. */
+  state: "running" | "finished" | "failed" | "stopped" | "unknown";
+  /** The command's exit code, once it has one. */
+  exit_code: number | null;
+  /** What ended it early: `job stop`, `job restart`, or a signal from elsewhere. */
+  stop_source: "stop" | "restart" | "signal" | null;
+  /** The process that watches over the command, and leads its session. */
+  pid: number | null;
+}
+
+/** A command that runs detached on a host. */
+export interface Job extends JobProgress {
+  /** Its name in the other `job` commands. */
+  job_id: string;
+  /** Its host's name. */
+  vps: string;
+  /** The command, with the usual password arguments masked. */
+  command: string;
+  /** Whether it runs through sudo. */
+  sudo: boolean;
+  /** The port that it leases. */
+  port: number | null;
+  /** The agent that started it, or else the account on the host. */
+  owner: string;
+  /** The workspace, or the folder, from which it was started. */
+  workspace: string;
+  /** The caller's own words. */
+  description?: string;
+  /** When it was last started. */
+  started_at: string;
+  /** When its state was last seen to change. */
+  updated_at: string;
+}
+
+/** The result of `job start`, `status`, `stop` and `restart`. */
+export interface JobResult
+  extends
+    Done<"job-start" | "job-status" | "job-stop" | "job-restart">,
+    Job,
+    HostNotes,
+    CallNotes {}
+
+/** A piece of a job's output. */
+export interface JobTail extends Done<"job-tail">, JobProgress, HostNotes, CallNotes {
+  /** The job. */
+  job_id: string;
+  /** Standard output and standard error, as they came. */
+  output: string;
+  /** The exact bytes, only when they are not UTF-8. */
+  output_base64?: string;
+  /** How many bytes come before this piece. */
+  offset: number;
+  /** Where the next piece starts. */
+  cursor: number;
+  /** Whether more output is already waiting at the cursor. */
+  more: boolean;
+}
+
+/** The jobs started from this store. */
+export interface JobList extends Done<"job-list"> {
+  /** Oldest first. A job whose host could not be asked carries the error. */
+  jobs: (Job & Failure)[];
+}
+
+const progress = {
+  state: z.enum(["running", "finished", "failed", "stopped", "unknown"]),
+  exit_code: z.int().nullable(),
+  stop_source: z.enum(["stop", "restart", "signal"]).nullable(),
+  pid: z.int().nullable(),
+};
+
+export const job = conform<Job>()(z.strictObject({
+  job_id: z.string(),
+  vps: z.string(),
+  command: z.string(),
+  sudo: z.boolean(),
+  port: z.int().nullable(),
+  owner: z.string(),
+  workspace: z.string(),
+  description: z.string().optional(),
+  started_at: z.string(),
+  updated_at: z.string(),
+  ...progress,
+}));
+
+export const documents: Record<string, z.ZodType> = {
+  "job": conform<JobResult>()(z.strictObject({
+    ok: z.literal(true),
+    event: z.enum(["job-start", "job-status", "job-stop", "job-restart"]),
+    ...job.shape,
+    ...hostNotes,
+    ...callNotes,
+  })),
+  "job-tail": conform<JobTail>()(z.strictObject({
+    ...done("job-tail"),
+    job_id: z.string(),
+    ...progress,
+    output: z.string(),
+    output_base64: z.string().optional(),
+    offset: count,
+    cursor: count,
+    more: z.boolean(),
+    ...hostNotes,
+    ...callNotes,
+  })),
+  "job-list": conform<JobList>()(z.strictObject({
+    ...done("job-list"),
+    jobs: z.array(z.strictObject({ ...job.shape, ...failure })),
+  })),
+};

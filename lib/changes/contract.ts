@@ -1,0 +1,70 @@
+/** What a change must declare before it may be applied. */
+import type { ChangeFile, Finding, Step } from "../../schemas/changes.ts";
+import type { PathUse } from "../../schemas/classes.ts";
+import { Findings } from "../classify/classification.ts";
+import { classify } from "../classify/classify.ts";
+import { classifyUses, PathJudge, resolve } from "../classify/paths.ts";
+
+export type { ChangeFile, Finding } from "../../schemas/changes.ts";
+
+/**
+ * Finds what keeps a change from being proved or undone. Only the paths that a command is known
+ * to write can be checked.
+ *
+ * @example Usage
+ * ```ts
+ * import { deepEqual } from "node:assert/strict";
+ * const findings = checkContract({
+ *   intent: "Greet",
+ *   hosts: { tags: ["web"] },
+ *   files: ["/etc/issue"],
+ *   steps: [{ exec: "echo hello > /etc/motd" }],
+ *   rollback: [],
+ * });
+ * deepEqual(findings.map(({ code }) => code), ["validation-gate-missing", "undeclared-path"]);
+ * ```
+ */
+export function checkContract({ files, steps, verify, rollback }: ChangeFile): Finding[] {
+  const findings: Finding[] = [];
+  const add = (code: Finding["code"], summary: string, blocking = true) =>
+    findings.push({ code, summary, blocking });
+  if (!verify?.trim()) add("validation-gate-missing", "there is no `verify` to prove the change");
+  if (!files) add("declared-files-missing", "there is no `files` to list what the steps change");
+  if (!files?.length && !rollback?.length) {
+    add("rollback-missing", "with no file to restore, only `rollback` commands can undo it");
+  } else if (!rollback && steps.some((step) => "exec" in step)) {
+    add("rollback-missing", "there is no `rollback`; write [] if restoring the files is enough");
+  }
+
+  const declared = new Set(files?.map((path) => resolve(path)));
+  const judge = new PathJudge(new Findings(), {});
+  steps.forEach((step, index) => {
+    for (const { path, access, recursive } of usesOf(step)) {
+      const sweeps = recursive && access === "delete";
+      if (access === "read" || (declared.has(path) && !sweeps)) continue;
+      add(
+        "undeclared-path",
+        sweeps
+          ? `step ${index + 1} removes all below ${path}, and only files are backed up`
+          : `step ${index + 1} changes ${path}, which is not in \`files\``,
+        "upload" in step || !judge.isScratch(path),
+      );
+    }
+  });
+  return findings;
+}
+
+/** Whether a change touches the configuration of SSH, the firewall, the network or sudo. */
+export function risksLockout({ files = [], steps }: ChangeFile): boolean {
+  return classifyUses(files.map(written)).lockout ||
+    steps.some((step) => "exec" in step && classify(step.exec).lockout);
+}
+
+/** The use of a file that is replaced or edited. */
+export function written(path: string): PathUse {
+  return { path: resolve(path), access: "write", recursive: false };
+}
+
+function usesOf(step: Step): PathUse[] {
+  return "exec" in step ? classify(step.exec).uses : [written(step.upload.to)];
+}

@@ -1,0 +1,1 @@
+export { createTwoFilesPatch } from "npm:diff@10.0.1";

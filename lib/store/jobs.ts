@@ -1,0 +1,63 @@
+/** This side's record of each job: `jobs/ID.json`. Its state is only the last that was seen. */
+import type { Job } from "../../schemas/jobs.ts";
+import { MIB } from "../bytes.ts";
+import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
+import { checkVersion } from "../parse.ts";
+import { readText, writeAtomic } from "./files.ts";
+import { inStore } from "./location.ts";
+import { damaged, idsIn, isId } from "./records.ts";
+
+const VERSION = 1;
+const MAX_BYTES = 8 * MIB;
+
+/** A job, and what is needed to find and restart it. */
+export interface JobRecord {
+  job: Job;
+  /** The command, unmasked. */
+  command: string;
+  /** The host's `host:port`, and the account there, when the job began. */
+  endpoint: string;
+  user: string;
+}
+
+/** Reads a job's record, if there is one. */
+export function findJob(id: string, context: Context): JobRecord | undefined {
+  const path = inStore(context, "jobs", `${id}.json`);
+  const text = isId(id) ? readText(path, MAX_BYTES) : undefined;
+  if (text === undefined) return undefined;
+  let stored;
+  try {
+    stored = JSON.parse(text);
+  } catch {
+    throw damaged(path);
+  }
+  checkVersion(stored?.version, VERSION, path);
+  if (stored?.job?.job_id !== id || typeof stored.command !== "string") throw damaged(path);
+  return stored;
+}
+
+/** Reads the record of a job that the caller named. */
+export function readJob(id: string, context: Context): JobRecord {
+  const record = findJob(id, context);
+  if (record) return record;
+  throw new Fault("not_found", `job not found: ${id}`, { suggestion: "See `ssh-cli job list`." });
+}
+
+/** Every record, oldest first. One that cannot be read is a warning. */
+export function readJobs(context: Context): JobRecord[] {
+  return idsIn(inStore(context, "jobs"), ".json").flatMap((id) => {
+    try {
+      return findJob(id, context) ?? [];
+    } catch (cause) {
+      context.warn?.((cause as Error).message);
+      return [];
+    }
+  }).sort((a, b) => Date.parse(a.job.started_at) - Date.parse(b.job.started_at));
+}
+
+/** Stores a record, durably. */
+export function writeJob(record: JobRecord, context: Context): void {
+  const path = inStore(context, "jobs", `${record.job.job_id}.json`);
+  writeAtomic(path, JSON.stringify({ version: VERSION, ...record }));
+}
