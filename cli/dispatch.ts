@@ -8,6 +8,7 @@ import type { Globals } from "./globals.ts";
 import { Input } from "./input.ts";
 import { type Arguments, check, findCommand, readArguments, usage } from "./parse.ts";
 import type { Ui } from "./render/ui.ts";
+import { shapedPrinter } from "./shaping.ts";
 
 /** Throws the fault to report, which may come after a printed result. */
 export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Promise<void> {
@@ -16,6 +17,7 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
   const { globals } = parsed;
   const { command, words } = invocation;
   ui.configure(globals);
+  const shaped = await shapedPrinter(globals, ui, jsonLine);
   const context = await contextOf(globals, ui, signal);
 
   if (globals.version) {
@@ -27,6 +29,7 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
   }
   if (!command) throw usage(words, "a command is required");
 
+  const show = shaped ?? ((output: unknown) => print(output, command, ui));
   let emitted = false;
   const call: Call = {
     context,
@@ -34,7 +37,7 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
     input: new Input(!globals.no_input, ui, signal),
     emit(output) {
       emitted = true;
-      return print(output, command, ui);
+      return show(output);
     },
   };
   const values = await withSecrets(parsed, words, call);
@@ -49,10 +52,10 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
     const { dryRun, planOf } = await import("../lib/run/dry_run.ts");
     const run = async (context: Context) => await command.run(input, { ...call, context });
     const { details, operation, ...plan } = await planOf(run, context);
-    return await print(dryRun(operation, { ...details, ...plan }), command, ui);
+    return await show(dryRun(operation, { ...details, ...plan }));
   }
   const output = await command.run(input, call);
-  if (!emitted) await print(output, command, ui);
+  if (!emitted) await show(output);
   const fault = output instanceof Raw || isDryRun(output) ? undefined : command.failure?.(output);
   if (fault) throw fault;
 }
