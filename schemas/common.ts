@@ -89,7 +89,7 @@ export const count = z.int().min(0);
 const errorCode = z.enum(Object.keys(EXIT_CODES) as ErrorCode[]);
 const errorClass = z.enum(["permanent", "transient", "partial", "cancelled"]);
 
-const pinnedKey = conform<PinnedKey>()(z.strictObject({
+export const pinnedKey = conform<PinnedKey>()(z.strictObject({
   endpoint: z.string(),
   fingerprint: z.string(),
   status: z.enum(["first_use", "replaced"]),

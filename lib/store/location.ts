@@ -1,7 +1,7 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
-import { statOf } from "./files.ts";
+import { ifExists, statOf } from "./files.ts";
 
 /** Where a store is. */
 export interface StoreLocation {
@@ -30,6 +30,17 @@ export function localPath(path: string, context: Context): string {
   if (path.includes("\0")) throw new Fault("invalid_argument", "a path cannot hold a NUL byte");
   const expanded = /^~(?:[/\\]|$)/.test(path) ? join(homeDir(), path.slice(1)) : path;
   return context.cwd === undefined ? resolve(expanded) : resolve(context.cwd, expanded);
+}
+
+/** Where an absolute path really leads, even when its last parts do not exist yet. */
+export function realPath(path: string): string {
+  const real = ifExists(() => Deno.realPathSync(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const parent = realPath(dirname(path));
+  const dangling = ifExists(() => Deno.lstatSync(path))?.isSymlink;
+  return dangling
+    ? realPath(resolve(parent, Deno.readLinkSync(path)))
+    : join(parent, basename(path));
 }
 
 /** The caller's home folder. */

@@ -1,3 +1,199 @@
-export function procedure(_link: unknown, _request: unknown, _hooks: unknown): Promise<void> {
-  return Promise.resolve();
+/** Runs one command on a connection, and says truthfully what became of it. */
+import type { CommandResult } from "../../../schemas/exec.ts";
+import { abortable, within } from "../../abortable.ts";
+import { KIB, MIB } from "../../bytes.ts";
+import { type Envelope, Fault, toFault } from "../../fault.ts";
+import type { Link } from "../link.ts";
+import { Capture } from "./capture.ts";
+import { type Exit, type Listener, type RemoteProcess, roundTrip, spawn } from "./channel.ts";
+import type { Elevation } from "./dialogue.ts";
+import type { Elevated } from "./elevate.ts";
+import { Forwarder, type OutputHook } from "./forward.ts";
+
+/** A command to run. A connection runs one at a time. */
+export interface ExecRequest {
+  command: string;
+  elevation?: Elevation;
+  /** How to reach those of its processes that the login cannot stop. */
+  stop_as?: Elevation;
+  /** The start of its input. The hook `more` gives the rest. */
+  stdin?: Uint8Array;
+  timeout_ms: number;
+  keep_chars: number;
+}
+
+/** What a command's caller can be asked. */
+export type ExecHooks = {
+  more?(): Uint8Array | undefined | Promise<Uint8Array | undefined>;
+  output?: OutputHook;
+};
+
+/** What became of a command. A non-zero exit is no fault here. */
+export interface ExecReply {
+  result: CommandResult;
+  fault?: Envelope;
+}
+
+type Ending = Partial<CommandResult> & Pick<CommandResult, "outcome"> & { fault?: Fault };
+
+/** How long the output may stay open after the command has exited. */
+const GRACE_MS = 1000;
+
+/** Runs a command. */
+export async function procedure(
+  link: Link,
+  request: ExecRequest,
+  hooks: ExecHooks,
+  signal: AbortSignal,
+): Promise<ExecReply> {
+  const begun = performance.now();
+  const own = new AbortController();
+  const timer = setTimeout(() => own.abort(timedOut(link, request)), request.timeout_ms);
+  const captures = {
+    stdout: new Capture(request.keep_chars),
+    stderr: new Capture(request.keep_chars),
+  };
+  const forwarder = new Forwarder(hooks.output, (cause) => own.abort(cause));
+  const flow: Flow = { received: 0, flushed: () => forwarder.flushed() };
+  let listen: Listener = (stream, bytes) => {
+    flow.received += bytes.length;
+    captures[stream].add(bytes);
+    return forwarder.add(stream, bytes);
+  };
+  const either = AbortSignal.any([signal, own.signal]);
+  const { fault, ...ending } = await attend(
+    link,
+    request,
+    hooks,
+    (...data) => listen(...data),
+    flow,
+    either,
+  );
+  listen = () => {};
+  clearTimeout(timer);
+  await abortable(forwarder.flushed(), signal).catch(() => {});
+  const [stdout, stderr] = [captures.stdout.finish(), captures.stderr.finish()];
+  const result: CommandResult = {
+    stdout: stdout.text,
+    stderr: stderr.text,
+    exit_code: null,
+    signal: null,
+    ...ending,
+    truncated_stdout: stdout.truncated,
+    truncated_stderr: stderr.truncated,
+    stdout_bytes: stdout.bytes,
+    stderr_bytes: stderr.bytes,
+    ...(stdout.base64 && { stdout_base64: stdout.base64 }),
+    ...(stderr.base64 && { stderr_base64: stderr.base64 }),
+    duration_ms: Math.round(performance.now() - begun),
+  };
+  const unsent = result.outcome === "not_started" && { dispatched: false };
+  const failure = fault ?? forwarder.failure;
+  return { result, fault: failure && { ...failure.toJSON(), ...unsent } };
+}
+
+interface Flow {
+  received: number;
+  flushed(): Promise<void>;
+}
+
+async function attend(
+  link: Link,
+  request: ExecRequest,
+  hooks: ExecHooks,
+  listen: Listener,
+  flow: Flow,
+  signal: AbortSignal,
+): Promise<Ending> {
+  const { command, elevation } = request;
+  let process: RemoteProcess & Partial<Elevated>;
+  try {
+    process = elevation
+      ? await (await import("./elevate.ts")).elevate(link, command, elevation, listen, signal)
+      : await spawn(link, command, { listen }, signal);
+  } catch (cause) {
+    return { outcome: "not_started", fault: toFault(cause) };
+  }
+  try {
+    // Input that reached sudo before the command had started would be read as the password.
+    if (!process.refusal?.()) feed(process, request, hooks);
+    const exit = await abortable(process.exited, signal);
+    const complete = await abortable(outputEnds(link, process, flow), signal).catch(() => false);
+    if (!await process.accepted) return { outcome: "not_started", fault: refused(link) };
+    const refusal = link.lost.aborted ? undefined : process.refusal?.();
+    if (refusal) return { outcome: "not_started", fault: refusal };
+    return endingOf(link, exit, complete);
+  } catch (cause) {
+    const remote_state = await (await import("./stop.ts")).stop(link, process, request.stop_as);
+    const fault = toFault(cause);
+    return {
+      outcome: fault.code === "ssh_timeout" ? "timed_out" : "cancelled",
+      remote_state,
+      fault,
+    };
+  } finally {
+    process.close();
+  }
+}
+
+async function feed(
+  process: RemoteProcess,
+  { stdin }: ExecRequest,
+  hooks: ExecHooks,
+): Promise<void> {
+  for (let bytes = stdin; bytes?.length;) {
+    const [sent, next] = await Promise.all([process.write(bytes), hooks.more?.()]);
+    bytes = sent ? next : undefined;
+  }
+  process.end();
+}
+
+/**
+ * Waits for the output of a command that has exited. Gives false when a background process holds
+ * it open: it has gone quiet on a link that works, or has sent more than could have been queued.
+ */
+async function outputEnds(link: Link, process: RemoteProcess, flow: Flow): Promise<boolean> {
+  const { closed } = process;
+  const atExit = flow.received;
+  while (flow.received - atExit < 8 * MIB) {
+    const before = flow.received;
+    const pause = flow.flushed().then(() => within(GRACE_MS, closed)).then(() => roundTrip(link));
+    const complete = await Promise.race([closed, pause]);
+    if (complete !== undefined) return complete;
+    if (flow.received - before < 32 * KIB) break;
+  }
+  return false;
+}
+
+function endingOf(link: Link, exit: Exit | undefined, complete: boolean): Ending {
+  if (exit) {
+    const outcome = exit.code === null ? "signaled" : "exited";
+    const cut = !complete && link.lost.aborted;
+    return {
+      outcome,
+      exit_code: exit.code,
+      signal: exit.signal,
+      ...(!complete && { output_open: true }),
+      fault: cut ? link.lost.reason : undefined,
+    };
+  }
+  const fault = link.lost.reason ??
+    new Fault("channel_failed", `${link.name} closed the session and gave no exit status`);
+  return { outcome: "unknown", remote_state: "unknown", fault };
+}
+
+function timedOut({ name }: Link, { timeout_ms }: ExecRequest): Fault {
+  return new Fault("ssh_timeout", `the command timed out on ${name} after ${timeout_ms} ms`, {
+    suggestion: "Allow more time with --timeout, or run it with `ssh-cli job start`.",
+  });
+}
+
+function refused({ name }: Link): Fault {
+  return new Fault(
+    "operation_failed",
+    `${name} refused to run a command, or to give it a terminal`,
+    {
+      suggestion: "Check what the server allows this account.",
+    },
+  );
 }

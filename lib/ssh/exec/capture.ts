@@ -1,0 +1,101 @@
+/** Keeps the head and the tail of an output, in bounded memory. */
+import { concat, exactText, MIB } from "../../bytes.ts";
+
+/** What was kept of one output. */
+export interface Captured {
+  text: string;
+  /** The kept bytes, when they are not UTF-8. */
+  base64?: string;
+  /** How many bytes there were in all. */
+  bytes: number;
+  truncated: boolean;
+}
+
+const MAX_KEPT_BYTES = 16 * MIB;
+
+/** Room for the line that marks the cut. A limit that is too small to spare it gets no mark. */
+const MARK_CHARS = 48;
+
+/** Collects an output of any length, keeping at most `limit` characters; 0 is the most possible. */
+export class Capture {
+  readonly #limit: number;
+  /** The bytes that half of the limit can take. */
+  readonly #half: number;
+  #buffer = new Uint8Array(0);
+  #length = 0;
+  #total = 0;
+
+  constructor(limit: number) {
+    this.#limit = limit || Infinity;
+    this.#half = Math.min(2 * this.#limit + 4, MAX_KEPT_BYTES / 2);
+  }
+
+  add(bytes: Uint8Array): void {
+    const half = this.#half;
+    this.#total += bytes.length;
+    if (this.#length + bytes.length > this.#buffer.length && this.#length > 3 * half) {
+      this.#buffer.copyWithin(half, this.#length - half, this.#length);
+      this.#length = 2 * half;
+    }
+    const needed = this.#length + bytes.length;
+    if (needed > this.#buffer.length) {
+      const grown = new Uint8Array(Math.max(needed, Math.min(2 * needed, 3 * half + bytes.length)));
+      grown.set(this.#buffer.subarray(0, this.#length));
+      this.#buffer = grown;
+    }
+    this.#buffer.set(bytes, this.#length);
+    this.#length = needed;
+  }
+
+  finish(): Captured {
+    const [kept, bytes, half] = [this.#buffer.subarray(0, this.#length), this.#total, this.#half];
+    if (bytes <= 2 * half && headOf(kept, this.#limit).length === bytes) {
+      return { ...decode([kept], ""), bytes, truncated: false };
+    }
+    const marked = this.#limit >= 4 * MARK_CHARS;
+    const room = this.#limit - (marked ? MARK_CHARS : 0);
+    const head = headOf(kept.subarray(0, half), Math.ceil(room / 2), kept[half]);
+    const tail = tailOf(
+      kept.subarray(Math.max(head.length, kept.length - half)),
+      Math.floor(room / 2),
+    );
+    const mark = marked ? `\n[... ${bytes - head.length - tail.length} bytes left out ...]\n` : "";
+    return { ...decode([head, tail], mark), bytes, truncated: true };
+  }
+}
+
+function continues(byte: number | undefined): boolean {
+  return byte !== undefined && byte >> 6 === 0b10;
+}
+
+/** At most `count` whole characters from the start. `after` is the byte that follows `bytes`. */
+function headOf(bytes: Uint8Array, count: number, after?: number): Uint8Array {
+  if (bytes.length <= count && !continues(after)) return bytes;
+  let end = 0;
+  for (; count > 0 && end < bytes.length; count--) {
+    let next = end + 1;
+    while (next < end + 4 && bytes[end] >= 0xc0 && continues(bytes[next])) next++;
+    if (next === bytes.length && continues(after)) break;
+    end = next;
+  }
+  return bytes.subarray(0, end);
+}
+
+/** At most `count` whole characters from the end. */
+function tailOf(bytes: Uint8Array, count: number): Uint8Array {
+  let start = bytes.length;
+  for (; count > 0 && start > 0; count--) {
+    let lead = start - 1;
+    while (lead > start - 4 && continues(bytes[lead])) lead--;
+    if (lead < 0) break;
+    start = bytes[lead] >= 0xc0 ? lead : start - 1;
+  }
+  return bytes.subarray(start);
+}
+
+function decode(parts: Uint8Array[], mark: string): Pick<Captured, "text" | "base64"> {
+  const texts = parts.map(exactText);
+  if (!texts.includes(undefined)) return { text: texts.join(mark) };
+  const text = parts.map((part) => new TextDecoder().decode(part)).join(mark);
+  return { text, base64: concat(parts).toBase64() };
+}

@@ -1,0 +1,135 @@
+/** The talk with sudo or su before a command starts. It goes by random markers, not by language. */
+import { Buffer } from "node:buffer";
+import { KIB, utf8 } from "../../bytes.ts";
+import { Fault } from "../../fault.ts";
+import type { Listener, RemoteProcess } from "./channel.ts";
+
+/** How to become root. */
+export interface Elevation {
+  kind: "sudo" | "su";
+  password?: string;
+}
+
+/**
+ * What our scripts can say. `piped`: the FIFOs exist. `next`: another sudo call begins. `ready`:
+ * root's shell is running. `direct`: sudo is about to run the command with no shell around it.
+ */
+type Word = "piped" | "next" | "ready" | "direct";
+
+const MAX_HEARD = 64 * KIB;
+
+/** Gives the password to a prompt, once, and keeps the talk out of the command's output. */
+export class Dialogue {
+  readonly marker: string = `ssh-cli-${crypto.getRandomValues(new Uint8Array(12)).toHex()}`;
+  readonly #piped = Promise.withResolvers<true>();
+  readonly #opened = Promise.withResolvers<void>();
+  /** What each side has said since the last marker, a character for each byte. */
+  readonly #heard = { pipes: "", terminal: "" };
+  #state: "talking" | "ready" | "direct" = "talking";
+  #process?: RemoteProcess;
+  #answered = false;
+  #rejected = false;
+
+  constructor(
+    readonly elevation: Elevation,
+    private readonly host: string,
+    private readonly listen: Listener,
+  ) {}
+
+  /** The FIFOs exist. */
+  get piped(): Promise<true> {
+    return this.#piped.promise;
+  }
+
+  /** The command has started, and may be sent its input. */
+  get opened(): Promise<void> {
+    return this.#opened.promise;
+  }
+
+  /** A command that prints a word. The marker is split, as sudo quotes a command that it refuses. */
+  say(word: Word): string {
+    return `printf %s:%s. ${this.marker} ${word}`;
+  }
+
+  /** The flags that make sudo ask by marker, or not at all. */
+  sudoFlags(more: string): string {
+    return this.elevation.password === undefined ? "-n" : `${more} -p ${this.marker}:password.`;
+  }
+
+  /** Names the process whose input takes the password. */
+  answerOn(process: RemoteProcess): void {
+    this.#process = process;
+  }
+
+  /** Hears the channel that will carry the command's output. */
+  onPipes: Listener = (stream, bytes) => {
+    if (stream === "stdout" || this.#state !== "talking") return this.listen(stream, bytes);
+    this.#hear("pipes", bytes);
+    if (this.#state === "talking") return;
+    const rest = Buffer.from(this.#heard.pipes, "latin1");
+    this.#heard.pipes = "";
+    if (rest.length > 0) return this.listen(stream, rest);
+  };
+
+  /** Hears the terminal. */
+  onTerminal: Listener = (_, bytes) => {
+    if (this.#state === "ready") return;
+    this.#hear("terminal", bytes);
+    // su cannot be told what to prompt with.
+    const asks = this.elevation.kind === "su" && /(:|\xef\xbc\x9a) ?$/.test(this.#heard.terminal);
+    if (asks && !this.#answered) this.#answer();
+  };
+
+  /** Whether a refusal may be for want of a terminal, or of a rule that allows a shell. */
+  mayRetry(isSimple: boolean): boolean {
+    if (this.#state !== "talking" || this.#rejected) return false;
+    // Having taken a good password, `sudo -l` refuses in silence.
+    return !this.#answered || (isSimple && !/sudo(-rs)?:/.test(this.#heard.pipes));
+  }
+
+  /** Why the command did not run, if it did not. */
+  refusal(): Fault | undefined {
+    if (this.#state !== "talking" && !this.#rejected) return undefined;
+    const { kind, password } = this.elevation;
+    const said = Buffer.from(this.#heard.pipes + this.#heard.terminal, "latin1").toString()
+      .replaceAll(password || "\0", "***").replace(/\s+/g, " ").trim().slice(-300);
+    const message = this.#rejected
+      ? `${kind} rejected the password on ${this.host}`
+      : `${kind} refused on ${this.host}: ${said || "the command is not allowed"}`;
+    return new Fault("elevation_failed", message, {
+      suggestion: password === undefined
+        ? "If sudo needs a password, pass --sudo-password-stdin; else check the sudoers rules."
+        : "Check the password, and what the account is allowed. Do not retry: it may get locked.",
+    });
+  }
+
+  #hear(side: "pipes" | "terminal", bytes: Uint8Array): void {
+    const text = this.#heard[side].slice(-MAX_HEARD) + Buffer.from(bytes).toString("latin1");
+    let end = 0;
+    for (const match of text.matchAll(new RegExp(`${this.marker}:(\\w+)\\.`, "g"))) {
+      end = match.index + match[0].length;
+      const word = match[1] as Word | "password";
+      if (word === "password") this.#answer();
+      else if (word === "next") this.#answered = false;
+      else if (word === "piped") this.#piped.resolve(true);
+      else {
+        this.#state = word;
+        this.#opened.resolve();
+        break;
+      }
+    }
+    this.#heard[side] = text.slice(end);
+  }
+
+  /** A second prompt from one call means a wrong password, and it is not tried again. */
+  #answer(): void {
+    if (!this.#answered) {
+      this.#answered = true;
+      this.#process?.write(utf8(`${this.elevation.password}\n`));
+      return;
+    }
+    this.#rejected = true;
+    this.#process?.end();
+    this.#process?.close();
+  }
+}

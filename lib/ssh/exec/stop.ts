@@ -1,0 +1,60 @@
+/** Stops a running command with all that it started, and finds out whether that worked. */
+import { within } from "../../abortable.ts";
+import { firstLine, RUN_FIRST_LINE } from "../../remote/script.ts";
+import { TREE } from "../../remote/tree.ts";
+import { inSh } from "../../shell/quote.ts";
+import type { Link } from "../link.ts";
+import { type Listener, type RemoteProcess, spawn } from "./channel.ts";
+import type { Elevation } from "./dialogue.ts";
+import { elevate } from "./elevate.ts";
+
+const SCRIPT_MS = 6000;
+const SIGNAL_MS = 1000;
+
+/**
+ * OpenSSH and Dropbear serve each connection from a process of its own, so the command is a sibling
+ * of this script. Under any other server the siblings could be other people's.
+ */
+const SIBLINGS = `case $(cat /proc/$PPID/comm 2>/dev/null || ps -o comm= -p $PPID) in
+*sshd*|*dropbear*) ;; *) exit;; esac
+set -- ^$PPID`;
+
+/** Gives `stopped` only when the host shows none of the command's processes any more. */
+export async function stop(
+  link: Link,
+  process: RemoteProcess,
+  elevation: Elevation | undefined,
+): Promise<"stopped" | "unknown"> {
+  let survivors = await stopTree(link, SIBLINGS);
+  if (survivors && elevation) survivors = await stopTree(link, `set -- ${survivors}`, elevation);
+  const hasEnded = async () => await within(SIGNAL_MS, process.closed);
+  if (survivors === "" && await hasEnded()) return "stopped";
+  for (const signal of ["TERM", "KILL"] as const) {
+    process.signal(signal);
+    if (await hasEnded()) break;
+  }
+  return "unknown";
+}
+
+/** The names of the processes that are left, or `undefined` when the host does not say. */
+async function stopTree(link: Link, names: string, root?: Elevation): Promise<string | undefined> {
+  const signal = AbortSignal.timeout(SCRIPT_MS);
+  let said = "";
+  const listen: Listener = (_, bytes) =>
+    void (said = said.slice(-65536) + new TextDecoder().decode(bytes));
+  try {
+    const helper = root
+      ? await elevate(link, RUN_FIRST_LINE, root, listen, signal)
+      : await spawn(link, inSh(RUN_FIRST_LINE), { listen }, signal);
+    // The script finds itself first, which proves that it can see processes at all.
+    const script =
+      `${names}\n${TREE}[ "$(tree $(identity $$))" ] && echo survivors $(stop_tree "$@") .`;
+    helper.write(firstLine(script));
+    helper.end();
+    await within(SCRIPT_MS, helper.closed);
+    helper.close();
+  } catch {
+    return undefined;
+  }
+  return said.match(/survivors ([\d: ]*)\./)?.[1].trim();
+}
