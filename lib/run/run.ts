@@ -21,7 +21,7 @@ export interface Attempt<T> {
 /** What to do on each host. */
 export interface Work<T> {
   /** Throwing is the same as returning the fault. */
-  run(session: Session, host: Host, signal: AbortSignal): Promise<Attempt<T>>;
+  run(session: Session, host: Host, signal: AbortSignal, notes: HostNotes): Promise<Attempt<T>>;
   /** The value as the journal may keep it and a repeat will see it: no output, no secret. */
   brief(value: T): T | undefined;
   /** Leaves each connection open for the next `each`. */
@@ -153,7 +153,7 @@ export class Run implements AsyncDisposable {
       // A halt may have come while we were logging in.
       this.pass.check();
       started = true;
-      attempt = await work.run(session, host, signal);
+      attempt = await work.run(session, host, signal, this.pinner.notes(route));
     } catch (cause) {
       attempt = { fault: toFault(cause) };
     }

@@ -1,2 +1,2 @@
-export { default as fc } from "npm:fast-check@5.0.1";
+export * as fc from "npm:fast-check@5.0.1";
 export { Ajv2020 } from "npm:ajv@8.21.0/dist/2020.js";
