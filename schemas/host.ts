@@ -56,6 +56,8 @@ export interface HostExtras {
   jump?: string[];
   /** A user certificate's file, when it is not `<key_path>-cert.pub`. */
   certificate?: string;
+  /** Files of keys with no passphrase, to offer after `key_path`. An import finds them. */
+  fallback_keys?: string[];
   /** Whether SHA-1 and CBC algorithms are offered too. */
   legacy_algorithms?: boolean;
   /** Whether a server with no pinned key is refused. */
@@ -121,6 +123,7 @@ export const hostRecord = conform<HostRecord>()(z.strictObject({
 export const hostExtras = conform<HostExtras>()(z.strictObject({
   jump: z.array(z.string()).optional(),
   certificate: optional,
+  fallback_keys: z.array(z.string()).optional(),
   legacy_algorithms: z.boolean().optional(),
   strict_host_keys: z.boolean().optional(),
   tls_ca: optional,

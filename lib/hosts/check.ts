@@ -35,6 +35,7 @@ export function normalise(candidate: Host, context: Context): Host {
   for (const field of ["key_path", "agent_socket", ...PEM_FIELDS] as const) {
     if (host[field] !== undefined) host[field] = localPath(host[field], context);
   }
+  host.fallback_keys &&= host.fallback_keys.map((path) => localPath(path, context));
   return host;
 }
 
@@ -48,12 +49,21 @@ export async function checkFiles(host: Host, checked: Set<string | undefined>): 
   const isNew = (path?: string): path is string =>
     path !== undefined && !checked.has(path) && Boolean(checked.add(path));
   PEM_FIELDS.map((field) => host[field]).filter(isNew).forEach(readPem);
-  if (!isNew(host.key_path)) return;
-  const text = readPrivateKey(host.key_path);
-  await (await import("../ssh/connect/keys.ts")).checkKey(text, host.key_path);
+  for (const path of keysOf(host).filter(isNew)) await checkKeyFile(path);
+}
+
+/** Checks that a file is a usable private key, and tells whether it needs a passphrase. */
+export async function checkKeyFile(path: string): Promise<{ encrypted: boolean }> {
+  const text = readPrivateKey(path);
+  return (await import("../ssh/connect/keys.ts")).checkKey(text, path);
+}
+
+/** The private keys that a host logs in with. */
+export function keysOf({ key_path, fallback_keys = [] }: Host): string[] {
+  return key_path === undefined ? fallback_keys : [key_path, ...fallback_keys];
 }
 
 /** The files that a host names. */
 export function filesOf(host: Host): (string | undefined)[] {
-  return [host.key_path, ...PEM_FIELDS.map((field) => host[field])];
+  return [...keysOf(host), ...PEM_FIELDS.map((field) => host[field])];
 }

@@ -1,5 +1,5 @@
 /** Applies a caller's settings to a host's record. */
-import type { Host, HostExtras } from "../../schemas/host.ts";
+import { type Host, type HostExtras, hostRecord } from "../../schemas/host.ts";
 import { Fault } from "../fault.ts";
 import type { Login } from "../run/input.ts";
 
@@ -10,6 +10,7 @@ export const UNSETTABLE = [
   "su_password",
   "agent_socket",
   "certificate",
+  "fallback_keys",
   "jump",
   "legacy_algorithms",
   "strict_host_keys",
@@ -56,6 +57,15 @@ export interface HostSettings extends Login, HostExtras {
   unset?: typeof UNSETTABLE[number][];
 }
 
+/** Scripts and here-documents fit, and so does the command in a server's argv. */
+const NEW_HOST_COMMAND_CHARS = 32_768;
+
+/** A new host with every default, before it is given its address and its user. */
+export function blankHost(name: string): Host {
+  const max_command_chars = NEW_HOST_COMMAND_CHARS;
+  return hostRecord.parse({ name, host: "-", port: 22, username: "-", max_command_chars });
+}
+
 /** The host with the settings applied. A new credential replaces the old one. */
 export function applySettings(host: Host, settings: HostSettings): Host {
   const { user, key, timeout, tag, add_tag = [], remove_tag = [], unset = [], ...rest } = settings;
@@ -73,7 +83,7 @@ export function applySettings(host: Host, settings: HostSettings): Host {
   if (given > 0) next.use_agent = agent;
   if (given > 0 && !agent) next.agent_socket = undefined;
   if (key !== undefined || (given > 0 && next.key_path === undefined)) {
-    Object.assign(next, { key_passphrase: undefined, certificate: undefined });
+    next.key_passphrase = next.certificate = next.fallback_keys = undefined;
   }
   for (const field of unset) Object.assign(next, { [field]: field === "tags" ? [] : undefined });
 

@@ -29,6 +29,8 @@ export interface Hop {
   username: string;
   password?: string;
   key?: KeyMaterial;
+  /** Keys with no passphrase, offered after `key`. */
+  fallback_keys?: KeyMaterial[];
   agent_socket?: string;
   /** `SHA256:…` fingerprints, any of which identifies this server. Empty before first use. */
   pins: string[];

@@ -11,27 +11,28 @@ export type Pins = Map<string, string>;
 /** The form of a key's fingerprint. */
 export const FINGERPRINT = /^SHA256:[A-Za-z0-9+/]{43}$/;
 
+const MAX_BYTES = 16 * MIB;
+const PIN = /^(\S+:\d+)\s+(SHA256:[A-Za-z0-9+/]{43})(?:\s|$)/;
+
 /** Reads every pin. A line that cannot be understood is a fault: skipping it would unpin a host. */
 export function readPins(context: Context): Pins {
   const path = inStore(context, "known_hosts");
   const pins: Pins = new Map();
-  (readText(path, 4 * MIB) ?? "").split("\n").forEach((line, index) => {
-    const [endpoint, fingerprint = ""] = line.trim().split(/\s+/);
-    if (endpoint === "" || endpoint.startsWith("#")) return;
-    const key = endpoint.toLowerCase().replace(/^\[(.*)\]/, "$1");
-    const agrees = (pins.get(key) ?? fingerprint) === fingerprint;
-    if (!/:\d+$/.test(key) || !FINGERPRINT.test(fingerprint) || !agrees) {
-      throw new Fault(
-        "config",
-        `${path}:${index + 1}: expected one "host:port SHA256:…" per host`,
-        {
-          suggestion: "Mend or delete that line.",
-        },
-      );
-    }
-    pins.set(key, fingerprint);
+  (readText(path, MAX_BYTES) ?? "").split("\n").forEach((raw, index) => {
+    const line = raw.trim();
+    if (line === "" || line[0] === "#") return;
+    const pin = PIN.exec(line);
+    if (pin && pins.getOrInsert(pinKey(pin[1]), pin[2]) === pin[2]) return;
+    throw new Fault("config", `${path}:${index + 1}: expected one "host:port SHA256:…" per host`, {
+      suggestion: "Mend or delete that line.",
+    });
   });
   return pins;
+}
+
+/** A `host:port` that somebody wrote, in the form under which it is pinned. */
+export function pinKey(endpoint: string): string {
+  return (endpoint[0] === "[" ? endpoint.replace(/^\[(.*)\]/, "$1") : endpoint).toLowerCase();
 }
 
 /** Changes the pins under their lock. */

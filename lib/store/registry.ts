@@ -1,6 +1,6 @@
 /** The registry on disk: `config.toml`, `connections.toml` and `active`. */
-import type { Host } from "../../schemas/host.ts";
-import { KIB, MIB, sha256, utf8 } from "../bytes.ts";
+import { basename } from "node:path";
+import { KIB, MIB, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import {
@@ -15,23 +15,34 @@ import {
 import { lock, readBytes, readText, removeFile, statOf, writeAtomic } from "./files.ts";
 import { inStore, locateStore } from "./location.ts";
 
-/** The largest `config.toml` that the Rust tool reads. */
-export const MAX_CONFIG_BYTES = 4 * MIB;
+/** The largest `config.toml`, and the largest file that can be imported. */
+export const MAX_CONFIG_BYTES = 32 * MIB;
+
+const RUST_TOOL_LIMIT = 4 * MIB;
 
 /** Above this size, parsing would be a visible part of a call, and its result is kept. */
 const CACHE_FROM_BYTES = 16 * KIB;
 
-/** Reads every host. Secrets stay sealed. */
+/** Reads every host. Secrets stay sealed. Hosts may share their arrays, so never change those. */
 export async function readRegistry(context: Context): Promise<Registry> {
-  const { config } = locateStore(context);
-  const registry = (statOf(config)?.size ?? 0) < CACHE_FROM_BYTES
-    ? parseConfig(readText(config, MAX_CONFIG_BYTES) ?? "", config)
-    : await readThroughCache(config);
-  const path = inStore(context, "connections.toml");
-  const text = readText(path, MAX_CONFIG_BYTES);
-  for (const [name, extras] of text ? parseExtras(text, path) : []) {
-    Object.assign(registry.get(name) ?? {}, extras);
-  }
+  const { config, extras, cache } = filesOf(context);
+  const texts = () => [config, extras].map((path) => readText(path, MAX_CONFIG_BYTES) ?? "");
+  const parse = ([configText, extrasText]: string[]) => {
+    const registry = parseConfig(configText, config);
+    for (const [name, more] of extrasText ? parseExtras(extrasText, extras) : []) {
+      Object.assign(registry.get(name) ?? {}, more);
+    }
+    return registry;
+  };
+  if ((statOf(config)?.size ?? 0) < CACHE_FROM_BYTES) return parse(texts());
+
+  const { hashOf, readCache, writeCache } = await import("./registry_cache.ts");
+  const bytes = [config, extras].map((path) => readBytes(path, MAX_CONFIG_BYTES) ?? "");
+  const cached = await readCache(cache, hashOf(bytes));
+  if (cached) return cached;
+  const fresh = texts();
+  const registry = parse(fresh);
+  writeCache(cache, await hashOf(fresh), registry);
   return registry;
 }
 
@@ -50,7 +61,7 @@ export async function lockRegistry(context: Context): Promise<LockedRegistry> {
   const owned = held.move();
   return {
     hosts,
-    save: () => save(sortedHosts(hosts), context),
+    save: () => save(hosts, context),
     [Symbol.dispose]: () => owned.dispose(),
   };
 }
@@ -67,44 +78,35 @@ export function writeActive(name: string | undefined, context: Context): void {
   else writeAtomic(path, name, { locked: true, code: "toml_write" });
 }
 
-function save(hosts: Host[], context: Context): void {
+function filesOf(context: Context): { config: string; extras: string; cache: string } {
   const { config } = locateStore(context);
+  // Two registries in one folder must not share their extras.
+  const extras = basename(config) === "config.toml"
+    ? inStore(context, "connections.toml")
+    : config.replace(/toml$/, "connections.toml");
+  return { config, extras, cache: `${config}.cache` };
+}
+
+function save(registry: Registry, context: Context): void {
+  const { config, extras, cache } = filesOf(context);
+  const hosts = sortedHosts(registry);
   const bytes = utf8(formatConfig(hosts.map(recordOf)));
-  if (bytes.length > MAX_CONFIG_BYTES) {
+  const stored = readText(extras, MAX_CONFIG_BYTES) ?? "";
+  const leaving = parseExtras(stored, extras).filter(([name]) => !registry.has(name))
+    .map(([name, more]) => ({ name, ...more }));
+  const during = formatExtras([...hosts, ...leaving]);
+  if (Math.max(bytes.length, utf8(during).length) > MAX_CONFIG_BYTES) {
     throw new Fault("domain_validation", `${config} would pass ${MAX_CONFIG_BYTES} bytes`, {
       suggestion: "Split the fleet over several stores with --config-dir.",
     });
   }
+  if (bytes.length > RUST_TOOL_LIMIT) {
+    context.warn?.(`${config} is larger than the 4 MiB that the Rust ssh-cli can read`);
+  }
   // Extras go in first and out last, so that no crash leaves a host without its jump or its CA.
   const options = { locked: true, code: "toml_write" } as const;
-  const path = inStore(context, "connections.toml");
-  const names = new Set(hosts.map((host) => host.name));
-  const stored = readText(path, MAX_CONFIG_BYTES) ?? "";
-  const leaving = parseExtras(stored, path).filter(([name]) => !names.has(name))
-    .map(([name, extras]) => ({ name, ...extras }));
-  const during = formatExtras([...hosts, ...leaving]);
-  if (during !== stored) writeAtomic(path, during, options);
-  removeFile(`${config}.cache`);
+  if (during !== stored) writeAtomic(extras, during, options);
+  removeFile(cache);
   writeAtomic(config, bytes, options);
-  if (leaving.length > 0) writeAtomic(path, formatExtras(hosts), options);
-}
-
-/** The cache is the hash of the file that it was made from, then its hosts as JSON. */
-async function readThroughCache(config: string): Promise<Registry> {
-  const path = `${config}.cache`;
-  const hashing = sha256(readBytes(config, MAX_CONFIG_BYTES) ?? "");
-  try {
-    const [hash, hosts] = JSON.parse(Deno.readTextFileSync(path)) as [string, Host[]];
-    if (hash === await hashing) return new Map(hosts.map((host) => [host.name, host]));
-  } catch {
-    // Absent or damaged: the file itself is the truth.
-  }
-  const text = readText(config, MAX_CONFIG_BYTES) ?? "";
-  const registry = parseConfig(text, config);
-  try {
-    writeAtomic(path, JSON.stringify([await sha256(text), [...registry.values()]]));
-  } catch {
-    // A read-only store works without it.
-  }
-  return registry;
+  if (leaving.length > 0) writeAtomic(extras, formatExtras(hosts), options);
 }

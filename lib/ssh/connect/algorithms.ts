@@ -2,8 +2,9 @@
 
 import type { Buffer } from "node:buffer";
 import { Fault } from "../../fault.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Hop } from "../route.ts";
-import { printable, reader } from "./wire.ts";
+import { reader } from "./wire.ts";
 
 /** Algorithm names, most wanted first, under ssh2's option names. */
 export interface Offer {
@@ -100,7 +101,7 @@ export function requireCommonAlgorithms(hop: Hop, theirs: Offer): void {
   const client_offer = ours[kind];
   const server_offer = theirs[kind].slice(0, 64)
     .filter((name) => !/^(ext-info|kex-strict)-/.test(name))
-    .map((name) => printable(name, 64));
+    .map((name) => excerpt(name, 64));
   const [what, server, client] = [KINDS[kind], server_offer.join(", "), client_offer.join(", ")];
   throw new Fault(
     "protocol_mismatch",

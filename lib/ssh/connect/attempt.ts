@@ -2,14 +2,16 @@
 
 import type { Duplex } from "node:stream";
 import { Fault } from "../../fault.ts";
+import { formatEndpoint } from "../../hosts/endpoint.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Link } from "../link.ts";
 import type { Hop } from "../route.ts";
-import { abortable } from "./abortable.ts";
+import { abortable } from "../../abortable.ts";
 import type { Connection, Opening } from "./connection.ts";
-import { endpointOf, fingerprintOf } from "./host_keys.ts";
+import { fingerprintOf } from "./host_keys.ts";
 import type { KeyCache } from "./identities.ts";
 import { openTcp, openTunnel } from "./socket.ts";
-import { printable, reader } from "./wire.ts";
+import { reader } from "./wire.ts";
 
 /** What a server has proved, and what else it could be asked to prove. */
 export interface HostKeyProof {
@@ -103,16 +105,16 @@ function timedOut(hop: Hop, stage: Stage, connection: Connection | undefined): F
   const awaited = connection && !connection.software ? "the SSH greeting" : stage;
   return connection?.foreignGreeting() ?? new Fault(
     "ssh_timeout",
-    `timed out waiting for ${awaited} while connecting to ${hop.name} (${endpointOf(hop)})`,
+    `timed out waiting for ${awaited} while connecting to ${hop.name} (${formatEndpoint(hop)})`,
     { suggestion: "Check the network and the server, or allow more time with --timeout." },
   );
 }
 
 function cutOff(hop: Hop, stage: Stage, error: Error): Fault {
-  const cause = printable(error.message);
+  const cause = excerpt(error.message);
   return new Fault(
     "connection_failed",
-    `the connection to ${hop.name} (${endpointOf(hop)}) ended during ${stage}: ${cause}`,
+    `the connection to ${hop.name} (${formatEndpoint(hop)}) ended during ${stage}: ${cause}`,
     {
       suggestion:
         "The server may be busy, or may be barring this address after failed logins. Try again later.",

@@ -2,7 +2,8 @@
 
 import { Buffer } from "node:buffer";
 import { Fault } from "../../fault.ts";
-import { encode, printable, reader } from "./wire.ts";
+import { excerpt } from "./excerpt.ts";
+import { encode, reader } from "./wire.ts";
 
 const SUFFIX = "-cert-v01@openssh.com";
 
@@ -50,7 +51,7 @@ export function certificateProblem(
   if (now >= valid_before_ms) return `the certificate expired at ${date(valid_before_ms)}`;
   if (now < valid_after_ms) return `the certificate is not valid until ${date(valid_after_ms)}`;
   if (principals.length > 0 && !principals.includes(username)) {
-    return `the certificate is for ${printable(principals.join(", "))}`;
+    return `the certificate is for ${excerpt(principals.join(", "))}`;
   }
 }
 

@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import type { Duplex } from "node:stream";
 import { type Algorithms, Client } from "../../deps/ssh2.ts";
 import { Fault } from "../../fault.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Link } from "../link.ts";
 import type { Hop } from "../route.ts";
 import {
@@ -16,7 +17,6 @@ import {
 import { findIdent, judgeGreeting } from "./greeting.ts";
 import { type RawTransport, takeOver } from "./internals.ts";
 import type { LoginChannel } from "./login.ts";
-import { printable } from "./wire.ts";
 
 const KEEPALIVE = { keepaliveInterval: 15_000, keepaliveCountMax: 3 };
 const FLUSH_MS = 250;
@@ -119,7 +119,7 @@ export class Connection implements Link, LoginChannel {
     // ssh2's own `end` and `destroy` wait for a peer that may be frozen.
     this.#socket.destroy();
     this.#ended.resolve();
-    const message = `the connection to ${this.name} ended: ${printable(cause.message)}`;
+    const message = `the connection to ${this.name} ended: ${excerpt(cause.message)}`;
     const suggestion = "Check the network and the server.";
     this.#lost.abort(new Fault("ssh_connection", message, { suggestion }));
   }

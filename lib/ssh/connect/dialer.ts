@@ -1,9 +1,10 @@
 import { Fault } from "../../fault.ts";
+import { endpointKey, formatEndpoint } from "../../hosts/endpoint.ts";
 import type { Link } from "../link.ts";
 import type { NewHostKey, Route } from "../route.ts";
-import { abortable } from "./abortable.ts";
+import { abortable } from "../../abortable.ts";
 import { loadProtocol } from "./attempt.ts";
-import { endpointOf, type Trust } from "./host_keys.ts";
+import { type Trust } from "./host_keys.ts";
 import type { KeyCache } from "./identities.ts";
 import { Pacer } from "./pacer.ts";
 import { type Endpoint, reach } from "./reach.ts";
@@ -80,7 +81,7 @@ export class Dialer implements AsyncDisposable {
     }
     const hop = route.at(-1)!;
     const log = (line: string) => this.#options.log?.(line);
-    log(`connecting to ${hop.name} (${endpointOf(hop)})`);
+    log(`connecting to ${hop.name} (${formatEndpoint(hop)})`);
     const shared = { endpoint: this.#endpoint(route), trust: this.#trust, keys: this.#keys, log };
     const link = await reach({ hop, jump, guarded_keys, signal, timeout_ms, ...shared });
     log(`logged in to ${hop.name} (${link.software}) as ${hop.username}`);
@@ -92,7 +93,7 @@ export class Dialer implements AsyncDisposable {
 
   /** One login serves all who pass this way, so no single caller's signal may stop it. */
   #jump(route: Route, timeout_ms: number): Promise<Link> {
-    const id = JSON.stringify(route.map((hop) => [hop.name, hop.username, endpointOf(hop)]));
+    const id = JSON.stringify(route.map((hop) => [hop.name, hop.username, formatEndpoint(hop)]));
     let link = this.#jumps.get(id);
     if (!link) {
       link = this.#reach(route, { signal: this.#closed.signal, timeout_ms });
@@ -108,7 +109,7 @@ export class Dialer implements AsyncDisposable {
   }
 
   #endpoint(route: Route): Endpoint {
-    const id = route.map(endpointOf).join(" ").toLowerCase();
+    const id = route.map(endpointKey).join(" ");
     if (!this.#endpoints.has(id)) this.#endpoints.set(id, { pacer: new Pacer() });
     return this.#endpoints.get(id)!;
   }

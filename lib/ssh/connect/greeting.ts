@@ -2,8 +2,8 @@
 
 import type { Buffer } from "node:buffer";
 import { Fault } from "../../fault.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Hop } from "../route.ts";
-import { printable } from "./wire.ts";
 
 const MAX_GREETING_BYTES = 65536;
 
@@ -25,7 +25,7 @@ export function findIdent(
   const text = received.toString("latin1", 0, MAX_GREETING_BYTES);
   const ident = /(?<=^|\n)SSH-([^-\n]*)-([^\r\n]*)\r?\n/.exec(text);
   if (ident && ["2.0", "1.99"].includes(ident[1])) {
-    return { offset: ident.index, software: printable(ident[2]) };
+    return { offset: ident.index, software: excerpt(ident[2]) };
   }
   if (ident || OTHER_PROTOCOL.test(text) || received.length > MAX_GREETING_BYTES) {
     throw notSsh(hop, text);
@@ -40,7 +40,7 @@ export function judgeGreeting(hop: Hop, received: Buffer): Fault | undefined {
 }
 
 function notSsh(hop: Hop, text: string): Fault {
-  const words = printable(text.trimStart().split("\n", 1)[0], 80);
+  const words = excerpt(text.trimStart().split("\n", 1)[0], 80);
   return new Fault(
     "protocol_mismatch",
     `port ${hop.port} of ${hop.host} is not an SSH-2 server: it answered "${words}"`,

@@ -2,6 +2,7 @@
 
 import { createHash } from "node:crypto";
 import { Fault } from "../../fault.ts";
+import { endpointKey, formatEndpoint } from "../../hosts/endpoint.ts";
 import type { Hop, NewHostKey } from "../route.ts";
 
 /** What the judging of host keys needs, and remembers, over the dials of one run. */
@@ -14,11 +15,6 @@ export interface Trust {
 /** The `SHA256:…` form of a public key, as `ssh-keygen -l` prints it. */
 export function fingerprintOf(blob: Uint8Array): string {
   return `SHA256:${createHash("sha256").update(blob).digest("base64").replace(/=+$/, "")}`;
-}
-
-/** `host:port`, with brackets around an IPv6 address. */
-export function endpointOf({ host, port }: Hop): string {
-  return host.includes(":") ? `[${host}]:${port}` : `${host}:${port}`;
 }
 
 /** Whether the host is known by other keys than this one. */
@@ -35,7 +31,7 @@ export function acceptHostKey(trust: Trust, hop: Hop, fingerprint: string): void
   if (pinsOf(trust, hop).includes(fingerprint)) return;
   const refusal = refusalOf(trust, hop, fingerprint);
   if (refusal) throw refusal;
-  trust.accepted.set(endpointOf(hop).toLowerCase(), fingerprint);
+  trust.accepted.set(endpointKey(hop), fingerprint);
   const status = hop.pins.length > 0 ? "replaced" : "first_use";
   trust.onHostKey({ host: hop.host, port: hop.port, fingerprint, status });
 }
@@ -50,13 +46,13 @@ export function denyGuardedKey(trust: Trust, hop: Hop, fingerprint: string): nev
 }
 
 function pinsOf(trust: Trust, hop: Hop): string[] {
-  const accepted = trust.accepted.get(endpointOf(hop).toLowerCase());
+  const accepted = trust.accepted.get(endpointKey(hop));
   const open = hop.trust === "replace" || (hop.trust === "first-use" && hop.pins.length === 0);
   return accepted && open ? [accepted] : hop.pins;
 }
 
 function refusalOf(trust: Trust, hop: Hop, fingerprint: string): Fault | undefined {
-  const endpoint = endpointOf(hop);
+  const endpoint = formatEndpoint(hop);
   const pins = pinsOf(trust, hop);
   if (pins.length === 0) {
     if (hop.trust !== "strict") return;
@@ -66,7 +62,7 @@ function refusalOf(trust: Trust, hop: Hop, fingerprint: string): Fault | undefin
       details: { fingerprint },
     });
   }
-  if (hop.trust === "replace" && !trust.accepted.has(endpoint.toLowerCase())) return;
+  if (hop.trust === "replace" && !trust.accepted.has(endpointKey(hop))) return;
   const expected = pins.join(" or ");
   return new Fault(
     "host_key_changed",

@@ -9,11 +9,17 @@ import type { Signer } from "./signer.ts";
 /** Keys by passphrase and text. A failure is kept too, since it takes just as long to find. */
 export type KeyCache = Map<string, Signer | Error>;
 
-/** The host's own key, after its certificate if it has one. Each file is decrypted once. */
-export function fileIdentities({ key, agent_socket }: Hop, cache: KeyCache): Identity[] {
+/** The host's own keys, each after its certificate if it has one. Each file is decrypted once. */
+export function fileIdentities(hop: Hop, cache: KeyCache): Identity[] {
+  const { key, fallback_keys = [], agent_socket } = hop;
   if (!key) return [];
   // People keep a locked key in the agent so as not to give its passphrase.
-  if (agent_socket && !key.passphrase && inspectKey(key.text, key.path).encrypted) return [];
+  const canDoWithout = (agent_socket || fallback_keys.length > 0) && !key.passphrase;
+  const skipped = canDoWithout && inspectKey(key.text, key.path).encrypted;
+  return [...skipped ? [] : [key], ...fallback_keys].flatMap((one) => identitiesIn(one, cache));
+}
+
+function identitiesIn(key: KeyMaterial, cache: KeyCache): Identity[] {
   const signer = decrypt(key, cache);
   if (key.certificate === undefined) return [signer];
   return [{ ...signer, blob: certificateFor(signer.blob, key.path, key.certificate) }, signer];

@@ -4,10 +4,11 @@ import { Buffer } from "node:buffer";
 import { createPrivateKey, type KeyObject } from "node:crypto";
 import { type ParsedKey, parseKey } from "../../deps/ssh2_keys.ts";
 import { Fault } from "../../fault.ts";
+import { excerpt } from "./excerpt.ts";
 import { quote } from "../../shell/quote.ts";
 import type { KeyMaterial } from "../route.ts";
 import { type Signer, signerFor } from "./signer.ts";
-import { printable, reader } from "./wire.ts";
+import { reader } from "./wire.ts";
 
 const MAX_KEY_CHARS = 65536;
 const MIN_RSA_BITS = 2048;
@@ -107,7 +108,7 @@ function inspectOpenSsh(text: string, body: string, path: string): KeyFile {
     requireUsable(blob, path);
     if (!READABLE_CIPHER.test(cipher)) {
       const convert = `Encrypt it anew with: ssh-keygen -p -Z aes256-ctr -f ${quote(path)}`;
-      throw unusable(path, `it is encrypted with ${printable(cipher, 40)}`, convert);
+      throw unusable(path, `it is encrypted with ${excerpt(cipher, 40)}`, convert);
     }
     return { format: "openssh", text, encrypted: cipher !== "none", blob };
   } catch (error) {

@@ -2,9 +2,10 @@
 
 import { Buffer } from "node:buffer";
 import { Fault } from "../../fault.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Hop } from "../route.ts";
 import { certificateProblem, plainType } from "./certificate.ts";
-import { encode, printable, reader, uint32 } from "./wire.ts";
+import { encode, reader, uint32 } from "./wire.ts";
 
 const REQUEST = 50;
 const FAILURE = 51;
@@ -85,7 +86,7 @@ export async function logIn(channel: LoginChannel, hop: Hop, keys: Identity[]): 
   } catch (error) {
     if (error instanceof Fault || !wanted) throw error;
     // Hanging up is how a server says that there were too many tries.
-    login.notes.add(printable((error as Error).message));
+    login.notes.add(excerpt((error as Error).message));
     throw refusal(login, wanted);
   }
 }
@@ -159,7 +160,7 @@ async function answerQuestions(login: Login, password: string): Promise<Buffer> 
     for (let index = 0; index < count; index++) {
       const [prompt, echo] = [fields.text(), fields.raw(1)[0]];
       if (answered || echo || !asksForPassword(prompt, login.hop)) {
-        const question = printable(prompt.replaceAll(password, "***"));
+        const question = excerpt(prompt.replaceAll(password, "***"));
         login.notes.add(`it asked "${question}", which a stored password does not answer`);
         throw refusal(login);
       }
@@ -179,7 +180,7 @@ function asksForPassword(prompt: string, { username }: Hop): boolean {
 }
 
 function refusal({ hop, notes }: Login, wanted: string[] = []): Fault {
-  const methods = wanted.length ? [`it accepts ${printable(wanted.join(", "))}`] : [];
+  const methods = wanted.length ? [`it accepts ${excerpt(wanted.join(", "))}`] : [];
   const reasons = [...notes, ...methods].join("; ");
   return new Fault(
     "authentication_failed",

@@ -3,7 +3,7 @@
 import type { Fault } from "../../fault.ts";
 import type { Link } from "../link.ts";
 import type { Hop } from "../route.ts";
-import { abortable } from "./abortable.ts";
+import { abortable } from "../../abortable.ts";
 import { attempt, type AttemptResult, type HostKeyProof } from "./attempt.ts";
 import { acceptHostKey, contradictsPins, denyGuardedKey, type Trust } from "./host_keys.ts";
 import type { KeyCache } from "./identities.ts";

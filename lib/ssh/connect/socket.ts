@@ -5,11 +5,11 @@ import { connect } from "node:net";
 import { Duplex } from "node:stream";
 import type { ClientChannel } from "../../deps/ssh2.ts";
 import { Fault } from "../../fault.ts";
+import { formatEndpoint } from "../../hosts/endpoint.ts";
+import { excerpt } from "./excerpt.ts";
 import type { Link } from "../link.ts";
 import type { Hop } from "../route.ts";
-import { abortable } from "./abortable.ts";
-import { endpointOf } from "./host_keys.ts";
-import { printable } from "./wire.ts";
+import { abortable } from "../../abortable.ts";
 
 const ADMINISTRATIVELY_PROHIBITED = 1;
 
@@ -75,7 +75,7 @@ function asSocket(channel: ClientChannel, lost: AbortSignal): Duplex {
 function unreachable(hop: Hop, error: NodeJS.ErrnoException): Error {
   // A server with no room may reset the connection before we have seen it open.
   if (error.code === "ECONNRESET") return error;
-  const endpoint = endpointOf(hop);
+  const endpoint = formatEndpoint(hop);
   if (error.name === "NotCapable" || error.code === "EPERM") {
     return new Fault("permission_denied", `this process may not connect to ${endpoint}`, {
       suggestion: `Run Deno with --allow-net=${endpoint}`,
@@ -88,7 +88,7 @@ function unreachable(hop: Hop, error: NodeJS.ErrnoException): Error {
 }
 
 function notForwarded(jump: Link, hop: Hop, error: Error & { reason?: number }): Fault {
-  const endpoint = endpointOf(hop);
+  const endpoint = formatEndpoint(hop);
   if (error.reason === ADMINISTRATIVELY_PROHIBITED) {
     return new Fault(
       "permission_denied",
@@ -98,7 +98,7 @@ function notForwarded(jump: Link, hop: Hop, error: Error & { reason?: number }):
       },
     );
   }
-  const cause = printable(error.message.replace("(SSH) Channel open failure: ", ""));
+  const cause = excerpt(error.message.replace("(SSH) Channel open failure: ", ""));
   return new Fault(
     "connection_failed",
     `the jump host ${jump.name} cannot connect to ${hop.name} (${endpoint}): ${cause}`,

@@ -1,0 +1,1 @@
+export { parse } from "npm:ssh-config@5.3.1";
