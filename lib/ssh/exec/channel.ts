@@ -153,6 +153,8 @@ async function openChannel(link: Link, signal: AbortSignal): Promise<RawChannel>
 /** Output goes past ssh2's streams, whose buffers would each hold a window of it. */
 function divertOutput(channel: RawChannel, listen: Listener): void {
   let pending = 0;
+  // A stream that is not readable destroys itself when its input ends, which would close the channel.
+  channel.destroy = () => channel;
   const release = () => --pending === 0 && channel._read(0);
   for (const [name, stream] of [["stdout", channel], ["stderr", channel.stderr]] as const) {
     stream.readable = false;
