@@ -22,7 +22,7 @@ export const SECRET = `
   ~/.ssh/id_* ~/.aws/credentials .ssh/id_* .ssh/*key* .ssh/*.pem .ssh/*deploy* .ssh/identity
   .aws/credentials .aws/sso .aws/cli .azure .config/gcloud .kube/config* .docker/config.json
   .config/gh/hosts.yml .config/hub .config/rclone .config/doctl .config/hcloud .config/sops
-  .config/containers/auth.json .config/ssh-cli .oci .gnupg .password-store .terraform.d/credentials*
+  .ssh-cli-state .config/containers/auth.json .config/ssh-cli .oci .gnupg .password-store .terraform.d/credentials*
   .cargo/credentials* .gem/credentials .m2/settings.xml .composer/auth.json .acme.sh/account.conf
   .env .env.* .env-* .env_* .envrc *.env .netrc .pgpass .my.cnf .mylogin.cnf .npmrc .pypirc .s3cfg
   .boto .git-credentials .vault-token .vault_pass* .htpasswd htpasswd .erlang.cookie .*_history
@@ -45,6 +45,7 @@ export const GUARDED = `
   /boot /efi /etc/fstab /etc/crypttab /etc/default/grub* /etc/grub.d /etc/grub*.cfg /etc/inittab
   /etc/initramfs-tools /etc/dracut.conf* /etc/mkinitcpio.conf /etc/kernel /etc/selinux/config
   /etc/systemd/system/ssh* /lib/systemd/system/ssh* /usr/lib/systemd/system/ssh*
+  authorized_keys* .ssh-cli-state
   ~/.ssh .ssh .ssh-cli .config/ssh-cli .github/workflows .github/actions .gitlab-ci.yml .gitlab/ci
   .circleci Jenkinsfile .travis.yml .drone.yml .woodpecker* .buildkite azure-pipelines.yml
   bitbucket-pipelines.yml .gitea/workflows .forgejo/workflows

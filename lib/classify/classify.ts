@@ -1,33 +1,52 @@
-import { forEachChild, parse, type SyntaxNode } from "../deps/unbash.ts";
-import { type Classification, type ClassifyOptions, Findings } from "./classification.ts";
-import { PathJudge, resolve } from "./paths.ts";
+import type { Classification, ClassifyOptions } from "./classification.ts";
+import { UNKNOWN } from "./site.ts";
+import { Walker } from "./walk.ts";
 
 export type { Classification, ClassifyOptions } from "./classification.ts";
 
-const READERS = /^(echo|printf|true|false|exit|sleep|ls|cat|head|tail|grep|uptime|id|df|hostname)$/;
+/** The most characters of a command, or of the text piped to it, that are looked at. */
+export const MAX_COMMAND_CHARS = 131_072;
 
-/** Says what a shell command can do, without running it. */
+/**
+ * Says what a shell command can do, without running it.
+ *
+ * @example Usage
+ * ```ts
+ * import { equal } from "node:assert/strict";
+ * equal(classify("sudo journalctl -u nginx | grep reboot").class, "read");
+ * equal(classify("cd /srv && rm -rf data").class, "destructive");
+ * equal(classify("psql shop", { stdin: "select 1" }).class, "read");
+ * ```
+ */
 export function classify(command: string, options: ClassifyOptions = {}): Classification {
-  const findings = new Findings();
-  const judge = new PathJudge(findings, options);
-  const visit = (node: SyntaxNode): void => {
-    if (node.type === "Redirect" && node.target && !node.operator.endsWith("&")) {
-      judge.touch(resolve(node.target.value), node.operator === "<" ? "read" : "write");
-    }
-    if (node.type === "Command" && node.name) {
-      const name = node.name.value;
-      findings.programs.add(name);
-      if (!READERS.test(name) && !/^(rm|touch|tee|mkdir)$/.test(name)) {
-        findings.raise("unknown", "unknown_program", `${name} is not a known program`);
-      }
-      for (const arg of node.args) {
-        if (arg.type !== "Word" || !/^[/~]/.test(arg.value)) continue;
-        const touch = name === "rm" ? "delete" : READERS.test(name) ? "read" : "write";
-        judge.touch(resolve(arg.value), touch);
-      }
-    }
-    forEachChild(node, visit);
-  };
-  visit(parse(command));
+  const walker = new Walker(command, options);
+  const { findings } = walker;
+  const { stdin } = options;
+  const legible = (text: string) => text.length <= MAX_COMMAND_CHARS && !text.includes("\0");
+  if (!legible(command)) {
+    findings.raise(
+      "opaque",
+      "too_complex",
+      `is over ${MAX_COMMAND_CHARS} characters, or holds a NUL`,
+    );
+    return findings.classification();
+  }
+  try {
+    walker.run(
+      stdin === undefined
+        ? undefined
+        : stdin !== null && legible(stdin)
+        ? { text: stdin, exact: true }
+        : UNKNOWN,
+    );
+  } catch (cause) {
+    // Our own limits and the engine's limit on its stack both arrive as this.
+    if (!(cause instanceof RangeError)) throw cause;
+    findings.raise(
+      "opaque",
+      "too_complex",
+      "is nested too deeply, or has too many parts, to follow",
+    );
+  }
   return findings.classification();
 }

@@ -61,7 +61,9 @@ export class PathJudge {
 
   constructor(findings: Findings, { scratch_paths = [], protected_paths = [] }: ClassifyOptions) {
     this.#findings = findings;
-    this.#scratch = new PathSet([...items(listed.SCRATCH), ...scratch_paths]);
+    this.#scratch = scratch_paths.length === 0
+      ? PathSet.of(listed.SCRATCH)
+      : new PathSet([...items(listed.SCRATCH), ...scratch_paths]);
     this.#protected = new PathSet(protected_paths);
   }
 
@@ -72,8 +74,9 @@ export class PathJudge {
 
   /** Judges one touch of the resolved `path`. */
   touch(path: string, touch: Touch, recursive = false): void {
+    if (path.includes("/**")) return this.#touchFound(path, touch, recursive);
     if (STREAM.test(path) && ACCESS[touch] !== "delete" && touch !== "chmod") return;
-    const shown = path.replace(/[\uE000\uE001]+/g, "*").replace(/^(?![/~])\**/, "/**");
+    const shown = path.replace(/[\uE000-\uE002]+/g, "*").replace(/^(?![/~])\**/, "/**");
     // A word that is wholly unknown says nothing about where it points.
     if (path !== ANY) this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
     if (touch === "list") return;
@@ -83,6 +86,29 @@ export class PathJudge {
     const target = { names, shown: shown.slice(0, 200), computed, recursive };
     if (ACCESS[touch] === "read" || touch === "move") this.#read(target, touch);
     if (ACCESS[touch] !== "read") this.#change(target, touch);
+  }
+
+  /** Judges a path in which `**` stands for any depth, as for what `find` finds. */
+  #touchFound(path: string, touch: Touch, recursive: boolean): void {
+    const at = (depth: string) => path.replace(/\/\*\*+/, depth).replace(/\*\*+/g, "*");
+    if (path.endsWith("/**")) {
+      const tree = touch === "delete" ? at("/*") : at("") || "/";
+      return this.touch(tree, touch, true);
+    }
+    this.touch(at(""), touch, recursive);
+    if (touch === "list") return;
+    const shown = path.replace(/[\uE000-\uE002]+/g, "*");
+    this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
+    const deeper = ["/*", "/*/*", "/*/.ssh", "/*/.kube", "/*/.docker"].map((each) =>
+      segments(at(each))
+    );
+    const reaches = (list: string) =>
+      deeper.slice(0, /^(~|\/(home|root)\b|\/\*)/.test(path) ? 5 : 2).some((names) =>
+        PathSet.of(list).mayHold(names)
+      );
+    if (ACCESS[touch] === "read" ? reaches(listed.SECRET) : reaches(listed.GUARDED)) {
+      this.#findings.raise("unknown", "possible_secret", `${shown} may reach sensitive files`);
+    }
   }
 
   #read({ names, shown, computed, recursive }: Target, touch: Touch): void {
@@ -106,6 +132,7 @@ export class PathJudge {
     const hits = (set: PathSet) => set.mayHold(names) || (sweeping && set.liesBelow(names));
     const verb = ACCESS[touch] === "delete" ? "removes" : "changes";
     findings.raise("write", "file_change", `${verb} ${shown}`);
+    if (target.computed) findings.raise("unknown", "computed_argument", `${verb} a computed path`);
     findings.lockout ||= hits(PathSet.of(listed.LOCKOUT));
     const guarded = PathSet.of(listed.GUARDED);
     if (

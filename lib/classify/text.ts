@@ -4,6 +4,9 @@ export const ANY = "\uE000";
 /** Stands for a piece of text that cannot be known but is a plain name or number. */
 export const NAME = "\uE001";
 
+/** Stands for the value of a variable whose name says that it holds a secret. */
+export const SECRET = `${ANY}\uE002`;
+
 /** The most words that one word may expand to before it counts as unknown. */
 export const MAX_WORDS = 256;
 
@@ -38,4 +41,24 @@ export function expandBraces(text: string): string[] {
 function choices(body: string): string[] {
   if (body.includes(",")) return body.split(",");
   return [/^\d+\.\.\d+(\.\.\d+)?$/.test(body) ? NAME : "?"];
+}
+
+/** The last name of a path. */
+export function baseName(path: string): string {
+  return path.replace(/(?<!\/)\/+$/, "").split("/").at(-1)!;
+}
+
+/** `text` as a reason shows it: short, with `*` for what is not known. */
+export function display(text: string): string {
+  return text.slice(0, 200).replace(/[\uE000-\uE002]+/g, "*");
+}
+
+/** Wraps `make` so that it runs once for each text. */
+export function remembered<T>(make: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    let value = known.get(text);
+    if (value === undefined) known.set(text, value = make(text));
+    return value;
+  };
 }

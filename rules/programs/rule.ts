@@ -56,7 +56,20 @@ export type ProgramRules = Record<string, ProgramRule>;
 /** What an option's value or an operand can be to a program. A path's role may end in `*`: a tree. */
 export const ROLES = [
   ...["list", "read", "search", "copy", "write", "chmod", "empty", "move", "unlink", "delete"],
-  ...["into", "mirror", "extract", "cwd", "config", "blob", "data", "url", "mount", "pair"],
+  ...[
+    "into",
+    "mirror",
+    "extract",
+    "unpack",
+    "named",
+    "cwd",
+    "config",
+    "blob",
+    "data",
+    "url",
+    "mount",
+    "pair",
+  ],
   ...["command", "shell", "line", "script", "code", "cron", "operands", "setting", "env"],
   ...["sql", "sqlfile", "mongo", "sed", "awk", "jq", "pattern", "variable", "text"],
 ] as const;

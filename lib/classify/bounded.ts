@@ -1,0 +1,29 @@
+import type { Site } from "./site.ts";
+
+/**
+ * Suggests the whole command again with one endless part replaced by `recipe`. There `{}` is that
+ * part as written, less the options in `dropped`, and `{…}` is the same without the program.
+ */
+export function suggestBounded(
+  site: Site,
+  program: string,
+  recipe: string,
+  dropped: string[] = [],
+): void {
+  const { analysis: { command, findings }, written = "" } = site;
+  const words: string[] = written.match(/(?:[^\s"'\\]|\\.|"[^"]*"|'[^']*')+/gs) ?? [];
+  const start = words.findIndex((word) => word === program || word.endsWith(`/${program}`));
+  const whole = findings.bounded ?? command;
+  if (site.timed || start < 0 || !whole.includes(written)) return;
+  const kept = words.slice(start).flatMap((word) => {
+    if (dropped.includes(word.split("=")[0])) return [];
+    if (!/^-\w+$/.test(word)) return [word];
+    const letters = [...word.slice(1)].filter((letter) => !dropped.includes(`-${letter}`));
+    return letters.length > 0 ? [`-${letters.join("")}`] : [];
+  });
+  const part = recipe.replace(/\{(…?)\}/, (_, rest) => kept.slice(rest ? 1 : 0).join(" "));
+  findings.bounded = whole.replace(
+    written,
+    () => [...words.slice(0, start), part.trim()].join(" "),
+  );
+}

@@ -1,0 +1,167 @@
+import { assign } from "./environment.ts";
+import { find } from "./find.ts";
+import {
+  computedCode,
+  EMPTY,
+  mention,
+  runFile,
+  type Site,
+  type Stream,
+  touch,
+  UNKNOWN,
+} from "./site.ts";
+import { ANY, NAME, SECRET } from "./text.ts";
+
+type Builtin = (args: string[], site: Site, name: string) => Stream;
+
+const ESCAPES: Record<string, string> = { n: "\n", t: "\t", "\\": "\\" };
+
+/** What printing `text` gives, where escapes may or may not be decoded. */
+function printed(text: string, args: string[], site: Site): Stream {
+  if (args.some((arg) => arg.includes(SECRET))) {
+    site.analysis.findings.raise("protected", "secret_read", "prints a secret variable");
+  }
+  for (const arg of args) if (arg[0] === "/" && !/\s/.test(arg)) mention(site, arg);
+  if (/\\[0-7xuUc]/.test(text)) return UNKNOWN;
+  return { text: text.replace(/\\([nt\\])/g, (_, code) => ESCAPES[code]), exact: true };
+}
+
+function echo(args: string[], site: Site): Stream {
+  const first = args.findIndex((arg) => !/^-[neE]+$/.test(arg));
+  const end = /^-[eE]*n/.test(args[0] ?? "") ? "" : "\n";
+  return printed(first < 0 ? end : args.slice(first).join(" ") + end, args, site);
+}
+
+function printf(args: string[], site: Site): Stream {
+  if (args[0]?.startsWith("-v")) {
+    assign(site, args[0].slice(2) || (args[1] ?? ""), ANY);
+    return UNKNOWN;
+  }
+  const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
+  let text = "", at = 0;
+  do {
+    site.analysis.spend(1 + (format.length >> 6));
+    text += format.replace(
+      /%[-+ #\d.]{0,16}(.)/g,
+      (all, kind) => kind === "%" ? "%" : /^%[sd]$/.test(all) ? values[at++] ?? "" : (at++, ANY),
+    );
+  } while (at > 0 && at < values.length);
+  return printed(text, args, site);
+}
+
+function changeDirectory(args: string[], site: Site, name: string): Stream {
+  const target = args.find((arg) => !/^-[-LPe]/.test(arg)) ?? (name === "cd" ? "~" : "-");
+  touch(site, target, "list");
+  site.scope.cwds = /^(-|[-+]\d+)$/.test(target) ? [ANY] : site.scope.resolve(target);
+  return UNKNOWN;
+}
+
+function declare(args: string[], site: Site, name: string): Stream {
+  const { findings } = site.analysis;
+  const options = args.filter((arg) => /^[-+]/.test(arg)).join("");
+  const named = args.filter((arg) => !/^[-+]/.test(arg));
+  if (!/[fF]/.test(options) && (named.length === 0 || options.includes("p"))) {
+    findings.raise("protected", "secret_read", `${name} prints variables, which may hold secrets`);
+  }
+  if (name !== "export" && options.includes("n")) computedCode(site, "the variable that is set");
+  const exported = name === "export" || options.includes("x");
+  for (const arg of named) {
+    const [variable] = arg.split("=", 1);
+    const value = variable === arg ? site.scope.variables.get(arg) : arg.slice(variable.length + 1);
+    if (value === undefined && !arg.includes(ANY)) continue;
+    assign(site, variable, /[ilu]/.test(options) ? ANY : value ?? ANY, exported);
+  }
+  return UNKNOWN;
+}
+
+function read(args: string[], site: Site, name: string): Stream {
+  const names = args.filter((arg, at) =>
+    arg[0] !== "-" && !/^-\w*[dnNptui]$/.test(args[at - 1] ?? "")
+  );
+  if (args.some((arg) => /^-\w*C/.test(arg))) computedCode(site, "a callback");
+  const line = site.stdin?.text.trim() ?? ANY;
+  const whole = name === "read" && names.length === 1 && !/\s/.test(line) &&
+    !args.some((arg) => /^-\w*[nNu]/.test(arg));
+  for (const each of names) assign(site, each, whole || line === NAME ? line : ANY);
+  return UNKNOWN;
+}
+
+function set(args: string[], site: Site, name: string): Stream {
+  const { findings } = site.analysis;
+  if (name === "set" && args.length === 0) {
+    findings.raise("protected", "secret_read", "set prints variables, which may hold secrets");
+  } else if (
+    args.some((arg) =>
+      /^(-[a-z]*[ak][a-z]*|allexport|keyword|dotglob|nocaseglob|lastpipe|cdable_vars)$/.test(arg)
+    )
+  ) {
+    findings.raise("unknown", "environment", `${name} changes what later words mean`);
+  }
+  if (args.some((arg) => !/^([-+]\w+|pipefail|errexit|nounset|xtrace)$/.test(arg))) {
+    site.scope.setArguments([]);
+  }
+  return UNKNOWN;
+}
+
+function source([path = "", ...args]: string[], site: Site): Stream {
+  if (!/^\/(etc|usr\/lib)\/(os|lsb)-release$/.test(path)) runFile(site, path);
+  for (const arg of [path, ...args]) mention(site, arg);
+  for (const name of site.scope.variables.keys()) site.scope.variables.set(name, ANY);
+  return UNKNOWN;
+}
+
+function trap(args: string[], site: Site): Stream {
+  const [action = "-"] = args[0] === "--" ? args.slice(1) : args;
+  if (action[0] !== "-") site.analysis.script(action, { ...site, scope: site.scope.fork() });
+  return UNKNOWN;
+}
+
+function unset(args: string[], site: Site): Stream {
+  for (const name of args) {
+    if (name[0] !== "-") assign(site, name, "");
+    site.scope.functions.delete(name);
+  }
+  return UNKNOWN;
+}
+
+function test(args: string[], site: Site): Stream {
+  for (const arg of args) {
+    if (/\[[^\]]{0,64}(\$\(|`)/.test(arg)) computedCode(site, "a subscript");
+    mention(site, arg);
+  }
+  return UNKNOWN;
+}
+
+function mktemp(args: string[], site: Site): Stream {
+  const option = args.findIndex((arg) => /^(-\w*p|--tmpdir)$/.test(arg));
+  const directory = args.map((arg) => /^(?:--tmpdir=|-d?p)(.+)/.exec(arg)?.[1]).find(Boolean) ??
+    (option < 0 ? undefined : args[option + 1]) ?? (args.includes("-t") ? "/tmp" : undefined);
+  const template = args.find((arg) => arg.includes("XXX"))?.replace(/X{3,}/, NAME);
+  const path = template && !directory
+    ? template
+    : `${directory ?? "/tmp"}/${template ?? `tmp.${NAME}`}`;
+  touch(site, path, "write");
+  return { text: path };
+}
+
+/** Commands whose effect on the shell, or whose output, the rest of a script depends on. */
+export const BUILTINS: Map<string, Builtin> = new Map(
+  Object.entries<Builtin>({
+    "echo": echo,
+    "printf": printf,
+    "cd pushd popd": changeDirectory,
+    "export declare typeset local readonly": declare,
+    "read mapfile readarray getopts": read,
+    "set shopt": set,
+    "source .": source,
+    "trap": trap,
+    "unset": unset,
+    "test [ let": test,
+    "mktemp": mktemp,
+    "find": find,
+    ": true false": () => EMPTY,
+    "pwd": (_, { scope }) => ({ text: scope.cwds.join("\n") }),
+    "eval": (args, site) => site.analysis.script(args.join(" "), site),
+    "shift": (_, site) => (site.scope.setArguments([]), UNKNOWN),
+  }).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
+);

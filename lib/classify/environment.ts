@@ -1,0 +1,45 @@
+import * as variables from "../../rules/programs/variables.ts";
+import { PROGRAM_DIRECTORIES } from "../../rules/sensitive_paths.ts";
+import { fits } from "./path_set.ts";
+import { computedCode, mention, runFile, type Site } from "./site.ts";
+import { ANY, display, isComputed, items } from "./text.ts";
+
+/** Whether a program in `directory` is taken to be what its name says. */
+export function holdsPrograms(directory: string): boolean {
+  const depth = directory.split("/").length;
+  return !/\.\.|[*?\uE000\uE001]/.test(directory) &&
+    items(PROGRAM_DIRECTORIES).some((glob) =>
+      fits(directory, glob) && glob.split("/").length === depth
+    );
+}
+
+/** Judges giving the variable `name` a value. Programs see it for certain when it is `exported`. */
+export function judgeVariable(site: Site, name: string, value: string, exported: boolean): void {
+  const { findings } = site.analysis;
+  if (isComputed(name) || /\[[^\]]{0,64}(\$\(|`)/.test(name + value)) {
+    return computedCode(site, "what an assignment does");
+  }
+  if (name === "PATH") {
+    const added = value.split(":").filter((each) => !holdsPrograms(each));
+    // The one unknown part of `$PATH:/opt/bin` is the old value.
+    const inherited = /\$\{?PATH\b/.test(site.source) ? added.indexOf(ANY) : -1;
+    return added.forEach((directory, at) => at !== inherited && runFile(site, directory || "."));
+  }
+  mention(site, value);
+  if (variables.COMMANDS.test(name)) {
+    if (/^(cat|true|)$/.test(value)) return;
+    site.analysis.script(value, { ...site, scope: site.scope.fork() });
+  } else if (variables.LOADS_CODE.test(name)) {
+    findings.raise("opaque", "injected_code", `${name} loads code into other programs`);
+  } else if (variables.FINDS_CODE.test(name)) {
+    if (name === "KUBECONFIG" && /^(\/etc|~)\//.test(value) && !isComputed(value)) return;
+    for (const path of value.split(/[:= ]/)) if (path.includes("/")) runFile(site, path);
+  } else if (!exported || variables.HARMLESS.test(name)) return;
+  findings.raise("unknown", "environment", `${display(name)} may change what programs do`);
+}
+
+/** Judges and remembers an assignment in the shell itself. */
+export function assign(site: Site, name: string, value: string, exported = false): void {
+  judgeVariable(site, name, value, exported);
+  site.scope.variables.set(name, value);
+}

@@ -1,0 +1,137 @@
+import { SECRET_NAME } from "../../rules/programs/variables.ts";
+import {
+  forEachChild,
+  type ParameterExpansionPart,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from "../deps/unbash.ts";
+import { fits } from "./path_set.ts";
+import { computedCode, type Site, type Stream, UNKNOWN } from "./site.ts";
+import { ANY, expandBraces, isComputed, NAME, SECRET } from "./text.ts";
+
+const PLAIN = /^([$?#!]|USER|LOGNAME|E?UID|PPID|BASHPID|RANDOM|HOSTNAME|(EPOCH)?SECONDS|LINENO)$/;
+const MAX_VALUE = 65_536;
+const BREAK = "\0";
+
+/** Works out what words become, and judges the commands inside them. */
+export class Expander {
+  /** What the latest `<(…)` printed. */
+  substituted: Stream = UNKNOWN;
+  #walk: (node: SyntaxNode, site: Site) => Stream;
+
+  constructor(walk: (node: SyntaxNode, site: Site) => Stream) {
+    this.#walk = walk;
+  }
+
+  /** The arguments that `word` becomes. Sets `site.splits` when there may be more. */
+  words(word: Word, site: Site): string[] {
+    if (!word.parts) return [word.text[0] === "\\" ? literalTilde(word.value) : word.value];
+    let text = "", braces = false, quoted = false;
+    for (const part of word.parts) {
+      let piece = this.#part(part, site);
+      if (part.type === "BraceExpansion") braces = true;
+      else if (part.type.endsWith("Quoted")) quoted = true;
+      else if (part.type.endsWith("Expansion")) {
+        if (site.scope.variables.has("IFS")) piece = ANY;
+        if (piece.includes(ANY)) site.splits = true;
+        piece = piece.replace(/[ \t\n]+/g, BREAK);
+      }
+      text += piece;
+    }
+    const words = braces ? text.length > 1024 ? [ANY] : expandBraces(text) : [text];
+    if (!text.includes(BREAK)) return text === "" && !quoted ? [] : words;
+    return words.flatMap((each) => each.split(BREAK)).filter(Boolean);
+  }
+
+  /** The text of `word` where a shell does not split it. */
+  text(word: Pick<Word, "parts" | "value">, site: Site): string {
+    if (!word.parts) return word.value;
+    let text = "";
+    for (const part of word.parts) text += this.#part(part, site);
+    return text.length > MAX_VALUE ? ANY : text;
+  }
+
+  #part(part: WordPart, site: Site): string {
+    switch (part.type) {
+      case "Literal":
+      case "SingleQuoted":
+        return part.value;
+      case "AnsiCQuoted":
+        return part.value.split("\0")[0];
+      case "DoubleQuoted":
+      case "LocaleString":
+        return this.text({ parts: part.parts, value: "" }, site);
+      case "SimpleExpansion":
+        return variable(part.text.slice(1), site);
+      case "ParameterExpansion":
+        return this.#parameter(part, site);
+      case "CommandExpansion": {
+        // `${ …; }` runs in the shell itself.
+        const scope = part.text[1] === "{" ? site.scope : site.scope.fork();
+        const output = part.script ? this.#walk(part.script, { ...site, scope }) : UNKNOWN;
+        const text = output.text.trimEnd();
+        // Printed text that is more than a path or a number is a way to hide code.
+        return output.exact && !/^([\d\uE001]+|[/~]\S*)$/.test(text) ? ANY : text;
+      }
+      case "ProcessSubstitution": {
+        const stdin = part.operator === ">" ? UNKNOWN : site.stdin;
+        const inner = { ...site, scope: site.scope.fork(), stdin };
+        this.substituted = part.script ? this.#walk(part.script, inner) : UNKNOWN;
+        return "/dev/fd/63";
+      }
+    }
+    forEachChild(part, (child) => void this.#walk(child, site));
+    if (part.type === "ArithmeticExpansion") return NAME;
+    if (part.type === "ExtendedGlob" || /[$`]/.test(part.text)) return ANY;
+    return part.type === "Glob" ? part.text : part.text.replace(/["'\\]/g, "");
+  }
+
+  #parameter(part: ParameterExpansionPart, site: Site): string {
+    const { operation, prefix, index } = part;
+    const value = variable(part.parameter, site);
+    if (!prefix && !index && (operation?.type === "Default" || operation?.type === "Remove")) {
+      const operand = this.text(operation.operand, site);
+      if (operation.type === "Remove") return trimmed(value, operation.operator, operand);
+      if (operation.operator.endsWith("+")) return ANY;
+      if (value !== "") return value;
+      site.scope.variables.set(part.parameter, ANY);
+      return ANY;
+    }
+    forEachChild(part, (child) => void this.#walk(child, site));
+    if (operation?.type === "Transform" && operation.operand.value === "P") {
+      computedCode(site, "a prompt string");
+    }
+    if (prefix === "#") return NAME;
+    if (prefix === "!" && !index) return SECRET;
+    return operation && value !== SECRET ? ANY : value;
+  }
+}
+
+function literalTilde(value: string): string {
+  return value[0] === "~" ? `./${value}` : value;
+}
+
+function variable(name: string, { scope, analysis }: Site): string {
+  const value = scope.variables.get(name === "*" ? "@" : name);
+  if (value !== undefined) {
+    analysis.spend(value.length >> 6);
+    return value;
+  }
+  if (name === "HOME") return "~";
+  if (name === "PWD" && scope.cwds.length === 1) return scope.cwds[0];
+  return PLAIN.test(name) ? NAME : SECRET_NAME.test(name) ? SECRET : ANY;
+}
+
+/** `${value%pattern}` and its kin. */
+function trimmed(value: string, operator: string, pattern: string): string {
+  if (value.includes(ANY)) return value;
+  if (isComputed(pattern) || pattern.includes("[") || value.length > 256) return ANY;
+  for (let step = 0; step <= value.length; step++) {
+    const size = operator.length === 1 ? step : value.length - step;
+    const at = operator[0] === "#" ? size : value.length - size;
+    const [head, tail] = [value.slice(0, at), value.slice(at)];
+    if (fits(operator[0] === "#" ? head : tail, pattern)) return operator[0] === "#" ? tail : head;
+  }
+  return /[*?\uE001]/.test(value) ? ANY : value;
+}

@@ -1,0 +1,70 @@
+import { suggestBounded } from "./bounded.ts";
+import { mention, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
+import { ANY, display } from "./text.ts";
+
+const WITH_VALUE =
+  /^-(i?(name|lname|path|wholename|regex)|[acm](min|time|newer)|newer\w*|x?type|size|perm|user|group|[ug]id|(max|min)depth|links|inum|samefile|fstype|used|regextype|printf|context)$/;
+const PLAIN =
+  /^([()!,]|-(a|o|and|or|not|print0?|ls|prune|quit|depth|xdev|mount|empty|nouser|nogroup|readable|writable|executable|true|false|follow|daystart|noleaf|nowarn|ignore_readdir_race|-?version|-?help))$/;
+
+/** Judges `find`, whose arguments are a language of their own. */
+export function find(all: string[], site: Site): Stream {
+  const args = all.slice(Math.max(0, all.findIndex((arg) => !/^-([HLP]|O\d)$/.test(arg))));
+  const start = args.findIndex((arg) => /^[-(!]/.test(arg));
+  const roots = start === 0 ? ["."] : start < 0 ? args : args.slice(0, start);
+  const spoil = (word: string) =>
+    site.analysis.findings.raise("unknown", "unknown_flag", `find ${display(word)} is not known`);
+  if (site.splits || roots.some((root) => root[0] === ANY)) spoil(ANY);
+  for (const root of roots) touch(site, root, "list", true);
+  if (roots.includes("/") && !args.includes("-maxdepth")) {
+    suggestBounded(site, "find", "timeout 60 {}");
+  }
+
+  let names: string[] = [], choices = 0;
+  const shallow = args[args.indexOf("-maxdepth") + 1] === "1";
+  // A test narrows what is found only if it comes first, and no other branch goes without one.
+  const found = () =>
+    roots.flatMap((root) =>
+      choices >= names.length
+        ? [`${root}/**`, ...names.map((name) => `${root}/${name}`)]
+        : names.map((name) => `${root}/${shallow ? "" : "**/"}${name}`)
+    );
+  let output: Stream | undefined;
+  for (let at = start < 0 ? args.length : start; at < args.length; at++) {
+    const word = args[at];
+    if (/^-(exec|ok)(dir)?$/.test(word)) {
+      const end = args.findIndex((arg, i) =>
+        i > at && (arg === ";" || (arg === "+" && args[i - 1] === "{}"))
+      );
+      const command = args.slice(at + 1, at = end < 0 ? args.length : end);
+      for (const path of found()) {
+        const scope = site.scope.fork();
+        if (word.endsWith("dir")) scope.cwds = scope.resolve(`${path}/..`);
+        site.analysis.invoke(command.map((arg) => arg.replaceAll("{}", () => path)), {
+          ...site,
+          scope,
+        });
+      }
+      output = UNKNOWN;
+    } else if (word === "-delete") {
+      const how = args.includes("-empty") && choices === 0 ? "unlink" : "delete";
+      for (const path of found()) touch(site, path, how);
+    } else if (/^-f(print[0f]?|ls)$/.test(word)) {
+      touch(site, args[++at] ?? "", "write");
+      if (word === "-fprintf") at++;
+    } else if (WITH_VALUE.test(word)) {
+      const negated = args.slice(0, at).some((arg, i) =>
+        /^(!|-not)$/.test(arg) && (i === at - 1 || args[i + 1] === "(")
+      );
+      const value = args[++at] ?? "";
+      if (/^-i?(name|path)$/.test(word) && !negated) {
+        names = [...names, word.endsWith("name") ? value : value.replace(/^[*.]*\//, "")];
+        if (word[1] === "i") names[names.length - 1] = names.at(-1)!.toLowerCase();
+      } else if (word === "-printf") output = UNKNOWN;
+      else if (/newer|samefile/.test(word)) mention(site, value);
+    } else if (/^(-o|-or|,)$/.test(word)) choices++;
+    else if (!PLAIN.test(word)) spoil(word);
+    site.analysis.spend(1 + (at >> 4));
+  }
+  return output ?? { text: found().join("\n") };
+}

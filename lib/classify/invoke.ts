@@ -1,0 +1,71 @@
+import { FAMILIES } from "../../rules/programs/index.ts";
+import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
+import { applyRule, judgeVerbs } from "./apply_rule.ts";
+import { BUILTINS } from "./builtins.ts";
+import { holdsPrograms } from "./environment.ts";
+import { computedCode, mention, runFile, type Site, type Stream, UNKNOWN } from "./site.ts";
+import { baseName, display, items } from "./text.ts";
+
+type Index = Map<string, ProgramRule>;
+
+let builtIn: Index | undefined;
+const added = new WeakMap<ProgramRules, Index>();
+
+function index(families: ProgramRules[]): Index {
+  const rules: Index = new Map();
+  for (const family of families) {
+    for (const names in family) for (const name of items(names)) rules.set(name, family[names]);
+  }
+  return rules;
+}
+
+function builtInRule(name: string): ProgramRule | undefined {
+  builtIn ??= index(FAMILIES);
+  // `python3.12` is python, and `mkfs.ext4` is mkfs.
+  return builtIn.get(name) ?? builtIn.get(name.replace(/-?\d[\d.]{0,8}$/, "")) ??
+    builtIn.get(`${name.split(".", 1)[0]}.*`);
+}
+
+function policyRule({ analysis: { programs } }: Site, name: string): ProgramRule | undefined {
+  if (!programs) return undefined;
+  if (!added.has(programs)) added.set(programs, index([programs]));
+  return added.get(programs)!.get(name);
+}
+
+/** Whether the built-in data describes the program `name`. */
+export function isKnown(name: string): boolean {
+  return builtInRule(name) !== undefined;
+}
+
+/** Judges one program with its arguments, and says what it prints. */
+export function invoke([path, ...args]: string[], site: Site): Stream {
+  if (path === undefined) return UNKNOWN;
+  const { findings } = site.analysis;
+  const name = baseName(path);
+  const installed = name === path || holdsPrograms(path.slice(0, -name.length - 1));
+  const byPath = name === path ? undefined : policyRule(site, site.scope.resolve(path).join());
+  const computed = /[\uE000\uE001*?]|\[./.test(name);
+  if (computed) computedCode(site, "the program to run");
+  else findings.programs.add(name);
+  if (installed || byPath) mention(site, path);
+  else runFile(site, path);
+
+  const builtin = BUILTINS.get(name);
+  const rule = builtInRule(name);
+  const extra = byPath ?? policyRule(site, name);
+  if (extra) applyRule(name, extra, args, site);
+  if (builtin) {
+    // Only the shell's own command can change the shell.
+    return builtin(args, name === path ? site : { ...site, scope: site.scope.fork() }, name);
+  }
+  if (rule) return applyRule(name, rule, args, site);
+  if (extra) return UNKNOWN;
+  if (installed) {
+    findings.raise("unknown", "unknown_program", `${display(name)} is not a known program`);
+    if (!name.includes(".")) judgeVerbs(name, args, site);
+  }
+  args.forEach((arg, at) =>
+    mention(site, arg, /^-/.test(arg) || /^-/.test(args[at - 1] ?? "") ? "list" : "copy")
+  );
+  return UNKNOWN;
+}

@@ -1,0 +1,124 @@
+import { CODE } from "../../rules/programs/vocabulary.ts";
+import { Scope } from "./scope.ts";
+import { computedCode, mention, type Site, touch } from "./site.ts";
+import { ANY } from "./text.ts";
+
+function unclear(site: Site, what: string): void {
+  site.analysis.findings.raise("unknown", "unknown_code", `${what} may do more than print`);
+}
+
+const ADDRESS = String.raw`(?:[\d\uE001$~+]+|/(?:\\.|[^\\/\n])*/[IM]*|\\[|#%,@][^\n]*?[|#%,@])`;
+const SED_ADDRESSES = new RegExp(
+  String.raw`[\s;]*(?:${ADDRESS}(?:\s*,\s*${ADDRESS})?)?[\s!]*`,
+  "y",
+);
+const SED_PLAIN = /[{}=dDgGhHnNpPxzF]|[lqQ] *[\d\uE001]*|[:btT][^\n;]*|#.*|[aic](?:\\[^]|.)*|$/y;
+const SED_FILE = /([rRwWe]) *(.*)/y;
+const SED_FLAGS = /([gpiImMe\d]*)(?: *w *(.*))?/y;
+
+/** The index after the next unescaped `delimiter`, or -1. */
+function past(script: string, from: number, delimiter: string): number {
+  for (let at = from; at < script.length; at++) {
+    if (script[at] === delimiter) return at + 1;
+    if (script[at] === "\\") at++;
+  }
+  return -1;
+}
+
+/** Judges a sed script, which can read, write and run as well as print. */
+export function judgeSed(script: string, site: Site): void {
+  let at = 0;
+  const take = (pattern: RegExp) => {
+    pattern.lastIndex = at;
+    const found = pattern.exec(script);
+    if (found) at = pattern.lastIndex;
+    return found;
+  };
+  if (script.includes(ANY)) unclear(site, "a computed sed script");
+  while (at < script.length) {
+    take(SED_ADDRESSES);
+    if (take(SED_PLAIN)) continue;
+    const file = take(SED_FILE);
+    if (file?.[1] === "e") {
+      site.analysis.script(file[2] || ANY, { ...site, scope: new Scope(site.scope.cwds) });
+    } else if (file) touch(site, file[2], /r/i.test(file[1]) ? "read" : "write");
+    if (file) continue;
+    const middle = /[sy]/.test(script[at]) ? past(script, at + 2, script[at + 1]) : -1;
+    at = middle < 0 ? -1 : past(script, middle, script[at + 1]);
+    if (at < 0) return unclear(site, "a sed script");
+    const [, flags, written] = take(SED_FLAGS)!;
+    if (flags.includes("e")) computedCode(site, "what sed runs");
+    if (written) touch(site, written, "write");
+  }
+}
+
+const AWK_LITERAL = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|\n])\s{0,8})\/(?:\\.|[^/\\\n])+\/|#.*/g;
+
+/** Judges an awk program, which can read, write and run as well as print. */
+export function judgeAwk(program: string, site: Site): void {
+  const strings: string[] = [];
+  const code = program.replace(/\\\n/g, " ").replace(
+    AWK_LITERAL,
+    (literal) => literal[0] === "#" ? "" : `"${strings.push(literal.slice(1, -1)) - 1}"`,
+  );
+  const literal = (text: string) => strings[Number(/^\s*"(\d+)"\s*$/.exec(text)?.[1])] ?? ANY;
+  const run = (text: string) =>
+    site.analysis.script(literal(text), {
+      ...site,
+      scope: new Scope(site.scope.cwds),
+      stdin: { text: ANY },
+    });
+  if (/[\uE000@]|\bARGV\b/.test(code)) unclear(site, "an awk program");
+  if (/\bENVIRON\b/.test(code)) site.analysis.invoke(["printenv"], site);
+  for (const [, command] of code.matchAll(/\bsystem\s*\(([^)]{0,200})/g)) run(command);
+  for (const statement of code.replace(/(,|&&|\|\|)\s*\n/g, "$1").split(/[;{}\n]/)) {
+    const pipe = /(?<!\|)\|(?!\|)&?/.exec(statement);
+    if (pipe) {
+      const after = statement.slice(pipe.index + pipe[0].length);
+      run(/^\s*getline/.test(after) ? statement.slice(0, pipe.index) : after);
+    }
+    const input = /\bgetline\b[^<]{0,64}<\s*("\d+"(?=\s*(?:\)|$))|)/.exec(statement);
+    if (input) touch(site, literal(input[1]), "read");
+    // Inside parentheses `>` compares. Outside them, after print, it redirects.
+    let depth = 0;
+    const start = statement.search(/\bprintf?\b/);
+    for (let at = start; start >= 0 && at < statement.length; at++) {
+      depth += Number(statement[at] === "(") - Number(statement[at] === ")");
+      if (statement[at] !== ">" || depth > 0) continue;
+      touch(site, literal(statement.slice(at).replace(/^>+/, "")), "write");
+      break;
+    }
+  }
+}
+
+/** Judges a jq or yq filter, which can print the environment and load files. */
+export function judgeJq(filter: string, site: Site): void {
+  if (/(?<![.\w"-])env\b(?!\s*[:(])|\$ENV\b/.test(filter)) site.analysis.invoke(["printenv"], site);
+  if (
+    /(?<![.\w"-])(import|include|load\w*|(str)?env\s*\(|envsubst|system|eval)\b|\uE000/.test(filter)
+  ) {
+    unclear(site, "a filter");
+  }
+  if (
+    /\.Env\b|\.\w*(password|secret|token|private_?key|api_?key)\b/i.test(
+      filter.replaceAll(".env", ""),
+    ) && !/[^=!<>]=[^=]/.test(filter)
+  ) {
+    site.analysis.findings.raise("protected", "secret_read", "picks a secret out of a document");
+  }
+}
+
+/** Judges code in a general language. It is never a read, but it may show what it is after. */
+export function judgeCode(code: string, name: string, site: Site): void {
+  const { findings } = site.analysis;
+  findings.raise("unknown", "unknown_code", `${name} runs code whose effect is not known`);
+  if (code.includes(ANY) || CODE.runs.test(code)) computedCode(site, `what the ${name} code runs`);
+  if (CODE.showsSecrets.test(code)) {
+    findings.raise("protected", "secret_read", `the ${name} code reads secrets`);
+  }
+  const paths = [...code.matchAll(/["']([~/.][^\s"']*)["']/g)].map(([, path]) => path);
+  for (const path of paths) mention(site, path, CODE.writes.test(code) ? "write" : "copy");
+  if (CODE.deletes.test(code)) {
+    for (const path of paths.length > 0 ? paths : [ANY]) touch(site, path, "delete", true);
+  }
+}

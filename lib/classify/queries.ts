@@ -1,0 +1,110 @@
+import { MONGO, SQL } from "../../rules/programs/queries.ts";
+import type { RiskClass } from "../../schemas/classes.ts";
+import { Scope } from "./scope.ts";
+import { computedCode, runFile, type Site, touch } from "./site.ts";
+import { ANY, display } from "./text.ts";
+
+// The server may be of either kind, and they disagree on where strings and comments end.
+const DIALECTS = [
+  /'[^']*'|"[^"]*"|--.*|\/\*[^]*?(?:\*\/|$)/g,
+  /'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|`[^`]*`|(?:--\s|#).*|\/\*(?!M?!)[^]*?(?:\*\/|$)/g,
+];
+const CLIENT_COMMAND =
+  /\\([a-zA-Z]+\+?|[!?])([^\n\\]*)|^[ \t]*\.([a-z]+)(.*)|(?:^|;)[ \t]*(system|source)\b(.*)/gim;
+
+function raise(site: Site, risk: RiskClass, text: string): void {
+  const says = {
+    read: "",
+    write: "changes the database",
+    unknown: "has effects that are not known",
+    opaque: "runs code that cannot be inspected",
+    protected: "changes access or shows secrets",
+    destructive: "loses data for good",
+  }[risk];
+  site.analysis.findings.raise(risk, "database", `${display(text.trim().slice(0, 60))} ${says}`);
+}
+
+/** Judges the text given to an SQL client: statements, and the client's own commands. */
+export function judgeSql(text: string, site: Site): void {
+  site.analysis.spend(text.length >> 6);
+  if (/(^|;)\s{0,64}\uE000/.test(text)) computedCode(site, "an SQL statement");
+  else if (text.includes(ANY)) raise(site, "unknown", "computed SQL");
+  for (const dialect of /[\\#`]|--|\/\*/.test(text) ? DIALECTS : DIALECTS.slice(0, 1)) {
+    const strings: string[] = [];
+    const restore = (code: string) => code.replace(/'(\d+)'/g, (all, at) => strings[at] ?? all);
+    const code = text.replace(dialect, (token) => {
+      if (/^[-#/]/.test(token)) return " ";
+      return /^["`][\w.]+.$/.test(token) ? token.slice(1, -1) : `'${strings.push(token) - 1}'`;
+    }).replace(/\/\*M?!\d*/g, " ").replace(CLIENT_COMMAND, (_, ...found: string[]) => {
+      const name = found[0] ?? found[2] ?? found[4];
+      return `;${
+        clientCommand(name, restore(found[1] ?? found[3] ?? found[5]).trim(), site)
+          ? ""
+          : found[1] ?? ""
+      };`;
+    });
+    for (const statement of code.split(";")) {
+      const words = statement.trim().replace(/\s+/g, " ").toLowerCase();
+      if (words === "") continue;
+      const file = /\b(to|from|outfile|dumpfile|infile|into|_file ?\() ?'(\d+)'/.exec(words);
+      const path = file && strings[Number(file[2])]?.slice(1, -1);
+      if (path && /^[/~.]/.test(path)) {
+        touch(site, path, /to|outfile|dumpfile/.test(file[1]) ? "write" : "read");
+      }
+      const risk = sqlClass(words.slice(0, 4096));
+      if (risk !== "read") raise(site, risk, words.split(" ", 2).join(" ").toUpperCase());
+      else if (words.length > 4096) raise(site, "unknown", "a very long statement");
+    }
+  }
+}
+
+function sqlClass(statement: string): RiskClass {
+  for (const risk of ["destructive", "protected", "opaque"] as const) {
+    if (SQL[risk].test(statement)) return risk;
+  }
+  if (/^explain (?!.*analy[sz]e)/.test(statement)) return "read";
+  if (SQL.write.test(statement)) return "write";
+  if (!SQL.read.test(statement)) return "unknown";
+  const calls = [...statement.matchAll(/(?<![\w.]|\bas )(?:pg_catalog\.)?([\w.]+|'\d+') ?\(/g)];
+  return calls.every(([, name]) => SQL.pure.test(name)) ? "read" : "unknown";
+}
+
+/** Judges `\name`, `.name` or the like, and says whether `rest` was its argument. */
+function clientCommand(name: string, rest: string, site: Site): boolean {
+  const path = rest.replace(/^['"]|['"]$/g, "");
+  if (/^(!|shell|system)$/i.test(name) || rest[0] === "|") {
+    site.analysis.script(rest.replace(/^\|/, "") || ANY, {
+      ...site,
+      scope: new Scope(site.scope.cwds),
+    });
+  } else if (name === "G" || (/^gx?$/.test(name) && rest === "")) return false;
+  else if (/^(i|ir|include|read|source|load)$/i.test(name)) runFile(site, path);
+  else if (/^(o|w|gx?|out|output|once|backup|save|clone)$/.test(name)) touch(site, path, "write");
+  else if (name === "copy") {
+    judgeSql(`copy ${rest.replace(/\b(to|from) (\/\S+)/i, "$1 '$2'")}`, site);
+  } else if (name === "gexec" || rest.includes("`")) computedCode(site, "what the SQL client runs");
+  else if (name === "password") raise(site, "protected", name);
+  else if (name === "restore") raise(site, "destructive", name);
+  else if (!SQL.clientReads.test(name)) raise(site, "unknown", name);
+  else if (rest.includes(";")) judgeSql(rest.slice(rest.indexOf(";")), site);
+  return true;
+}
+
+/** Judges JavaScript given to a MongoDB shell, by the methods that it calls. */
+export function judgeMongo(text: string, site: Site): void {
+  if (text.trim()[0] === ANY) computedCode(site, "the MongoDB script");
+  const code = text.replace(
+    /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"/g,
+    (each) => /^.[$\w.]+.$/.test(each) ? each.slice(1, -1) : "0",
+  );
+  for (const risk of ["destructive", "protected", "opaque", "write"] as const) {
+    const found = MONGO[risk].exec(code);
+    if (found) return raise(site, risk, found[0].replace(/\W+/g, " "));
+  }
+  const calls = [...code.matchAll(/(?<![\w$])([\w$]+|[\])])\s*\(/g)].map(([, name]) => name);
+  const commands = [...code.matchAll(/Command\s*\(\s*\{?\s*(\w*)/g)].map(([, name]) => name);
+  const strange = [...calls, ...commands].find((name) => !MONGO.read.test(name));
+  if (strange !== undefined || /[`\\\uE000]|\.\s*\w+\s*=[^=>]/.test(code) || text.includes(ANY)) {
+    raise(site, "unknown", strange || "the MongoDB script");
+  }
+}

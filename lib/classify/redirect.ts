@@ -1,0 +1,64 @@
+import type { Redirection } from "../deps/unbash.ts";
+import type { Expander } from "./expand.ts";
+import { EMPTY, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
+import { ANY, SECRET } from "./text.ts";
+
+/** Judges `redirections`, and the `body` that runs under them. Returns what is left on stdout. */
+export function redirect(
+  redirections: readonly Redirection[],
+  site: Site,
+  expand: Expander,
+  body: (site: Site) => Stream,
+): Stream {
+  let { stdin } = site;
+  let diverted = false, mixed = false;
+  const truncated: string[] = [];
+  for (const each of redirections) {
+    const { descriptor, operator } = each;
+    const reads = operator[0] === "<";
+    const usual = !descriptor ||
+      (descriptor.type === "FileDescriptor" && descriptor.value === (reads ? 0 : 1));
+    if (each.type !== "Redirect") {
+      const text = each.type === "HereDoc"
+        ? expand.text({
+          parts: each.body.parts,
+          value: each.delimiter?.quoted
+            ? each.body.text
+            : each.body.text.replace(/\\([$`\\])|\\\n/g, "$1"),
+        }, site)
+        : `${each.target ? expand.text(each.target, site) : ""}\n`;
+      if (text.includes(SECRET)) {
+        site.analysis.findings.raise("unknown", "possible_secret", "passes on a secret variable");
+      }
+      if (usual) stdin = { text, exact: true };
+      continue;
+    }
+    for (const path of each.target ? expand.words(each.target, { ...site }) : []) {
+      if (operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) {
+        if (reads) stdin = UNKNOWN;
+        else mixed = true;
+      } else if (/^\/dev\/(tcp|udp)\//.test(path)) {
+        site.analysis.findings.raise("unknown", "raw_socket", "opens a network connection");
+        if (reads || operator === ">&") stdin = UNKNOWN;
+      } else if (reads) {
+        touch(site, path, "read");
+        if (operator === "<>") touch(site, path, "write");
+        if (!usual) continue;
+        stdin = path === "/dev/fd/63"
+          ? expand.substituted
+          : path === "/dev/null"
+          ? EMPTY
+          : { text: ANY, file: path };
+      } else {
+        touch(site, path, "write");
+        diverted ||= usual;
+        if (usual && !operator.endsWith(">>")) truncated.push(path);
+      }
+    }
+  }
+  const output = body({ ...site, stdin });
+  if (output.exact && output.text.trim() === "") {
+    for (const path of truncated) touch(site, path, "empty");
+  }
+  return diverted || (mixed && output.exact) ? UNKNOWN : output;
+}

@@ -1,0 +1,94 @@
+import type { ProgramRules } from "../../rules/programs/rule.ts";
+import type { Findings } from "./classification.ts";
+import type { PathJudge, Touch } from "./paths.ts";
+import type { Scope } from "./scope.ts";
+import { ANY, NAME } from "./text.ts";
+
+/** What is known of the bytes in a pipe. */
+export interface Stream {
+  /** The text itself when `exact`. Otherwise each line stands for any number of lines like it. */
+  text: string;
+  exact?: boolean;
+  /** The file that the bytes come from. */
+  file?: string;
+}
+
+/** Bytes of which nothing is known. */
+export const UNKNOWN: Stream = { text: ANY };
+
+/** Plain names or numbers. */
+export const NAMES: Stream = { text: NAME };
+
+/** No bytes. */
+export const EMPTY: Stream = { text: "", exact: true };
+
+/** One classification in progress. */
+export interface Analysis {
+  command: string;
+  findings: Findings;
+  judge: PathJudge;
+  /** The policy's rules. */
+  programs?: ProgramRules;
+  /** The paths that the command has written so far. */
+  written: Set<string>;
+  /** Counts work, and throws when there has been too much. */
+  spend(steps: number): void;
+  /** Judges shell source. */
+  script(source: string, site: Site): Stream;
+  /** Judges a program with its arguments. */
+  invoke(words: string[], site: Site): Stream;
+}
+
+/** Where a command stands. */
+export interface Site {
+  analysis: Analysis;
+  scope: Scope;
+  /** Left out when closed. */
+  stdin?: Stream;
+  /** The script that holds the command. */
+  source: string;
+  /** The command's words as written. */
+  written?: string;
+  /** Whether something else ends it, or nobody waits for it. */
+  timed?: boolean;
+  /** Whether unquoted unknown text may add arguments. */
+  splits?: boolean;
+}
+
+/** Judges a touch of `path`, as written in the command. */
+export function touch(site: Site, path: string, how: Touch, recursive = false): void {
+  if (path === "" || path === "-") return;
+  site.analysis.spend(1 + (path.length >> 6));
+  for (const resolved of site.scope.resolve(path)) {
+    if (how === "write") site.analysis.written.add(resolved);
+    site.analysis.judge.touch(resolved, how, recursive);
+  }
+}
+
+const PATH_LIKE = /^(\/|~\w*(\/|$)|\.\.?(\/|$)|\.\w[\w.-]*$|[\w.@*-]+\/[^\s:]*$)/;
+
+/** Records `word` if it looks like a path, alone or after `name=`. */
+export function mention(site: Site, word: string, how: Touch = "list"): void {
+  const path = word.replace(/^[\w.-]*[=@]/, "");
+  if (PATH_LIKE.test(path) && !/[\n|^$\\]/.test(path)) touch(site, path, how);
+}
+
+/** Judges running the file `path`, whose content is not known. */
+export function runFile(site: Site, path: string): void {
+  const { findings, judge, written } = site.analysis;
+  touch(site, path, "list");
+  for (const file of site.scope.resolve(path)) {
+    if (/[\uE000\uE001*?]|^\/(dev|proc)\//.test(file) || path.includes("://")) {
+      findings.raise("opaque", "computed_code", "runs code that is known only at run time");
+    } else if (judge.isScratch(file)) {
+      findings.raise("opaque", "scratch_code", `runs ${file}, which lies in a scratch path`);
+    } else if (written.has(file)) {
+      findings.raise("opaque", "computed_code", `runs ${file}, which it has just written`);
+    } else findings.raise("unknown", "unknown_program", `runs ${file}, whose content is not known`);
+  }
+}
+
+/** Says that what `what` runs cannot be seen. */
+export function computedCode(site: Site, what: string): void {
+  site.analysis.findings.raise("opaque", "computed_code", `${what} is known only at run time`);
+}

@@ -1,0 +1,251 @@
+import {
+  type Assignment,
+  type Command,
+  type For,
+  forEachChild,
+  parse,
+  type Redirection,
+  type SyntaxNode,
+} from "../deps/unbash.ts";
+import { BUILTINS } from "./builtins.ts";
+import { type ClassifyOptions, Findings } from "./classification.ts";
+import { assign, judgeVariable } from "./environment.ts";
+import { Expander } from "./expand.ts";
+import { invoke, isKnown } from "./invoke.ts";
+import { PathJudge } from "./paths.ts";
+import { redirect } from "./redirect.ts";
+import { Scope } from "./scope.ts";
+import {
+  type Analysis,
+  computedCode,
+  EMPTY,
+  mention,
+  type Site,
+  type Stream,
+  UNKNOWN,
+} from "./site.ts";
+import { ANY } from "./text.ts";
+
+const MAX_DEPTH = 100;
+const MAX_STEPS = 20_000;
+
+/** Follows a script as a shell would, down every branch, and gathers what it can do. */
+export class Walker implements Analysis {
+  readonly command: string;
+  readonly findings: Findings = new Findings();
+  readonly judge: PathJudge;
+  readonly programs: ClassifyOptions["programs"];
+  readonly written: Set<string> = new Set();
+  #expand = new Expander((node, site) => this.#walk(node, site));
+  #uncalled = new Map<SyntaxNode, Site>();
+  #depth = 0;
+  #steps = 0;
+
+  constructor(command: string, options: ClassifyOptions) {
+    this.command = command;
+    this.judge = new PathJudge(this.findings, options);
+    this.programs = options.programs;
+  }
+
+  /**
+   * Judges the whole command.
+   *
+   * @throws {RangeError} When it is nested too deeply or takes too many steps.
+   */
+  run(stdin?: Stream): void {
+    this.script(this.command, { analysis: this, scope: new Scope(), stdin, source: "" });
+    // A trap, a child shell or the shell itself may call a function that no command here names.
+    for (const [body, site] of this.#uncalled) this.#walk(body, { ...site, scope: new Scope() });
+  }
+
+  spend(steps: number): void {
+    this.#steps += steps;
+    if (this.#steps > MAX_STEPS || this.#depth > MAX_DEPTH) throw new RangeError("too complex");
+  }
+
+  script(source: string, site: Site): Stream {
+    this.spend(source.length >> 6);
+    if (source.includes(ANY)) computedCode(site, "part of a script");
+    return this.#walk(parse(source), { ...site, source });
+  }
+
+  invoke(words: string[], site: Site): Stream {
+    this.#depth++;
+    this.spend(1 + (words.length >> 3));
+    const output = invoke(words, site);
+    this.#depth--;
+    return output;
+  }
+
+  #walk(node: SyntaxNode, site: Site): Stream {
+    this.#depth++;
+    this.spend(1);
+    const output = this.#visit(node, site);
+    this.#depth--;
+    return output;
+  }
+
+  #visit(node: SyntaxNode, site: Site): Stream {
+    switch (node.type) {
+      case "Script":
+        if (node.errors?.length) {
+          this.findings.raise(
+            "opaque",
+            "unparsable",
+            `is not valid shell: ${node.errors[0].message}`,
+          );
+        }
+        return this.#sequence(node.commands, node.source ? { ...site, source: node.source } : site);
+      case "CompoundList":
+        return this.#sequence(node.commands, site);
+      case "Statement":
+        return this.#walk(node.command, node.background ? { ...forked(site), timed: true } : site);
+      case "BraceGroup":
+        return this.#walk(node.body, site);
+      case "Subshell":
+      case "Coproc":
+        return this.#walk(node.body, node.type === "Coproc" ? piped(site, UNKNOWN) : forked(site));
+      case "Pipeline": {
+        if (node.commands.length === 1) return this.#walk(node.commands[0], site);
+        let stream = site.stdin;
+        for (const command of node.commands) stream = this.#walk(command, piped(site, stream));
+        return stream ?? EMPTY;
+      }
+      case "AndOr": {
+        this.#walk(node.commands[0], site);
+        const branch = forked(site);
+        node.commands.slice(1).forEach((command, at) => {
+          // After `||`, and after whatever follows it, earlier parts may not have run.
+          if (node.operators[at] === "||" || node.operators[at - 1] === "||") {
+            branch.scope.join(site.scope);
+          }
+          this.#walk(command, branch);
+          site.scope.join(branch.scope);
+        });
+        return UNKNOWN;
+      }
+      case "If":
+      case "Elif":
+      case "Case": {
+        forEachChild(node, (child) => {
+          const branch = "clause" in node && child === node.clause ? site : forked(site);
+          this.#walk(child, branch);
+          site.scope.join(branch.scope);
+        });
+        return UNKNOWN;
+      }
+      case "For":
+        return this.#for(node, site);
+      case "Select":
+      case "While":
+      case "ArithmeticFor":
+        if (node.type === "Select") assign(site, node.name.value, ANY);
+        return this.#loop(site, (inner) => this.#children(node, inner));
+      case "Function":
+        site.scope.functions.set(node.name.value, node.body);
+        this.#uncalled.set(node.body, site);
+        return EMPTY;
+      case "Redirected":
+        return this.#redirected(node.redirects, site, (inner) => this.#walk(node.command, inner));
+      case "Command":
+        return this.#command(node, site);
+      case "Word": {
+        const text = this.#expand.text(node, site);
+        // Tests and arithmetic evaluate a subscript again.
+        if (/\[[^\]]{0,64}(\$\(|`)/.test(text)) computedCode(site, "a subscript");
+        mention(site, text);
+        return UNKNOWN;
+      }
+      default:
+        return this.#children(node, site);
+    }
+  }
+
+  #children(node: SyntaxNode, site: Site): Stream {
+    forEachChild(node, (child) => void this.#walk(child, site));
+    return UNKNOWN;
+  }
+
+  #sequence(nodes: readonly SyntaxNode[], site: Site): Stream {
+    const outputs = nodes.map((node) => this.#walk(node, site));
+    if (outputs.length === 1) return outputs[0];
+    if (!outputs.every((output) => output.exact)) return UNKNOWN;
+    return { text: outputs.map((output) => output.text).join(""), exact: true };
+  }
+
+  /** Walks a body again while what one turn leaves behind could change the next. */
+  #loop(site: Site, turn: (site: Site) => void): Stream {
+    for (let turns = 0; turns < 3; turns++) {
+      const inner = forked(site);
+      turn(inner);
+      const before = JSON.stringify([site.scope.cwds, ...site.scope.variables]);
+      site.scope.join(inner.scope);
+      if (before === JSON.stringify([site.scope.cwds, ...site.scope.variables])) break;
+    }
+    return UNKNOWN;
+  }
+
+  #for(node: For, site: Site): Stream {
+    const values = node.wordlist?.flatMap((word) => this.#expand.words(word, { ...site })) ?? [ANY];
+    for (const value of values.length > 0 ? new Set(values) : [ANY]) {
+      mention(site, value);
+      assign(site, node.name.value, value);
+      this.#loop(site, (inner) => this.#walk(node.body, inner));
+    }
+    assign(site, node.name.value, ANY);
+    return UNKNOWN;
+  }
+
+  #redirected(all: readonly Redirection[], site: Site, body: (site: Site) => Stream): Stream {
+    return all.length === 0 ? body(site) : redirect(all, site, this.#expand, body);
+  }
+
+  #value({ name, value, append, index }: Assignment, site: Site): string {
+    if (index) this.#walk(index, site);
+    if (value.type === "Word" && !append && !index) return this.#expand.text(value, site);
+    this.#walk(value, site);
+    return name === "PATH" ? `:${ANY}` : ANY;
+  }
+
+  #command(node: Command, outer: Site): Stream {
+    const site = { ...outer, splits: false };
+    const words = node.name ? this.#expand.words(node.name, site) : [];
+    for (const arg of node.args) {
+      if (arg.type === "Word") words.push(...this.#expand.words(arg, site));
+      else words.push(`${arg.name}=${this.#value(arg, site)}`);
+    }
+    for (const item of node.prefix) {
+      if (item.type !== "Assignment") continue;
+      const value = this.#value(item, site);
+      if (words.length === 0) assign(site, item.name, value);
+      else judgeVariable(site, item.name, value, true);
+    }
+    if (node.name) {
+      site.written = site.source.slice(node.name.pos, (node.args.at(-1) ?? node.name).end);
+    }
+    return this.#redirected(node.redirects, site, (inner) => this.#call(words, inner));
+  }
+
+  #call(words: string[], site: Site): Stream {
+    if (words.length === 0) return EMPTY;
+    const body = site.scope.functions.get(words[0]);
+    if (!body) return this.invoke(words, site);
+    const defined = this.#uncalled.get(body);
+    this.#uncalled.delete(body);
+    const inner = { ...forked(site), source: defined?.source ?? site.source };
+    inner.scope.setArguments(words.slice(1));
+    this.#walk(body, inner);
+    site.scope.join(inner.scope);
+    // A shell may refuse the definition, and then the program of that name runs.
+    if (BUILTINS.has(words[0]) || isKnown(words[0])) this.invoke(words, site);
+    return UNKNOWN;
+  }
+}
+
+function forked(site: Site): Site {
+  return { ...site, scope: site.scope.fork() };
+}
+
+function piped(site: Site, stdin?: Stream): Site {
+  return { ...site, scope: site.scope.fork(), stdin };
+}

@@ -1,0 +1,75 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Accounts, passwords and SSH keys. */
+export const ACCOUNTS: ProgramRules = {
+  [
+    `useradd adduser usermod groupadd addgroup groupmod gpasswd chpasswd chsh chfn newusers
+    vipw vigr pwconv pam-auth-update authselect ssh-copy-id ssh-import-id smbpasswd realm`
+  ]: {
+    class: "protected",
+    destructive: "-L|--lock|-s=*nologin|-s=*false root",
+    examples: ["protected: usermod -aG sudo alice"],
+  },
+  "userdel deluser groupdel delgroup": {
+    class: "protected",
+    destructive: "-r|-f|--remove*",
+    examples: ["protected: deluser alice sudo", "destructive: userdel -r alice"],
+  },
+  "passwd": {
+    class: "protected",
+    read: "-S|--status !-d|-l|-u|-e",
+    flags: "-a",
+    examples: ["read: passwd -S alice", "protected: passwd -l alice"],
+  },
+  "chage": {
+    class: "protected",
+    read: "-l|--list",
+    examples: ["read: chage -l alice", "protected: chage -E 0 alice"],
+  },
+  "getent": {
+    class: "read",
+    protected: "shadow|gshadow",
+    examples: ["read: getent passwd alice", "protected: getent shadow"],
+  },
+  "lastlog faillock faillog lslogins pam_tally2": {
+    class: "read",
+    flags: "-a -u|--user= -tb=",
+    protected: "--reset|-r|-C|-S|--clear",
+    examples: ["read: faillock --user alice", "protected: faillock --user alice --reset"],
+  },
+  "visudo": {
+    class: "protected",
+    read: "-c|--check",
+    flags: "-qs -f=list",
+    lockout: "**",
+    examples: ["read: visudo -cf /etc/sudoers.d/app", "protected: visudo"],
+  },
+  "pwck grpck": { class: "protected", read: "-r", examples: ["read: pwck -r"] },
+  "sshd": {
+    class: "protected",
+    read: "-t|-T|-V",
+    flags: "-f=list -C=",
+    lockout: "**",
+    examples: ["read: sshd -T"],
+  },
+  "ssh-keygen": {
+    class: "write",
+    flags: "-q -tbCNPE= -f=write",
+    protected: "-s|-p",
+    forms: {
+      "-l|-F|-L|-y !-R|-p|-s|-A|-H|-t": { class: "read", flags: "-lLyv -F= -f=list" },
+      "-R": { class: "write", flags: "-R= -f=list" },
+      "!-f": { class: "protected" },
+    },
+    examples: [
+      "read: ssh-keygen -lf /etc/ssh/ssh_host_rsa_key",
+      "protected: ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519",
+    ],
+  },
+  "ssh-keyscan": { class: "read", flags: "-H46 -tpT=", examples: ["read: ssh-keyscan db1"] },
+  "ssh-add": { class: "protected", read: "-l|-L", examples: ["read: ssh-add -l"] },
+  "htpasswd": {
+    class: "protected",
+    examples: ["protected: htpasswd -b /etc/nginx/.htpasswd alice x"],
+  },
+};

@@ -1,0 +1,68 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Archivers and compressors. */
+export const ARCHIVES: ProgramRules = {
+  "tar bsdtar": {
+    class: "write",
+    style: "tar",
+    flags: `-zjJavpPhkmSo -t|--list -x|--extract|--get -c|--create -r|--append -u|--update
+      -d|--diff|--compare -O|--to-stdout -f|--file=list -C|--directory=list
+      -T|--files-from=read -X=list --exclude= --strip-components= --gzip --xz --zstd
+      --bzip2 --verbose --wildcards -I|--use-compress-program=shell
+      --to-command=shell --checkpoint-action=setting -F|--info-script=shell`,
+    forms: {
+      "-x -O": { class: "read", operands: "read..." },
+      "-x !-C": { class: "write", flags: "-f|--file=unpack", operands: "write..." },
+      "-x": { class: "write", flags: "-C|--directory=extract", operands: "text..." },
+      "-c|-r|-u --remove-files": { class: "write", flags: "-f|--file=write", operands: "move*..." },
+      "-c|-r|-u": {
+        class: "write",
+        flags: "-f|--file=write -C|--directory=cwd",
+        operands: "copy*...",
+      },
+      "-t|-d !--delete": { class: "read" },
+    },
+    examples: [
+      "read: tar tzf a.tgz",
+      "write: tar -xzf a.tgz -C /srv/app",
+      "write: tar czf /tmp/a.tgz /etc/nginx",
+      "protected: tar czf a.tgz ~/.ssh",
+      "protected: tar xf a.tar -C /etc/ssh",
+    ],
+  },
+  "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4": {
+    class: "write",
+    flags: "* -c|--stdout -d|--decompress -t|--test -l|--list -k|--keep -Tp= -o=write",
+    operands: "write...",
+    forms: {
+      "-t|-l": { class: "read", operands: "list..." },
+      "-c, $": { class: "read", operands: "read..." },
+    },
+    examples: ["read: gzip -dc a.gz", "write: gzip app.log", "read: gzip -t a.gz"],
+  },
+  "unzip": {
+    class: "write",
+    flags: "-qoaj -d=extract -xP=",
+    operands: "list text...",
+    forms: {
+      "-l|-t|-v|-Z": { class: "read", flags: "-ltvZ1", operands: "list" },
+      "-p|-c": { class: "read", flags: "-pc", operands: "read..." },
+      "!-d": { class: "write", operands: "unpack" },
+    },
+    examples: ["read: unzip -l a.zip", "write: unzip a.zip -d /srv/app"],
+  },
+  "zipinfo": { class: "read", flags: "*", operands: "list", examples: ["read: zipinfo a.zip"] },
+  "zip": {
+    class: "write",
+    flags: "-xP=",
+    operands: "write copy...",
+    recursive: "-r",
+    examples: ["write: zip -r a.zip site"],
+  },
+  "7z 7za 7zr unrar": {
+    read: "l|t",
+    write: "a|x|e|u",
+    operands: "text list copy*...",
+    examples: ["read: 7z l a.7z", "write: 7z x a.7z"],
+  },
+};

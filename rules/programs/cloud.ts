@@ -1,0 +1,122 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Cloud clients, and tools for infrastructure as code. */
+export const CLOUD: ProgramRules = {
+  "aws": {
+    flags: `* --region= --profile= --output= --query= --endpoint-url= --filters=
+      --instance-ids= --no-cli-pager --no-paginate --max-items= --bucket= --prefix=
+      --cluster= --services= --log-group-name= --start-time= --end-time=
+      --db-instance-identifier= --stack-name= --user-name= --role-name=
+      --hosted-zone-id= --group-ids= --volume-ids= --target-group-arn= --owners=
+      --owner-ids= --repository-name= --auto-scaling-group-names=`,
+    read: `*
+      describe-*|list-*|head-*|filter-log-events|get-caller-identity|get-metric-*|get-log-events|get-bucket-*|get-queue-attributes|get-user|get-role|get-policy*,
+      s3 ls, logs tail, configure list`,
+    write: `*
+      create-*|put-*|update-*|start-*|tag-*|modify-*|register-*|send-message|copy-*|run-instances|reboot-*,
+      s3 mb`,
+    unknown: `*
+      describe-task-definition|describe-instance-attribute|list-functions|describe-launch-*`,
+    opaque: "ssm send-command",
+    protected: `*
+      get-secret-value|get-login*|get-*-token|get-token|get-password-data|assume-role*|decrypt|create-key-pair|authorize-*|put-bucket-policy|put-bucket-acl|publish*,
+      --with-decryption, configure get|export-credentials|set, iam
+      create-*|put-*|attach-*|update-*|add-*`,
+    destructive: `*
+      delete-*|terminate-*|deregister-*|purge-*|batch-delete-*|schedule-key-deletion|stop-instances|release-address,
+      s3 rm|rb`,
+    bounded: { "logs tail --follow": "{}" },
+    forms: {
+      "s3 cp|sync|mv": {
+        class: "write",
+        flags: "--exclude= --include= --storage-class= --acl= --sse=? --delete",
+        destructive: "--delete",
+        protected: "--acl=public*",
+        dry: "--dryrun",
+        operands: "copy into",
+      },
+    },
+    examples: [
+      "read: aws ec2 describe-instances --region eu-west-1",
+      "write: aws s3 cp a.tgz s3://b/",
+      "protected: aws secretsmanager get-secret-value",
+      "destructive: aws s3 rb s3://b",
+    ],
+  },
+  "gcloud az doctl hcloud openstack linode-cli scw flyctl fly heroku": {
+    flags: `* --project= --zone= --region= --format= --filter= --limit= -o|--output=
+      -g|--resource-group= -n|--name= --query= --subscription= -a|--app=`,
+    read: `* list|ls|show|describe|get-value|read, * * list|ls|show|describe, * * *
+      list|describe, version|info|status`,
+    write: "** create|update|start|restart|resize|set|add-*|scale|cp|snapshot",
+    unknown: "** ssh|run-command|invoke|scp|appsettings",
+    protected: `**
+      access|print-*-token|get-access-token|get-credentials|*-iam-policy*|deploy|publish|show-connection-string|create-for-rbac,
+      ** keys|credential|secret|kubeconfig list|show|create|save|reset, config $`,
+    destructive: `**
+      delete|destroy|purge|rm|rebuild|poweroff|stop|deallocate|delete-*|*:destroy|*:reset`,
+    examples: [
+      "read: gcloud compute instances list",
+      "protected: gcloud auth print-access-token",
+      "destructive: az group delete -n shop",
+    ],
+  },
+  "gsutil s3cmd": {
+    flags: "*",
+    read: "ls|du|stat|info",
+    write: "cp|put|get|mb|rsync|sync|mv",
+    destructive: "rm|rb|del, rsync -d, --delete-removed",
+    operands: "text copy...",
+    examples: ["read: gsutil ls", "destructive: gsutil -m rm -r gs://b"],
+  },
+  "terraform tofu terragrunt": {
+    style: "words",
+    flags: `* -chdir=cwd -out=write -var= -var-file=list -target= -input -lock -diff
+      -detailed-exitcode`,
+    read: `version|validate|plan|providers $, graph, state|workspace list, workspace
+      show, fmt -check`,
+    write: `init|get|import|refresh|taint|untaint, fmt !-check, workspace new|select,
+      state mv`,
+    unknown: "show|output, state show",
+    protected: "apply, state pull, output|show -json|-raw",
+    destructive: `destroy|force-unlock, apply -destroy|-replace, state rm|push, workspace
+      delete, run-all destroy`,
+    examples: [
+      "read: terraform plan",
+      "protected: terraform apply",
+      "destructive: terraform destroy",
+    ],
+  },
+  "pulumi cdk serverless": {
+    read: "version|whoami, stack ls",
+    protected: "up|deploy, --show-secrets",
+    destructive: "destroy|down|remove, stack rm",
+    examples: ["destructive: pulumi destroy"],
+  },
+  "ansible": {
+    flags: "-m|--module-name= -a|--args=shell -iulfe=",
+    read: "--list-hosts !-a",
+    destructive: "-a=*state?absent*",
+    examples: ["unknown: ansible all -m ping", "destructive: ansible all -a reboot"],
+  },
+  "ansible-playbook": {
+    flags: "-i=list -eltu=",
+    read: "--syntax-check|--list-hosts|--list-tasks|--list-tags",
+    forms: { "!--syntax-check|--list-*": { operands: "sqlfile..." } },
+    examples: [
+      "read: ansible-playbook --syntax-check site.yml",
+      "opaque: ansible-playbook /tmp/a.yml",
+    ],
+  },
+  "ansible-pull": {
+    class: "opaque",
+    examples: ["opaque: ansible-pull -U https://example.com/a.git"],
+  },
+  "salt salt-call": {
+    read: "test.ping, * test.ping",
+    opaque: "** cmd.*",
+    protected: "** pillar.*",
+    destructive: "** system.reboot|system.halt|system.poweroff|file.remove",
+    examples: ["read: salt '*' test.ping"],
+  },
+};

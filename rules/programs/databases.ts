@@ -1,0 +1,190 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Database clients and their tools. */
+export const DATABASES: ProgramRules = {
+  "psql": {
+    class: "read",
+    flags: `-h|--host= -p|--port= -U|--username= -d|--dbname= -c|--command=sql
+      -f|--file=sqlfile -o|--output=write -L|--log-file=write -v|--set|--variable=
+      -P|--pset= -FR= -AtqxXwWH1abeEz0 --csv --tuples-only --no-align --quiet
+      --expanded --no-psqlrc --no-password --single-transaction -l|--list -V`,
+    stdin: "sql",
+    forms: { "-l|-V !-c|-f": { class: "read" } },
+    examples: [
+      "read: psql -Atc 'select count(*) from orders'",
+      "read: psql -c '\\dt+'",
+      "unknown: psql -c 'select tidy()'",
+      "protected: psql -c 'table pg_shadow'",
+      "destructive: psql -c 'select 1; drop table a'",
+      "destructive: psql -c '\\! reboot'",
+    ],
+  },
+  "mysql mariadb": {
+    class: "read",
+    flags: `-h|--host= -P|--port= -u|--user= -p|--password=? -D|--database= -S|--socket=
+      -e|--execute=sql --init-command=sql -ABENHXnrstv --batch --skip-column-names
+      --silent --table --vertical --raw --protocol= --connect-timeout= --login-path=
+      --defaults-file=config --defaults-extra-file=config --ssl-mode=`,
+    stdin: "sql",
+    forms: { "-V": { class: "read", flags: "-V" } },
+    examples: [
+      "read: mysql -uroot -psecret -e 'show slave status\\G'",
+      "write: mysql -e 'delete from jobs where id = 4'",
+      "destructive: mysql -e 'update users set admin = 1'",
+    ],
+  },
+  "sqlite3 duckdb": {
+    class: "read",
+    style: "words",
+    flags: `-header -column -csv -json -line -list -table -box -readonly -batch -noheader
+      -separator= -cmd=sql -init=sqlfile`,
+    operands: "list sql...",
+    stdin: "sql",
+    examples: ["read: sqlite3 app.db .tables", "write: sqlite3 app.db '.backup /tmp/a.db'"],
+  },
+  "clickhouse-client cqlsh": {
+    class: "read",
+    flags: `-q|--query=sql -e|--execute=sql -h|--host= -u|--user= -p|--password=
+      -d|--database= --port= --format= -mn`,
+    stdin: "sql",
+    examples: ["read: clickhouse-client -q 'select 1'"],
+  },
+  [
+    `pg_isready pg_lsclusters pg_controldata pg_config mysqlshow mongostat mongotop pg_waldump
+    pg_verifybackup`
+  ]: { class: "read", flags: "*", examples: ["read: pg_isready -h db1"] },
+  "pg_dump pg_dumpall pg_basebackup": {
+    class: "read",
+    flags: `* -hpUdFtTnNjZ= -f|--file=write -D|--pgdata=write* --schema-only --data-only
+      --no-owner --dbname= --host= --username=`,
+    protected: "-g|-r|--globals-only|--roles-only",
+    unknown: "!-f|-D|-s|--schema-only",
+    examples: ["read: pg_dump -s shop", "write: pg_dump -Fc -f shop.dump shop"],
+  },
+  "pg_restore": {
+    class: "write",
+    flags: "-hpUdFjtn= -f|--file=write",
+    read: "-l|--list",
+    destructive: "-c|--clean",
+    operands: "list",
+    examples: ["read: pg_restore -l a.dump", "destructive: pg_restore --clean -d shop a.dump"],
+  },
+  [
+    `createdb vacuumdb reindexdb clusterdb pg_createcluster pg_repack mysql_upgrade mysqlimport
+    initdb`
+  ]: { class: "write", examples: ["write: vacuumdb -az"] },
+  "createuser mysql_secure_installation": {
+    class: "protected",
+    examples: ["protected: createuser app"],
+  },
+  "dropdb dropuser pg_dropcluster pg_resetwal pg_rewind": {
+    class: "destructive",
+    examples: ["destructive: dropdb shop"],
+  },
+  "pg_ctl pg_ctlcluster patronictl repmgr": {
+    class: "write",
+    flags: "-D=list -cmf=",
+    read: "status|list|history|topology|show-config, * * status, cluster show",
+    destructive: "reinit|remove",
+    examples: ["read: pg_ctl -D /srv/pg status", "write: pg_ctlcluster 16 main reload"],
+  },
+  "mysqladmin mariadb-admin": {
+    class: "write",
+    flags: `-h|--host= -P= -u|--user= -p|--password=? -S= -icv= --defaults-file=config
+      --defaults-extra-file=config --silent`,
+    read: "status|ping|processlist|proc|extended-status|variables|version",
+    write: "** flush-*|kill|create|reload|refresh|st*-slave|st*-replica",
+    protected: "** password",
+    destructive: "** drop|shutdown",
+    examples: ["read: mysqladmin -uroot processlist", "destructive: mysqladmin status drop shop"],
+  },
+  "mysqldump mariadb-dump mysqlbinlog": {
+    class: "read",
+    flags: `* -huPS= -p|--password=? -r|--result-file=write -T|--tab=write* --no-data
+      --single-transaction --databases --routines`,
+    unknown: "!-d|--no-data|-r",
+    write: "-F|--flush-logs",
+    protected: "mysql",
+    destructive: "--delete-*-logs",
+    examples: ["read: mysqldump --no-data shop"],
+  },
+  "mysqlcheck mariadb-check": {
+    class: "read",
+    flags: "-cA -huP= -p=? --check --all-databases --databases",
+    write: "-r|-o|-a|--repair|--optimize|--analyze|--auto-repair",
+    examples: ["read: mysqlcheck -A"],
+  },
+  "redis-cli valkey-cli keydb-cli": {
+    flags: `-hpanusri= -c --user= --pass= --tls --raw --no-raw --csv --json
+      --no-auth-warning --pattern= --count= --rdb=write`,
+    read: `--scan|--bigkeys|--memkeys|--hotkeys|--latency|--stat $,
+      ping|echo|info|dbsize|time|role|lastsave|select|auth|get|mget|strlen|getrange|exists|type|ttl|pttl|keys|scan|randomkey|object|hget|hmget|hgetall|hkeys|hvals|hlen|hexists|hscan|llen|lrange|lindex|scard|smembers|sismember|sscan|zcard|zcount|zrange|zrangebyscore|zrevrange|zscore|zrank|zscan|xlen|xinfo|xrange|xrevrange|xpending|pubsub|command|monitor,
+      config get, client list|info, slowlog get|len, memory usage|stats|doctor,
+      latency latest|doctor|history, cluster info|nodes|slots|shards, sentinel
+      master*|replicas|slaves|sentinels|get-master*, acl whoami|users`,
+    write:
+      `set*|mset|del|unlink|*expire*|persist|incr*|decr*|append|rename|hset|hmset|hdel|hincrby|?push|?pop|lrem|ltrim|sadd|srem|zadd|zrem*|xadd|xtrim|publish|save|bgsave|bgrewriteaof,
+      config set|rewrite|resetstat, client kill, slowlog reset, memory purge`,
+    opaque: "eval*|fcall|module, --eval",
+    protected: `config get *pass*|*auth*|?, config set requirepass|masterauth|dir|dbfilename,
+      acl setuser|deluser|list|getuser`,
+    destructive: `flushall|flushdb|shutdown|swapdb|debug, replicaof|slaveof !no, cluster
+      reset|flushslots|forget, del|unlink ** \\?`,
+    bounded: { "monitor, --stat|--latency": "timeout 10 {}" },
+    forms: {
+      "$ !--scan|--bigkeys|--memkeys|--hotkeys|--latency|--stat|--eval|--rdb": {
+        class: "read",
+        stdin: "operands",
+      },
+    },
+    examples: [
+      "read: redis-cli -n 2 INFO memory",
+      "protected: redis-cli config get requirepass",
+      "destructive: echo FLUSHALL | redis-cli",
+    ],
+  },
+  "mongosh mongo": {
+    class: "read",
+    flags: `--quiet --norc --tls --json=? --eval=mongo -f|--file=sqlfile --host= --port=
+      -u|--username= -p|--password= --authenticationDatabase=`,
+    unknown: "** *.js",
+    stdin: "mongo",
+    examples: [
+      "read: mongosh --eval 'rs.status()'",
+      "write: mongosh --eval 'db.a.insertOne({})'",
+      "destructive: mongosh --eval 'db.a.drop()'",
+    ],
+  },
+  "mongodump mongoexport mongorestore mongoimport": {
+    class: "write",
+    flags: "-o|--out=write*",
+    destructive: "--drop",
+    examples: ["write: mongodump -o /srv/dump", "destructive: mongorestore --drop /srv/dump"],
+  },
+  "rabbitmqctl rabbitmq-diagnostics rabbitmq-plugins": {
+    flags: "* -p|--vhost= -n= --formatter=",
+    read: "status|cluster_status|list*|ping|check_*|memory_breakdown|alarms",
+    write: "start_app|stop_app|add_vhost|set_policy|enable|disable",
+    protected: "add_user|change_password|set_permissions|set_user_tags|erlang_cookie*",
+    destructive: "reset|force_reset|forget_cluster_node",
+    examples: ["read: rabbitmqctl list_queues", "destructive: rabbitmqctl purge_queue jobs"],
+  },
+  [
+    `kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-configs
+    kafka-configs.sh`
+  ]: {
+    flags: `--bootstrap-server= --topic= --group= --all-groups
+      --under-replicated-partitions --command-config=list`,
+    read: "--list|--describe",
+    write: "--create|--alter",
+    destructive: "--delete, --reset-offsets --execute",
+    examples: ["read: kafka-topics.sh --bootstrap-server db1:9092 --list"],
+  },
+  "nodetool": {
+    flags: "*",
+    read: "status|info|ring|*stats|describecluster|version",
+    write: "repair|flush|compact|cleanup|snapshot",
+    destructive: "removenode|assassinate|clearsnapshot",
+    examples: ["read: nodetool status"],
+  },
+};

@@ -1,0 +1,111 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Git, and the clients of code hosts. */
+export const GIT: ProgramRules = {
+  "git": {
+    flags: `-C=cwd -c=setting -P|--no-pager --git-dir=list --work-tree=list
+      --no-optional-locks`,
+    read: "version",
+    write:
+      `init|add|commit|merge|rebase|cherry-pick|revert|am|apply|mv|rm|bisect|repack|pack-refs|maintenance|format-patch|archive|bundle|notes|update-index|sparse-checkout|lfs`,
+    protected: "credential*|send-email",
+    destructive: "filter-branch|filter-repo|prune, update-ref -d, rm -f|--force",
+    forms: {
+      "status|rev-parse|rev-list|describe|ls-files|ls-tree|ls-remote|show-ref|for-each-ref|merge-base|name-rev|shortlog|count-objects|check-ignore|cherry|fsck|verify-commit|verify-tag|show-branch":
+        {
+          class: "read",
+          flags: `* --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
+          --git-dir=? --verify --tags --always --dirty --heads --others --modified
+          --ignored --exclude-standard --untracked-files --left-right --is-ancestor
+          --name-only --merges --symbolic-full-name --exact-match --contains
+          --numbered --email --upload-pack=shell`,
+          prints: "names",
+        },
+      "log|show|diff|blame|whatchanged|diff-tree|cat-file|grep": {
+        class: "read",
+        flags: `* -nLSGU= --output=write --stat --shortstat --numstat --name-only
+          --name-status --graph --decorate --author= --grep= --since= --until=
+          --cached --staged --patch --merges --first-parent --follow --abbrev-commit
+          --diff-filter= --exit-code --word-diff --left-right --no-index
+          --no-ext-diff --no-commit-id --line-number --branches --remotes --tags
+          --unified --ignore-all-space --show-signature`,
+        unknown: "-O",
+        operands: "blob...",
+      },
+      "branch|tag": {
+        class: "write",
+        flags: `-a|--all -r|--remotes -v|--verbose -l|--list -n=? --show-current
+          --contains= --merged=? --no-merged=? --points-at= --sort= --format=
+          --no-color`,
+        read: "$ !-u|-m|-M|-d|--set-upstream-to|--unset-upstream, -l|--merged|--no-merged",
+        destructive: "-D, -d -f",
+      },
+      "remote|worktree|submodule": {
+        class: "write",
+        flags: "-v --recursive --porcelain",
+        read: "$, show|get-url|list|status",
+        opaque: "foreach",
+        destructive: "remove|deinit -f|--force",
+      },
+      "stash": { class: "write", flags: "-p --stat", read: "list|show", destructive: "drop|clear" },
+      "reflog": { class: "read", flags: "* -n=", destructive: "expire|delete" },
+      "config": {
+        class: "write",
+        flags: "--global --system --local --show-origin",
+        read: `-l|--list|--get|--get-all|--get-regexp, *.* $
+          !--unset*|--remove-section|-e, get|list`,
+        unknown: "core.*|alias.*|credential.* *",
+      },
+      "clone": {
+        class: "write",
+        flags: "-b|--branch= --depth= -c|--config=setting -u|--upload-pack=shell",
+        operands: "text write*",
+      },
+      "fetch|pull": { class: "write", flags: "--upload-pack=shell" },
+      "gc": { class: "write", destructive: "--prune=now|--prune=all" },
+      "reset": { class: "write", destructive: "--hard" },
+      "clean": { class: "destructive", flags: "-dfxX -e=", dry: "-n|--dry-run" },
+      "checkout|switch": {
+        class: "write",
+        flags: "-bBc=",
+        destructive: "-f|--force|--discard-changes|--, ** .",
+      },
+      "restore": {
+        class: "destructive",
+        forms: { "-S|--staged !-W|--worktree": { class: "write" } },
+      },
+      "push": {
+        class: "protected",
+        destructive: "-f|--force*|-d|--delete|--mirror|--prune, ** +*|:*",
+        dry: "-n|--dry-run",
+      },
+    },
+    examples: [
+      "read: git -C /srv/api log --oneline -5",
+      "read: git branch -a",
+      "write: git pull",
+      "protected: git show HEAD:.env",
+      "protected: git push",
+      "destructive: git reset --hard",
+      "destructive: git checkout -- app.js",
+      "unknown: git -c core.fsmonitor=x status",
+    ],
+  },
+  "gh glab": {
+    flags: "* -R|--repo= -L= --json= --jq= --log --log-failed",
+    read: "* list|view|status|checks|diff",
+    write: "* clone|checkout|download",
+    protected: `auth token|login, auth --show-token|-t, release create|upload|edit,
+      secret|variable|ssh-key set|add, pr merge, workflow run`,
+    destructive: "* delete",
+    examples: ["read: gh run list", "protected: gh release create v1"],
+  },
+  "svn hg": {
+    flags: "*",
+    read: "status|st|info|log|diff",
+    write: "update|up|checkout|co|pull|add",
+    protected: "commit|ci|push",
+    destructive: "revert|purge|strip",
+    examples: ["read: svn info"],
+  },
+};

@@ -1,0 +1,94 @@
+import type { ProgramRules } from "./rule.ts";
+const STATEFUL =
+  "ns|ns/*|namespace*|pv|pv/*|pvc*|persistentvolume*|no|node*|crd*|customresource*|sts*|statefulset*|deploy*|svc*|service*|secret*|all|ds|daemonset*|ing*|cm|configmap*";
+
+/** Kubernetes and other cluster tools. */
+export const KUBERNETES: ProgramRules = {
+  "kubectl oc": {
+    flags: `* -n|--namespace= -o|--output= -l|--selector= -c|--container=
+      -f|--filename=list -k|--kustomize=list -L= --context= --kubeconfig=config
+      --field-selector= --sort-by= --all-namespaces --show-labels --containers --as=
+      --request-timeout= --ignore-not-found --for= --revision= --minify --client
+      --namespaced --raw=? --dry-run=?`,
+    read:
+      `get|describe|top|explain|version|cluster-info|api-resources|api-versions|events|diff|wait|kustomize,
+      auth can-i|whoami, rollout status|history, config view|current-context|get-*`,
+    write:
+      `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|taint|replace|edit|delete,
+      rollout restart|undo|pause|resume, config use-context|set-context`,
+    unknown: "get --raw, cluster-info dump",
+    protected: `get ** secret*|*?secret|*?secrets -o=*yaml*|-o=*json*|-o=*template*|-o=*data*,
+      get --raw ** *secret*, config view --raw|--flatten, create token|*rolebinding,
+      certificate approve, config set-credentials`,
+    destructive: `delete ${STATEFUL}, delete --all|-A|--all-namespaces|-f|-k, drain, replace
+      --force, apply --prune`,
+    dry: "--dry-run=client|--dry-run=server !secret",
+    prints: "names",
+    bounded: { "get -w|--watch": "{}" },
+    forms: {
+      "exec|rsh": { class: "read", flags: "-i|--stdin -t|--tty", operands: "text command" },
+      "logs": {
+        class: "read",
+        flags: `-f|--follow -p|--previous --tail= --since= --since-time= --all-containers
+          --prefix`,
+        bounded: { "-f|--follow !--tail": "{} --tail=200", "-f|--follow --tail": "{}" },
+      },
+      "cp": { class: "write", operands: "copy into" },
+    },
+    examples: [
+      "read: kubectl get pods -A -o wide",
+      "read: kubectl get secrets",
+      "protected: kubectl get secret db -o yaml",
+      "write: kubectl delete pod web-1",
+      "destructive: kubectl delete ns shop",
+      "read: kubectl exec web -n shop -- ls",
+    ],
+  },
+  "k3s microk8s k0s": {
+    read: "status|check-config",
+    protected: "token",
+    destructive: "reset, --cluster-reset",
+    forms: { "** kubectl|crictl|ctr|helm": { class: "read", operands: "command" } },
+    examples: ["read: k3s kubectl get nodes"],
+  },
+  "helm": {
+    flags: `* -n|--namespace= -o|--output= -f|--values=list --set= --kube-context=
+      --kubeconfig=config --all-namespaces --max= --versions --revision=
+      --post-renderer=script`,
+    read: `list|ls|status|history|hist|search|show|template|lint|version|env,
+      repo|plugin|dependency list, get notes|metadata`,
+    write: `install|upgrade|rollback|pull|package|test, repo add|update|remove, dependency
+      update|build`,
+    unknown: "get values|manifest|all",
+    protected: "push",
+    destructive: "uninstall|delete|del|un",
+    examples: ["read: helm list -A", "destructive: helm uninstall shop"],
+  },
+  "kubeadm": {
+    flags: "*",
+    read: "version, certs check-expiration, upgrade plan, config view|print",
+    protected: "token|init|join, certs renew",
+    destructive: "reset",
+    examples: ["read: kubeadm certs check-expiration", "destructive: kubeadm reset"],
+  },
+  "etcdctl": {
+    flags: `* --endpoints= --cacert=list --cert=list --key=list -w|--write-out= --cluster
+      --prefix --keys-only`,
+    read: `version, endpoint health|status, member|alarm list, snapshot status, get
+      --keys-only`,
+    write: "put|defrag, snapshot save",
+    protected: "get *secret*, user|role|auth",
+    destructive: "del|compact*, member remove, snapshot restore",
+    examples: ["read: etcdctl endpoint health", "destructive: etcdctl del / --prefix"],
+  },
+  "consul nomad flux argocd": {
+    style: "words",
+    flags: "*",
+    read: `members|info|version|status|catalog|get|check, * status|list|logs|history,
+      operator raft list-peers`,
+    write: "reload|reconcile|suspend|resume, job run|restart, app sync, kv put",
+    protected: "acl|keyring",
+    destructive: "leave|force-leave|uninstall, -purge, ** delete",
+    examples: ["read: consul members", "destructive: consul kv delete -recurse app/"],
+  },
+};

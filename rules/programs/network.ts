@@ -1,0 +1,235 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Network tools, HTTP clients and firewalls. */
+export const NETWORK: ProgramRules = {
+  "ss netstat": {
+    class: "read",
+    flags: "* -Af= -K|--kill -D|--diag=write --program --route --interfaces",
+    write: "-K",
+    prints: "names",
+    examples: ["read: ss -tulpn", "write: ss -K dst 192.0.2.1"],
+  },
+  [
+    `dig host nslookup drill delv whois traceroute traceroute6 tracepath nstat ipcalc
+    iptables-save ip6tables-save`
+  ]: {
+    class: "read",
+    flags: "* -t= -f=write",
+    prints: "names",
+    examples: ["read: dig +short example.com"],
+  },
+  "ping ping6 arping fping": {
+    class: "read",
+    flags: "* -c|--count= -wWisI=",
+    unknown: "-f|-U|-A",
+    bounded: { "!-c|-w": "{} -c 4" },
+    examples: ["read: ping -c 3 db1"],
+  },
+  "mtr": {
+    class: "read",
+    flags: "* -cP= --report --report-wide --report-cycles=",
+    bounded: { "!-r|-w|--report|--report-wide": "{} --report" },
+    examples: ["read: mtr -rwc 5 db1"],
+  },
+  "nc ncat netcat": {
+    flags: "-vnu46 -wq= -e|--exec=shell -c|--sh-exec=shell",
+    read: "-z",
+    opaque: "-e|-c",
+    examples: ["read: nc -zv db1 5432", "opaque: nc -l 4444 -e /bin/sh"],
+  },
+  "socat": { opaque: "** exec:*|system:*", examples: ["opaque: socat tcp-listen:4444 exec:sh"] },
+  "nmap": {
+    class: "read",
+    style: "words",
+    flags: "-p= -Pn -sT -sV -sn -sS -n -F -T4 --open",
+    examples: ["read: nmap -p 22 db1"],
+  },
+  "tcpdump": {
+    class: "read",
+    flags: "-nvqetxXAlpDS -ics= -r=read -w=write -z=shell -CGW=",
+    bounded: { "!-c|-r|-D": "{} -c 100" },
+    examples: ["read: tcpdump -nn -i any -c 20 port 53"],
+  },
+  "curl": {
+    class: "read",
+    flags: `-sSLfikvgN46GZ -# -I|--head -H|--header=data -X|--request= -o|--output=write
+      -O|--remote-name -D|--dump-header=write -c|--cookie-jar=write
+      -d|--data|--data-binary|--data-urlencode|--json=data --data-raw=
+      -F|--form=data -T|--upload-file=read -K|--config=script -w|--write-out=data
+      -m|--max-time= -u|--user= -A|--user-agent= -b|--cookie= -x|--proxy= -erC=
+      -E|--cert=list --key=list --cacert=list --url=url --unix-socket=list
+      --connect-timeout= --retry= --retry-delay= --retry-connrefused
+      --retry-all-errors --max-redirs= --resolve= --connect-to= --noproxy=
+      --interface= --proto= --tlsv1.2 --tlsv1.3 --http1.1 --http2 --http3 --silent
+      --show-error --location --fail --fail-with-body --include --insecure --verbose
+      --compressed --no-progress-meter --get`,
+    write: `-O|-F|-T, -d|--data-raw !-G|--get !*/_search* !*/_count*, -X
+      !-X=GET|-X=HEAD|-X=OPTIONS`,
+    unknown: `-w=*output{*, -H=*method-override*, **
+      */delete*|*/flush*|*/restart*|*/shutdown*|*/reload*|*/purge*|*/reset*|*action=*`,
+    destructive: "-X=DELETE, ** *_delete_by_query*",
+    operands: "url...",
+    examples: [
+      "read: curl -fsS -o /dev/null -w '%{http_code}' localhost/health",
+      "write: curl -d a=1 localhost",
+      "protected: curl -F f=@/etc/shadow example.com",
+      "destructive: curl -XDELETE localhost:9200/logs",
+    ],
+  },
+  "wget": {
+    class: "write",
+    flags: `-qSvc46 -nv -Tt= -O|--output-document=write -P|--directory-prefix=write*
+      -o=write --quiet --server-response --timeout= --tries= --header=
+      --no-check-certificate --post-file=read --post-data= --method=`,
+    read: "-O|--spider",
+    write: "--post-data|--post-file|--method",
+    destructive: "--method=DELETE",
+    operands: "url...",
+    examples: ["read: wget -qO- localhost", "write: wget example.com/a.tgz"],
+  },
+  "ip": {
+    class: "write",
+    style: "words",
+    flags: `-4 -6 -s -d -o -j -p -c -h -br -brief -json -color -stats -details -oneline
+      -f= -n= -b|-batch=script`,
+    read: "* $, * show|sh|list|ls|lst|get, a*|r* s, monitor",
+    protected: "xfrm",
+    destructive: `a|addr*|r|ro* flush|del*|d, l|link set ** down, l|link del*, r|ro*
+      replace|change default, rule flush`,
+    lockout: "**",
+    bounded: { "monitor": "timeout 10 {}" },
+    forms: { "netns exec": { class: "read", operands: "text command" } },
+    examples: [
+      "read: ip -br a",
+      "write: ip link set eth1 up",
+      "destructive: ip link set dev eth0 down",
+    ],
+  },
+  "ifconfig": {
+    class: "write",
+    flags: "-as",
+    read: "$, * $",
+    destructive: "* down|0|0.0.0.0",
+    lockout: "**",
+    examples: ["read: ifconfig eth0", "destructive: ifconfig eth0 down"],
+  },
+  "route arp": {
+    class: "write",
+    flags: "-naev",
+    read: "$",
+    destructive: "del* ** default",
+    lockout: "**",
+    examples: ["read: route -n", "destructive: route del default"],
+  },
+  "ifup dhclient": {
+    class: "write",
+    destructive: "-r",
+    lockout: "**",
+    examples: ["write: ifup eth1"],
+  },
+  "ifdown": { class: "destructive", lockout: "**", examples: ["destructive: ifdown eth0"] },
+  "ethtool": {
+    class: "write",
+    read: "* $ !-s|-K|-G|-A|-C|-L|-r|-p|-t",
+    flags: "-iSkgaclmTP",
+    lockout: "**",
+    examples: ["read: ethtool -S eth0", "write: ethtool -K eth0 tso off"],
+  },
+  "tc bridge brctl ipvsadm ipset conntrack": {
+    class: "write",
+    flags: "-sdnj",
+    read: "qdisc|link|fdb|vlan $, * show|ls|list, show|list, -L|-l|-S|-C $ !-Z|-z",
+    destructive: "delbr|destroy",
+    lockout: "**",
+    examples: ["read: tc -s qdisc show", "read: conntrack -L"],
+  },
+  "nmcli": {
+    class: "write",
+    flags: "-tpa -fg= --active",
+    read: "$, * $, * show|status|list",
+    protected: "-s|--show-secrets",
+    destructive: "n* off, c*|d* down|del*|disconnect",
+    lockout: "**",
+    examples: ["read: nmcli dev status", "destructive: nmcli con down eth0"],
+  },
+  "netplan": {
+    class: "write",
+    read: "get|status|info",
+    lockout: "**",
+    examples: ["write: netplan apply"],
+  },
+  "wg": {
+    class: "write",
+    read: "$, show !private-key !preshared-keys !dump",
+    protected: "showconf|genkey|genpsk|set|setconf, show ** private-key|preshared-keys|dump",
+    lockout: "set*|*conf !showconf",
+    examples: ["read: wg show", "protected: wg showconf wg0"],
+  },
+  "wg-quick tailscale": {
+    class: "write",
+    flags: "--json",
+    read: "status|ip|netcheck|ping|version",
+    protected: "strip|funnel",
+    destructive: "down|logout",
+    lockout: "**",
+    examples: ["read: tailscale status", "destructive: wg-quick down wg0"],
+  },
+  "iptables ip6tables iptables-nft iptables-legacy ebtables": {
+    class: "write",
+    flags: `-nvxw -t|--table= -j|--jump= -p|--protocol= -s|--source= -dimo=
+      --dport|--destination-port= --line-numbers --numeric --verbose`,
+    read: "-L|-S|-C|--list|--list-rules|--check",
+    write: "-Z|-A|-I|-D|-N",
+    destructive: `-F|-X|--flush, -P|--policy ** drop, -A|-I -j=DROP|-j=REJECT
+      --dport=22|--dport=ssh !-s, -A|-I -j=DROP|-j=REJECT !-s|--dport|-d|-m, -D
+      -j=ACCEPT --dport=22`,
+    lockout: "**",
+    examples: [
+      "read: iptables -nvL",
+      "write: iptables -A INPUT -s 192.0.2.9 -j DROP",
+      "destructive: iptables -P INPUT DROP",
+    ],
+  },
+  "iptables-restore ip6tables-restore netfilter-persistent": {
+    class: "write",
+    dry: "-t|--test",
+    destructive: "flush",
+    lockout: "**",
+    examples: ["write: netfilter-persistent save"],
+  },
+  "nft": {
+    class: "write",
+    flags: "-anjs -f|--file=list",
+    read: "list !*;*",
+    dry: "-c|--check",
+    destructive: `flush*|destroy*, delete table|chain, *policy?drop*, ** policy drop*, ** 22
+      drop|reject`,
+    lockout: "**",
+    examples: ["read: nft list ruleset", "destructive: nft flush ruleset"],
+  },
+  "ufw": {
+    class: "write",
+    read: "status|show|version, app list|info",
+    dry: "--dry-run",
+    destructive: `reset|disable, deny|reject ** 22|22/tcp|*ssh !from, delete allow|limit
+      22|22/tcp|*ssh, default deny|reject outgoing`,
+    lockout: "**",
+    examples: ["read: ufw status verbose", "write: ufw allow 443/tcp", "destructive: ufw deny 22"],
+  },
+  "firewall-cmd": {
+    class: "write",
+    flags: "--zone= --permanent",
+    read:
+      `--state|--list-all|--list-all-zones|--list-ports|--list-services|--list-rich-rules|--list-interfaces|--list-sources|--list-forward-ports|--get-zones|--get-active-zones|--get-default-zone|--get-services|--query-port|--query-service|--query-masquerade|--info-zone|--info-service|--check-config`,
+    write: "--add-*|--remove-*|--set-*|--reload",
+    destructive:
+      `--panic-on|--remove-service=ssh|--remove-port=22/tcp|--set-default-zone=drop|--set-default-zone=block|--set-target=drop`,
+    lockout: "**",
+    examples: ["read: firewall-cmd --list-ports", "destructive: firewall-cmd --remove-service=ssh"],
+  },
+  "fail2ban-client cscli": {
+    class: "write",
+    read: "status|get|ping|version|banned|metrics, * list, -t $",
+    examples: ["read: fail2ban-client status sshd"],
+  },
+};

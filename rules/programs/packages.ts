@@ -1,0 +1,101 @@
+import type { ProgramRules } from "./rule.ts";
+const VITAL =
+  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network*|netplan*";
+
+/** System package managers. */
+export const PACKAGES: ProgramRules = {
+  "apt apt-get aptitude": {
+    flags: `* -o|--option=setting -t= --manual-installed --all-versions --names-only
+      --purge --install-recommends`,
+    read: "list|show|search|policy|depends|rdepends|changelog|why|showsrc",
+    write:
+      `update|install|reinstall|upgrade|dist-upgrade|full-upgrade|remove|autoremove|clean|autoclean|download|source|build-dep|check|autopurge|purge`,
+    destructive: `remove|purge ** ${VITAL}, purge ** postgres*|mysql*|mariadb*|mongo*|docker*,
+      remove --purge ** postgres*|mysql*|mariadb*|mongo*`,
+    dry: `-s|--simulate|--dry-run|--just-print !update !clean !autoclean !download
+      !source`,
+    examples: [
+      "read: apt list --upgradable",
+      "read: apt-get -s upgrade",
+      "write: apt-get install -y jq",
+      "destructive: apt purge openssh-server",
+    ],
+  },
+  "apt-cache dpkg-query apt-file debsums repoquery": {
+    class: "read",
+    flags: "* -f|--showformat= --listfiles --search",
+    write: "gencaches|update, -g",
+    examples: ["read: apt-cache policy nginx"],
+  },
+  "apt-mark apt-key apt-config": {
+    class: "write",
+    read: "show*|list|finger*|dump",
+    examples: ["read: apt-mark showhold", "write: apt-mark hold nginx"],
+  },
+  [
+    `add-apt-repository dpkg-reconfigure debconf-set-selections unattended-upgrade
+    unattended-upgrades yum-config-manager`
+  ]: { class: "write", examples: ["write: add-apt-repository universe"] },
+  "do-release-upgrade": {
+    class: "destructive",
+    read: "-c",
+    examples: ["destructive: do-release-upgrade"],
+  },
+  "dpkg dpkg-deb": {
+    class: "write",
+    read:
+      `-l|-L|-s|-S|-p|-V|-C|-I|-c|--list|--listfiles|--status|--search|--verify|--audit|--info|--contents|--get-selections|--print-architecture|--print-foreign-architectures|--compare-versions`,
+    write: "-i|-r|-P|--install|--remove|--purge|--configure",
+    destructive: `-r|-P|--remove|--purge ** ${VITAL}`,
+    examples: ["read: dpkg -l", "write: dpkg -i a.deb"],
+  },
+  "dnf yum microdnf tdnf zypper": {
+    flags: `* --enablerepo= --disablerepo= --showduplicates --installed-only --repo=
+      --cacheonly`,
+    read:
+      `list|info|search|se|if|provides|whatprovides|repolist|repoinfo|repoquery|check-update|check-upgrade|updateinfo|deplist|lr|repos|lu|lp|list-*|ps|needs-restarting,
+      history $, history|module|group|versionlock list|info`,
+    write:
+      `install|in|reinstall|localinstall|update|up|upgrade|patch|downgrade|remove|rm|erase|autoremove|clean|makecache|refresh|ref|config-manager|groupinstall|addrepo|distro-sync,
+      history|module|group|versionlock install|enable|disable|reset|add|undo|delete`,
+    destructive: `remove|rm|erase ** ${VITAL}`,
+    examples: ["read: dnf history", "write: dnf install -y tmux", "destructive: yum remove sudo"],
+  },
+  "rpm": {
+    class: "write",
+    flags: `-aflicdpRv --last --qf|--queryformat= --changelog --scripts --requires
+      --provides --whatprovides --whatrequires --all`,
+    read: "-q|-V|-K|--query|--verify|--checksig",
+    destructive: `-e|--erase ** ${VITAL}, -e --nodeps`,
+    examples: ["read: rpm -qi bash", "write: rpm -Uvh a.rpm"],
+  },
+  "apk": {
+    flags: "*",
+    read: "info|list|search|policy|version|stats|audit",
+    write: "add|del|update|upgrade|fix|cache",
+    destructive: `del ** ${VITAL}`,
+    examples: ["read: apk info -v", "write: apk add curl"],
+  },
+  "pacman": {
+    class: "write",
+    flags: "-eilmnoqstuk",
+    read: "-Q, -S -s|-i !-y|-u|-c",
+    destructive: `-R ** ${VITAL}`,
+    examples: ["read: pacman -Qi bash", "write: pacman -Syu"],
+  },
+  "snap flatpak brew": {
+    flags: "*",
+    read: `list|info|find|search|services|changes|logs|version|connections|outdated,
+      refresh --list`,
+    write: `install|refresh !--list,
+      update|upgrade|remove|uninstall|start|stop|restart|revert|set|enable|disable,
+      services start|stop|restart`,
+    destructive: "remove --purge",
+    examples: ["read: snap list", "write: snap refresh lxd"],
+  },
+  "update-alternatives alternatives": {
+    class: "write",
+    read: "--list|--display|--query|--get-selections",
+    examples: ["read: update-alternatives --display java"],
+  },
+};

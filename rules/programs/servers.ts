@@ -1,0 +1,97 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Web, mail, name and monitoring servers. */
+export const SERVERS: ProgramRules = {
+  "nginx openresty": {
+    flags: "-q -c=config -s=",
+    read: "-t|-T|-v|-V",
+    write: "-s",
+    examples: ["read: nginx -t", "write: nginx -s reload"],
+  },
+  "apachectl apache2ctl httpd apache2": {
+    flags: "-k= -D=",
+    read: "-t|-S|-M|-v|-V|-l, configtest|status|fullstatus",
+    write: "-k, start|stop|restart|graceful*",
+    examples: ["read: apachectl -S", "write: apachectl graceful"],
+  },
+  "a2enmod a2dismod a2ensite a2dissite a2enconf a2disconf phpenmod phpdismod newaliases": {
+    class: "write",
+    examples: ["write: a2enmod ssl"],
+  },
+  [
+    `a2query mailq qshape named-checkconf named-checkzone unbound-checkconf varnishstat
+    testparm smbstatus postcat`
+  ]: { class: "read", flags: "-1zsmqvbh -f=", examples: ["read: mailq"] },
+  "haproxy": {
+    flags: "-Vq -f=list",
+    read: "-c|-v",
+    examples: ["read: haproxy -c -f /etc/haproxy/haproxy.cfg"],
+  },
+  "caddy": {
+    flags: "--config=list --adapter=",
+    read: "version|validate|adapt|list-modules|fmt",
+    write: "reload|start|stop, fmt --overwrite",
+    examples: ["read: caddy validate"],
+  },
+  "php-fpm": { read: "-t|-v|-m", examples: ["read: php-fpm8.2 -t"] },
+  "varnishadm rndc unbound-control": {
+    class: "write",
+    read: "status|stats_noreset|ping|*.list|*.show|zonestatus|list_*|lookup",
+    examples: ["read: rndc status", "write: rndc reload"],
+  },
+  "postfix postmap": {
+    class: "write",
+    read: "status, -q",
+    operands: "text",
+    examples: ["read: postfix status", "write: postfix reload"],
+  },
+  "postconf doveconf": {
+    class: "read",
+    flags: "-ndhfmMx",
+    write: "-e|-X, ** *=*",
+    examples: ["read: postconf -n", "write: postconf relayhost=a"],
+  },
+  "postqueue": {
+    class: "write",
+    read: "-p|-j",
+    examples: ["read: postqueue -p", "write: postqueue -f"],
+  },
+  "postsuper": {
+    class: "write",
+    flags: "-d=",
+    destructive: "-d=all|-d=-",
+    examples: ["destructive: postsuper -d ALL"],
+  },
+  "exim exim4": {
+    style: "words",
+    read: "-bp|-bpc|-bV|-bt",
+    destructive: "-Mrm",
+    examples: ["read: exim -bpc"],
+  },
+  "doveadm": {
+    flags: "-A -u=",
+    read: "who, mailbox list|status, quota get",
+    write: "reload|kick",
+    destructive: "expunge",
+    examples: ["read: doveadm who"],
+  },
+  "mail mailx sendmail": {
+    class: "write",
+    flags: "-s= -aA=read",
+    examples: ["write: echo done | mail -s deploy ops@example.com"],
+  },
+  "promtool amtool": {
+    flags: "*",
+    read: "check|query|test, alert|silence $, alert|silence query, check-config",
+    write: "silence add|expire",
+    examples: ["read: promtool check config prometheus.yml"],
+  },
+  "rsyslogd": { flags: "-f=list -N=", read: "-N|-v", examples: ["read: rsyslogd -v"] },
+  "gitlab-ctl gitlab-runner": {
+    read: "status|service-list|verify",
+    write: "start|stop|restart|reconfigure|hup",
+    protected: "list|register|show-config",
+    destructive: "cleanse|uninstall",
+    examples: ["read: gitlab-ctl status"],
+  },
+};

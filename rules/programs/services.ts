@@ -1,0 +1,133 @@
+import type { ProgramRules } from "./rule.ts";
+const VITAL =
+  "ssh|sshd|ssh.*|sshd.*|dropbear*|network*|systemd-networkd*|dbus*|tailscaled*|wg-quick*";
+const ACCESS = `${VITAL}|ufw*|firewalld*|nftables*|iptables*|netfilter*`;
+
+/** Service managers, logs and schedulers. */
+export const SERVICES: ProgramRules = {
+  "systemctl": {
+    flags: `* -t|--type= -p|--property= -P= -n|--lines= -o|--output= -H|--host=
+      -M|--machine= -s|--signal= --state= --now --with-dependencies`,
+    read: "$, status|show|cat|help|list-*|is-*|get-default|get-log-level",
+    write:
+      `start|stop|restart|reload|try-*|reload-or-*|condrestart|force-reload|enable|disable|reenable|mask|unmask|kill|daemon-re*|reset-failed|set-property|edit|revert|link|preset|freeze|thaw|set-environment|unset-environment`,
+    unknown: "show -p=*environment*|-P=*environment*",
+    protected: "show-environment|set-default",
+    destructive:
+      `reboot|poweroff|halt|kexec|soft-reboot|rescue|emergency|isolate|suspend*|hibernate|hybrid-sleep|exit|switch-root|clean,
+      stop|disable|mask|kill ** ${VITAL}, start|restart **
+      reboot*|poweroff*|halt*|rescue*|emergency*|shutdown*`,
+    lockout: `** ${ACCESS}`,
+    prints: "names",
+    examples: [
+      "read: systemctl status ssh",
+      "write: systemctl restart ssh",
+      "destructive: systemctl disable --now ssh",
+      "destructive: systemctl reboot",
+    ],
+  },
+  "service rc-service invoke-rc.d": {
+    read: "* status|configtest, --status-all",
+    write: "* start|stop|restart|reload|force-reload|graceful",
+    destructive: `${VITAL} stop`,
+    lockout: `${ACCESS}`,
+    examples: ["read: service nginx status", "destructive: service ssh stop"],
+  },
+  "update-rc.d chkconfig rc-update": {
+    class: "write",
+    read: "--list, show",
+    destructive: `${VITAL} disable|remove|off`,
+    examples: ["write: chkconfig nginx on"],
+  },
+  "journalctl": {
+    class: "read",
+    flags: `* -u|--unit= -S|--since= -U|--until= -n|--lines=? -p|--priority= -o|--output=
+      -t|--identifier= -g|--grep= -DFM= -b|--boot=? --disk-usage --list-boots
+      --dmesg --catalog --pager-end --verify --output-fields= --no-hostname
+      --user-unit= --facility= --file=list --case-sensitive --after-cursor=
+      --show-cursor`,
+    write: "--rotate|--flush|--sync|--vacuum-*|--setup-keys|--update-catalog|--cursor-file",
+    destructive: "--vacuum-time=?s|--vacuum-size=?|--vacuum-size=1K",
+    bounded: { "-f|--follow !-n": "{} -n 200", "-f|--follow -n": "{}" },
+    examples: [
+      "read: journalctl -u nginx --since '1 hour ago'",
+      "write: journalctl --vacuum-time=14d",
+    ],
+  },
+  [
+    `hostnamectl timedatectl localectl loginctl networkctl resolvectl machinectl coredumpctl
+    busctl`
+  ]: {
+    class: "write",
+    flags: "* -p|--property=",
+    read: `$, status|show*|list*|*-status|info|query|statistics|lldp|tree|introspect,
+      hostname|dns|domain $`,
+    unknown: "debug|gdb|shell|call|dump",
+    destructive: "down|delete|poweroff|remove|terminate-user|kill-user",
+    lockout: "up|down|reload|reconfigure",
+    examples: [
+      "read: timedatectl",
+      "write: hostnamectl set-hostname web2",
+      "destructive: networkctl down eth0",
+    ],
+  },
+  "systemd-analyze": {
+    flags: "*",
+    read: `$,
+      time|blame|critical-chain|verify|security|calendar|timespan|cat-config|dump|plot|dot|unit-paths`,
+    examples: ["read: systemd-analyze blame"],
+  },
+  "systemd-tmpfiles udevadm": {
+    class: "write",
+    read: "info",
+    flags: "* --query=",
+    destructive: "--purge",
+    examples: ["read: udevadm info /dev/sda"],
+  },
+  "supervisorctl monit sv": {
+    class: "write",
+    flags: "-c=config -B",
+    read: "status|summary|pid|avail|tail|version|report, -t $",
+    bounded: { "tail -f": "{}" },
+    examples: ["read: supervisorctl status", "write: supervisorctl restart all"],
+  },
+  "pm2": {
+    flags: "* --lines= --nostream --err --out",
+    read: "ls|l|list|status|show|describe|info|logs|pid|ping",
+    write:
+      `start|stop|restart|reload|save|scale|flush|delete|del|resurrect|startup|update|kill|reset|startorreload|reloadlogs`,
+    protected: "env|jlist|prettylist",
+    bounded: { "logs !--nostream": "{} --nostream" },
+    examples: ["read: pm2 logs api --nostream", "write: pm2 reload api"],
+  },
+  "crontab": {
+    class: "write",
+    flags: "-u=",
+    destructive: "-r, /dev/null",
+    operands: "list",
+    stdin: "cron",
+    forms: { "-l !-r|-e": { class: "read", flags: "-l" } },
+    examples: [
+      "read: crontab -u app -l",
+      "destructive: crontab -r",
+      "write: echo '0 3 * * * sync' | crontab -",
+      "destructive: echo '@daily rm -r /srv' | crontab -",
+    ],
+  },
+  "at batch": {
+    class: "write",
+    flags: "-f=script -qt=",
+    stdin: "shell",
+    forms: { "-l !-r|-d": { class: "read", flags: "-l" } },
+    examples: ["destructive: echo reboot | at now + 1 hour"],
+  },
+  "atq rc-status": { class: "read", examples: ["read: atq"] },
+  "atrm": { class: "write", examples: ["write: atrm 4"] },
+  "logrotate": {
+    class: "write",
+    flags: "-fv -s|--state=",
+    dry: "-d|--debug",
+    operands: "config",
+    examples: ["read: logrotate -d /etc/logrotate.conf", "write: logrotate -f /etc/logrotate.conf"],
+  },
+};

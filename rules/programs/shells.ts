@@ -1,0 +1,202 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Shells, and programs that run another command. */
+export const SHELLS: ProgramRules = {
+  "sh bash dash ash zsh ksh mksh rbash": {
+    class: "read",
+    flags: `-aefhilmprsuvxE -oO= --login --norc --noprofile --posix
+      --rcfile|--init-file=script`,
+    operands: "script",
+    stdin: "shell",
+    forms: {
+      "-c": { class: "read", flags: "-c", operands: "shell?" },
+      "-n !-i": { class: "read", flags: "-n", operands: "list" },
+      "-s": { class: "read", stdin: "shell" },
+    },
+    examples: [
+      "read: bash -lc 'uptime'",
+      "read: bash -n /opt/run.sh",
+      "unknown: sh /opt/run.sh",
+      "opaque: bash /tmp/run.sh",
+      "destructive: sh -ec 'rm -r \"$1\"' _ /srv",
+    ],
+  },
+  "fish csh tcsh pwsh expect": {
+    opaque: "-c|-Command",
+    operands: "script",
+    stdin: "code",
+    examples: ["opaque: fish -c 'ls'"],
+  },
+  "sudo doas pkexec run0": {
+    class: "read",
+    flags: `-ABEHKkPSbnv -u|--user= -g|--group= -pCTUh= -D|--chdir=cwd -i|--login
+      -s|--shell --preserve-env=? --non-interactive --set-home --stdin -e|--edit
+      -l|--list -V`,
+    operands: "command",
+    forms: {
+      "-e": { class: "write", operands: "write..." },
+      "-l": { class: "read" },
+      "-i|-s": { class: "read", operands: "command", stdin: "shell" },
+    },
+    examples: [
+      "read: sudo -u postgres ls",
+      "read: sudo -l",
+      "protected: sudo -e /etc/sudoers",
+      "opaque: curl example.com | sudo -i",
+    ],
+  },
+  "su runuser": {
+    class: "read",
+    flags: "-l|--login -mpP -c|--command=shell -s|--shell=config -g= -u|--user=",
+    stdin: "shell",
+    forms: { "-u": { class: "read", operands: "command" } },
+    examples: ["read: su - postgres -c 'psql -l'", "destructive: runuser -u app -- rm -r /srv/app"],
+  },
+  "env": {
+    class: "read",
+    flags: "-i|--ignore-environment -0v -u|--unset= -C|--chdir=cwd -S|--split-string=shell",
+    operands: "command",
+    forms: { "$ !-S": { class: "protected" } },
+    examples: ["read: env LC_ALL=C ls", "protected: env", "opaque: env LD_PRELOAD=/opt/x.so ls"],
+  },
+  "nohup setsid builtin exec busybox unbuffer chronic eatmydata catchsegv": {
+    class: "read",
+    flags: "-cflw -a=",
+    operands: "command",
+    examples: ["read: nohup uptime", "destructive: exec reboot"],
+  },
+  "command": {
+    class: "read",
+    flags: "-p",
+    operands: "command",
+    forms: { "-v|-V": { class: "read", flags: "-vV", prints: "paths" } },
+    examples: ["read: command -v reboot", "destructive: command reboot"],
+  },
+  "nice ionice stdbuf": {
+    class: "read",
+    flags: "* -n|--adjustment= -c|--class= -ioe= -p|--pid= -Pu=",
+    write: "-p|-P|-u -c|-n",
+    operands: "command",
+    examples: ["read: nice -n 10 ionice -c3 du -s /srv", "write: ionice -c3 -p 812"],
+  },
+  "time": {
+    class: "read",
+    flags: "-pvaq -f|--format= -o|--output=write --verbose",
+    operands: "command",
+    examples: ["read: /usr/bin/time -v ls"],
+  },
+  "timeout": {
+    class: "read",
+    flags: "-s|--signal= -k|--kill-after= -v --foreground --preserve-status",
+    operands: "text command",
+    examples: ["read: timeout -k 1 5 tail -f app.log"],
+  },
+  "taskset chrt": {
+    class: "read",
+    flags: "-abcfioprm",
+    operands: "text command",
+    forms: { "-p": { class: "write", read: "* $" } },
+    examples: ["read: taskset -c 0 uptime", "write: taskset -p 3 812"],
+  },
+  "flock": {
+    class: "write",
+    flags: "-nsxuoe -wE= --nonblock --timeout= -c|--command=shell",
+    operands: "list command",
+    examples: [
+      "destructive: flock /run/x.lock rm -r /srv",
+      "destructive: flock /run/x.lock -c 'rm -r /srv'",
+    ],
+  },
+  "xargs": {
+    class: "read",
+    flags: `-0|--null -r|--no-run-if-empty -t|--verbose -xo -I= -i|--replace=?
+      -n|--max-args= -P|--max-procs= -LsE= -d|--delimiter= -a|--arg-file=read`,
+    operands: "command",
+    examples: ["read: pgrep nginx | xargs -r ps -p", "destructive: cat list | xargs rm"],
+  },
+  "parallel": { class: "opaque", examples: ["opaque: parallel gzip ::: a b"] },
+  "watch": {
+    class: "read",
+    flags: "-bcegtwx -d|--differences=? -n|--interval=",
+    operands: "line",
+    bounded: { "**": "timeout 10 {}" },
+    examples: ["read: watch -n 1 'df -h'", "destructive: watch rm -r /srv"],
+  },
+  "chroot setpriv gosu su-exec": {
+    class: "unknown",
+    operands: "list command",
+    stdin: "shell",
+    examples: ["destructive: chroot /mnt rm -r /etc"],
+  },
+  "nsenter unshare systemd-run firejail numactl prlimit": {
+    class: "unknown",
+    flags: "-t|--target= -SG= -u|--unit=? -p|--property=?",
+    operands: "command",
+    examples: ["destructive: nsenter -t 1 -m reboot"],
+  },
+  "strace ltrace": {
+    class: "unknown",
+    flags: "* -o=write -epsu=",
+    operands: "command",
+    bounded: { "-p": "timeout 10 {}" },
+    examples: ["unknown: strace -p 812", "destructive: strace -f reboot"],
+  },
+  "sshpass": {
+    class: "read",
+    flags: "-e -p= -f=list",
+    operands: "command",
+    examples: ["destructive: sshpass -p x ssh db1 reboot"],
+  },
+  "ssh": {
+    class: "unknown",
+    flags: "* -bcDEeFIJLlmOpQRSWw= -i=list -o=setting",
+    protected: "-R|-D|-w",
+    operands: "text line",
+    stdin: "shell",
+    forms: { "-V": { class: "read" } },
+    examples: ["unknown: ssh db1 uptime", "destructive: ssh -p 22 db1 'rm -r /srv'"],
+  },
+  "screen": {
+    read: "-ls|-list",
+    style: "words",
+    flags: "-S= -dmS= -dm -d -m",
+    operands: "command",
+    examples: ["read: screen -ls", "destructive: screen -dmS job rm -r /srv"],
+  },
+  "tmux": {
+    read: "ls|list-*|has-session|has",
+    flags: "-aF -tLS=",
+    opaque: "send|send-keys|run|run-shell",
+    forms: {
+      "new|new-session|new-window": { class: "write", flags: "-d -snc=", operands: "line" },
+    },
+    examples: ["read: tmux ls", "destructive: tmux new -d -s job 'rm -r /srv'"],
+  },
+  "script": {
+    class: "write",
+    flags: "-qefa -c|--command=shell",
+    operands: "write",
+    examples: ["destructive: script -qc reboot /dev/null"],
+  },
+  "alias enable hash": {
+    class: "opaque",
+    read: "$ !-f|-p, -r $",
+    examples: ["opaque: alias ls=rm", "read: alias"],
+  },
+  [
+    `exit return break continue wait sleep usleep jobs times dirs type which whereis help umask
+    ulimit unalias disown clear tput`
+  ]: { class: "read", flags: "*", prints: "names", examples: ["read: sleep 1", "read: type rm"] },
+  "history fc": {
+    class: "unknown",
+    write: "-c",
+    protected: "$ !-c, * $",
+    examples: ["protected: history"],
+  },
+  "printenv": {
+    class: "read",
+    protected: "$",
+    operands: "variable...",
+    examples: ["read: printenv PATH", "protected: printenv DB_PASSWORD", "protected: printenv"],
+  },
+};

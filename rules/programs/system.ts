@@ -1,0 +1,204 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Programs that show or change the state of the machine and its processes. */
+export const SYSTEM: ProgramRules = {
+  [
+    `uname arch nproc whoami logname tty uptime id groups getconf pidof hostid runlevel
+    lsb_release systemd-detect-virt`
+  ]: {
+    class: "read",
+    flags: "* --kernel-release --machine",
+    prints: "names",
+    examples: ["read: uname -a"],
+  },
+  [
+    `df free w who users last lastb pstree pmap pwdx lscpu lsmem lspci lsusb lsmod lsipc
+    lslocks lsns lshw lsscsi lsinitramfs lsinitrd modinfo dmidecode ipcs locale getenforce
+    sestatus getsebool aa-status apparmor_status aureport ausearch numastat virt-what
+    systemd-cgls systemd-delta systemd-path systemd-escape tload acpi neofetch lstopo apropos
+    whatis readelf nm size`
+  ]: {
+    class: "read",
+    flags: `* --output=? -tx= --exclude-type= --start= --end= --interpret --message=
+      --auth --login`,
+    examples: ["read: df -hT -x tmpfs", "read: last reboot"],
+  },
+  "ldd objdump": {
+    class: "read",
+    flags: "*",
+    operands: "config...",
+    examples: ["read: ldd /usr/bin/ssh"],
+  },
+  "man": { class: "read", flags: "-kfw", examples: ["read: man -k ssh"] },
+  "ps": {
+    class: "read",
+    flags: "* -o|--format= -OpCuUGgtq= --sort= --ppid= --pid= --forest --cols=",
+    protected: "e|eww|ewww|axe*|auxe*|auxwe|auxww*e|wwe|ew|ae|xe",
+    unknown: "*e* !*:*",
+    prints: "names",
+    examples: ["read: ps aux --sort=-%mem", "read: ps -eo pid,etime", "protected: ps eww 812"],
+  },
+  "pgrep": {
+    class: "read",
+    flags: "* -dugPU= --list-full --newest --oldest",
+    prints: "names",
+    examples: ["read: pgrep -af nginx"],
+  },
+  "top htop atop iotop iftop nethogs slabtop systemd-cgtop btop glances": {
+    class: "read",
+    flags: "* -ndpuo= -w=? --once --only",
+    unknown: "-w !-b",
+    bounded: { "!-n|-o|--once !-b": "{} -b -n 1", "-b !-n": "{} -n 1" },
+    examples: ["read: top -bn1"],
+  },
+  "vmstat iostat mpstat pidstat dstat nfsstat nfsiostat ifstat": {
+    class: "read",
+    flags: "* -pPS=",
+    write: "-Z|--zero",
+    bounded: { "?|?? $": "{} 5" },
+    examples: ["read: vmstat 1 5"],
+  },
+  "sar sadf": { class: "read", flags: "* -nsePI= -o=write", examples: ["read: sar -n DEV 1 3"] },
+  "lsof": {
+    class: "read",
+    flags: "* -i=? -s=? -pucd=",
+    prints: "names",
+    examples: ["read: lsof -nP -iTCP:80 -sTCP:LISTEN"],
+  },
+  "fuser": {
+    class: "read",
+    flags: "* -n= -k|--kill",
+    write: "-k",
+    destructive: "-k 22/tcp|ssh/tcp|/",
+    prints: "names",
+    examples: ["read: fuser -v 80/tcp", "write: fuser -k 8080/tcp"],
+  },
+  "kill": {
+    class: "write",
+    style: "words",
+    flags: "-s= -n=",
+    read: "-l|-L, -0 !-s|-9|-1|-n",
+    destructive: "** 1|\\-1, -1 $",
+    examples: ["write: kill -HUP 812", "read: kill -0 812", "destructive: kill -9 -1"],
+  },
+  "pkill killall": {
+    class: "write",
+    style: "words",
+    flags: "-u= -U= -s= -P= -t= --signal=",
+    destructive: `** *sshd*|ssh|dropbear|systemd|init|.|.? !-HUP, $ !-P|-t|-F, -9|-KILL|-SIGKILL
+      postgres*|mysqld|mariadbd|mongod`,
+    examples: ["write: pkill -f worker", "destructive: pkill sshd", "destructive: pkill -u root"],
+  },
+  "ldconfig": { class: "write", read: "-p", examples: ["read: ldconfig -p"] },
+  [
+    `renice logger wall write mandb locale-gen update-locale update-ca-certificates
+    update-ca-trust ntpdate depmod sensors-detect`
+  ]: { class: "write", examples: ["write: renice 10 -p 812"] },
+  "reboot poweroff halt kexec killall5 telinit init": {
+    class: "destructive",
+    examples: ["destructive: reboot", "destructive: init 0"],
+  },
+  "shutdown": {
+    class: "destructive",
+    read: "--show",
+    forms: { "-c": { class: "write" } },
+    examples: ["destructive: shutdown -r +1", "write: shutdown -c"],
+  },
+  "date": {
+    class: "read",
+    flags: `-u|--utc -R -d|--date= -r|--reference=list -I|--iso-8601=? --rfc-3339=
+      -s|--set= -f|--file=read`,
+    write: "-s, * !+*",
+    prints: "names",
+    examples: ["read: date -d yesterday +%F", "write: date 010112002030"],
+  },
+  "hostname": {
+    class: "read",
+    flags: "-AadfIisy --fqdn --short --all-ip-addresses --ip-address",
+    write: "*, -F|-b|--file",
+    prints: "names",
+    examples: ["read: hostname -I", "write: hostname web2"],
+  },
+  "hwclock": {
+    class: "write",
+    read: "$ !-w|-s|-a|--systohc|--hctosys|--set|--adjust",
+    flags: "-r|--show --verbose",
+    examples: ["read: hwclock --show", "write: hwclock -w"],
+  },
+  "dmesg": {
+    class: "read",
+    flags: "* -lf= --ctime --kernel --decode --reltime",
+    write: "-c|-C|-n|-D|-E|--clear|--read-clear",
+    bounded: { "-w|-W|--follow": "{}" },
+    examples: ["read: dmesg -T", "write: dmesg -C"],
+  },
+  "sysctl": {
+    class: "read",
+    flags: "-a|-A|--all -nNeq -r|--pattern=",
+    write: "-w|-p|-f|--write|--load|--system, ** *=*",
+    destructive: "** *disable_ipv4=*|kernel.panic_on*=1",
+    examples: ["read: sysctl vm.swappiness", "write: sysctl vm.swappiness=10"],
+  },
+  "modprobe rmmod insmod": {
+    class: "write",
+    dry: "-n|--dry-run|--show-depends|-c",
+    flags: "-v",
+    examples: ["write: modprobe br_netfilter"],
+  },
+  "setenforce setsebool aa-complain aa-enforce aa-disable apparmor_parser": {
+    class: "write",
+    protected: "0|permissive",
+    examples: ["protected: setenforce 0"],
+  },
+  "semanage auditctl": {
+    class: "write",
+    read: "-l !-a|-d|-m|-D|-e|-w, -s $ !-e|-D|-a|-w",
+    protected: "-D|-e",
+    examples: ["read: semanage port -l"],
+  },
+  [
+    `update-grub update-grub2 grub-install grub2-install grub-mkconfig grub2-mkconfig
+    grub-set-default grub2-set-default grub-reboot update-initramfs dracut mkinitcpio
+    kernel-install`
+  ]: { class: "protected", examples: ["protected: update-grub"] },
+  "grubby efibootmgr bootctl mokutil": {
+    class: "protected",
+    read: `$
+      !-b|-B|-c|-o|-n|-N|-t|-O|--set*|--update*|--remove*|--add*|--delete*|--import|--*-validation|--reset,
+      status|list`,
+    flags: "-v --default-kernel --info= --sb-state",
+    examples: ["read: efibootmgr -v", "protected: grubby --update-kernel=ALL --args=quiet"],
+  },
+  "sensors": { class: "read", flags: "-Afju", examples: ["read: sensors"] },
+  "nvidia-smi": {
+    class: "read",
+    flags: "-qL -di= --query-gpu= --query-compute-apps= --format=",
+    examples: ["read: nvidia-smi -L"],
+  },
+  "ipmitool": {
+    flags: "-IHUP=",
+    read: `sensor|sdr|fru $, sensor|sdr|sel|fru|user list|elist|info|print|type,
+      chassis|power|mc status|info, chassis power status, lan print`,
+    protected: "user set|enable|disable",
+    destructive: "** off|cycle|reset|soft|clear",
+    examples: ["read: ipmitool sel list", "destructive: ipmitool chassis power off"],
+  },
+  "chronyc": {
+    class: "write",
+    flags: "-acnNv",
+    read: "tracking|sources|sourcestats|activity|clients|ntpdata|serverstats",
+    examples: ["read: chronyc sources -v", "write: chronyc makestep"],
+  },
+  "ntpq ntpstat": { class: "read", flags: "-pn", examples: ["read: ntpq -pn"] },
+  "needrestart needs-restarting": {
+    read: "-b|-r $ !-r=a",
+    flags: "-r=? -ls",
+    examples: ["read: needrestart -b"],
+  },
+  "tuned-adm cloud-init": {
+    read: "active|list|recommend|status|analyze",
+    write: "profile",
+    flags: "--long --wait",
+    examples: ["read: cloud-init status"],
+  },
+};

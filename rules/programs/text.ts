@@ -1,0 +1,191 @@
+import type { ProgramRules } from "./rule.ts";
+
+/** Programs that print, search and transform text. */
+export const TEXT: ProgramRules = {
+  [
+    `cat tac nl rev zcat bzcat xzcat zstdcat lz4cat strings od hexdump hd expand unexpand fold
+    fmt paste comm col pr more zless zmore base64 base32`
+  ]: {
+    class: "read",
+    flags: "* -w|--wrap= --decode --number --show-all",
+    operands: "read...",
+    examples: [
+      "read: cat /etc/hosts",
+      "protected: base64 ~/.ssh/id_rsa",
+      "protected: strings /proc/1/environ",
+    ],
+  },
+  "less": {
+    class: "read",
+    flags: "-FKNRSXinr",
+    unknown: "+*",
+    operands: "read...",
+    examples: ["read: less /var/log/syslog"],
+  },
+  "head": {
+    class: "read",
+    flags: "* -n|--lines= -c|--bytes=",
+    operands: "read...",
+    prints: "lines",
+    examples: ["read: head -20 app.log"],
+  },
+  "tail": {
+    class: "read",
+    flags: "* -n|--lines= -c|--bytes= -s= -f|--follow=? --retry",
+    operands: "read...",
+    prints: "lines",
+    bounded: { "-f|-F|--follow": "{}" },
+    examples: ["read: tail -n +2 app.csv", "protected: tail .env"],
+  },
+  "cut": {
+    class: "read",
+    flags: `* -d|--delimiter= -f|--fields= -c|--characters= -b= --complement
+      --output-delimiter=`,
+    operands: "read...",
+    prints: "fields",
+    examples: ["read: cut -d: -f1 /etc/passwd"],
+  },
+  "column join": {
+    class: "read",
+    flags: "* -s|--separator= -oN= -t|--table=?",
+    operands: "read...",
+    examples: ["read: column -t -s, a.csv"],
+  },
+  "sort": {
+    class: "read",
+    flags: `* -k|--key= -t|--field-separator= -S= -T=list -o|--output=write
+      --compress-program=shell --numeric-sort --human-numeric-sort --version-sort
+      --stable --parallel=`,
+    operands: "read...",
+    prints: "lines",
+    examples: ["read: sort -t, -k2 -rn a.csv", "write: sort -o b a", "unknown: sort --out=b a"],
+  },
+  "shuf iconv": {
+    class: "read",
+    flags: "* -nift= -o|--output=write",
+    operands: "read...",
+    examples: ["read: shuf -n 3 a", "write: iconv -f latin1 -t utf8 -o b a"],
+  },
+  "uniq": {
+    class: "read",
+    flags: "* -fsw= --repeated",
+    operands: "read write",
+    prints: "lines",
+    examples: ["read: uniq -c a", "write: uniq a b"],
+  },
+  "xxd": {
+    class: "read",
+    flags: "* -lscg=",
+    operands: "read write",
+    examples: ["read: xxd -l 64 a", "write: xxd -r a b"],
+  },
+  "tr expr numfmt factor bc cal": {
+    class: "read",
+    flags: "* --to= --from= --field= --delete --squeeze-repeats",
+    prints: "fields",
+    examples: ["read: echo a | tr a b"],
+  },
+  "seq": { class: "read", flags: "* -sf=", prints: "names", examples: ["read: seq 1 5"] },
+  "yes": { class: "read", bounded: { "**": "timeout 10 {}" }, examples: ["read: yes | head"] },
+  "envsubst": { class: "unknown", examples: ["unknown: envsubst < a.tpl"] },
+  "diff sdiff zdiff colordiff cmp": {
+    class: "read",
+    flags: `* -UCWIx= -r|--recursive -q|--brief -o=write --unified=? --side-by-side
+      --suppress-common-lines --ignore-all-space --new-file --label=`,
+    operands: "read...",
+    recursive: "-r",
+    forms: { "-q !-o": { class: "read", operands: "list..." } },
+    examples: ["read: diff -u a b", "protected: diff .env .env.old"],
+  },
+  "grep egrep fgrep zgrep zegrep bzgrep xzgrep zstdgrep": {
+    class: "read",
+    flags: `* -e|--regexp=pattern -f|--file=read -A|--after-context= -B|--before-context=
+      -C|--context= -m|--max-count= -r|-R|--recursive -d|--directories=
+      -v|--invert-match -l|--files-with-matches -L|--files-without-match -c|--count
+      -q|--quiet -o|--only-matching --include=named --exclude= --exclude-dir=
+      --line-number --line-buffered --extended-regexp --fixed-strings --perl-regexp
+      --word-regexp --with-filename --no-filename --text --binary-files=`,
+    operands: "pattern? search...",
+    recursive: "-r|-d=rec*",
+    prints: "lines",
+    forms: {
+      "-l|-L|-c|-q": {
+        class: "read",
+        operands: "pattern? list...",
+        recursive: "-r",
+        prints: "paths",
+      },
+    },
+    examples: [
+      "read: grep -rn listen /etc/nginx",
+      "read: grep 'Failed password' /var/log/auth.log",
+      "read: grep -c . .env",
+      "protected: grep -ri password /srv/app",
+      "protected: grep -r . /home",
+    ],
+  },
+  "rg ag ack": {
+    class: "read",
+    flags: `* -e|--regexp=pattern -f|--file=read -ABCmtTMj= -g|--glob=named
+      -v|--invert-match -l|--files-with-matches -c|--count --hidden --line-number
+      --fixed-strings --smart-case --only-matching --pre=shell --pager=shell`,
+    operands: "pattern? search...",
+    recursive: "**",
+    forms: {
+      "-l|-c": { class: "read", operands: "pattern? list...", recursive: "**", prints: "paths" },
+      "--files": { class: "read", flags: "--files", operands: "list..." },
+    },
+    examples: ["read: rg -n timeout /srv/api/src", "protected: rg API_KEY /srv"],
+  },
+  "sed gsed": {
+    class: "read",
+    flags: `-n|--quiet|--silent -E|-r|--regexp-extended -suz --posix -e|--expression=sed
+      -f|--file=script -i|--in-place=?`,
+    operands: "sed? read...",
+    forms: { "-i": { class: "write", operands: "sed? write..." } },
+    examples: [
+      "read: sed -n '/a/,/b/{s|x|y|g;p}' a",
+      "write: sed -i.bak s/a/b/ a",
+      "write: sed 's/a/b/w out' a",
+      "opaque: sed 's/a/b/e' a",
+      "protected: sed '1r /etc/shadow' a",
+    ],
+  },
+  "awk gawk mawk nawk": {
+    class: "read",
+    flags: `-F|--field-separator= -v|--assign= -f|--file=script -e|--source=awk
+      -i|--include=`,
+    unknown: "-i",
+    operands: "awk? read...",
+    prints: "fields",
+    forms: { "-i=inplace": { class: "write", operands: "awk? write..." } },
+    examples: [
+      "read: awk '$9 >= 500 || /a|b/ {print $1}' a",
+      "write: awk '{print > \"out\"}' a",
+      "opaque: awk '{system($0)}' a",
+      "protected: awk 'BEGIN {print ENVIRON[\"A\"]}'",
+    ],
+  },
+  "jq gojq": {
+    class: "read",
+    flags: `* -f|--from-file=script --raw-output --compact-output --slurp --sort-keys
+      --null-input --exit-status --raw-input --tab --indent= --arg= --argjson=
+      --slurpfile= --rawfile=`,
+    operands: "jq? read...",
+    forms: { "--arg|--argjson|--slurpfile|--rawfile": { class: "read", operands: "jq..." } },
+    examples: ["read: jq -r --arg n a '.[$n]' a.json", "protected: jq -n env"],
+  },
+  "yq": {
+    class: "read",
+    flags: "-rPCMNjyne -o|--output-format= -pI= -i|--inplace|--in-place",
+    operands: "jq...",
+    forms: { "-i": { class: "write", operands: "text... write" } },
+    examples: ["read: yq e .a a.yml", "write: yq -i '.a = 1' a.yml"],
+  },
+  "xmllint": {
+    class: "read",
+    flags: "--noout --format --xpath= --output|-o=write",
+    operands: "read...",
+    examples: ["read: xmllint --noout a.xml"],
+  },
+};

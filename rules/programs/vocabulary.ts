@@ -1,0 +1,39 @@
+// Words that mean the same to most programs.
+
+/** Long options that only select or format, which `*` in a rule's flags lets pass, with `no-` too. */
+export const USUAL_OPTIONS = `
+  all almost-all verbose quiet silent brief short long full wide raw json yaml csv plain pretty color
+  colour format human human-readable si bytes kilo mega giga kibi mebi gibi total summary summarize
+  count sort reverse numeric header headers heading headings legend pager trunc truncate lines chars
+  words list show status stats statistics info details detail version help usage filter type types
+  state since until after before limit depth max-depth level recursive dereference exclude include
+  ignore-case time time-style timestamps utc iso date size name names id user group pid tree fields
+  columns width unique zero null local global system active inactive failed installed available
+  enabled disabled running upgradable upgradeable outdated security interval timeout wait units unit
+  inodes portability print-type apparent-size one-file-system classify directory context tcp udp
+  listening processes extended parseable porcelain oneline value last latest tail head check progress
+  warnings messages suffix nosuffix pairs paths fs ascii batch terse table match invert exact regex
+  group-directories-first full-time threshold max-count ipv4 ipv6 machine-readable yes interactive
+`;
+
+/** Subcommands that destroy, whichever tool is given them. */
+export const DESTRUCTIVE_VERB =
+  /^(?:--|[\w-]{1,20}[:_-])?(destroy|purge|wipe|erase|drop|delete|prune|nuke|truncate|terminate|obliterate|decommission|rm|flushall|flushdb|factory-?reset)(?:[_-][\w-]{1,30})?$/;
+
+/** What someone searches for who is after a secret. */
+export const SECRET_SEARCH =
+  /pass(word|wd|phrase)(?!_?(auth|enc|less))|_pass\b(?<!(proxy|fastcgi|uwsgi|grpc|scgi)_pass)|requirepass|masterauth|secret|token(?!s)|api.?key|access.?key|private.?key|credential|DATABASE_URL|AKIA/i;
+
+/** Addresses that answer with credentials. */
+export const SECRET_URL =
+  /security-credentials|service-accounts\/.*\/(token|identity)|oauth2\/token|\/user-data|\/v1\/(secret|kv)\/|\/secrets(\/|\?|$)|\/actuator\/env|\/\.env\b/i;
+
+/** What code in Python, Perl, Ruby, PHP or JavaScript gives away about itself. */
+export const CODE = {
+  runs:
+    /\b(exec\w*|eval|system|popen|spawn\w*|shell_exec|passthru|proc_open|subprocess|child_process|__import__|qx|pty)\b|`/,
+  deletes:
+    /\b(rmtree|unlink\w*|rm_rf?|rm(dir)?Sync|fs\.rm|os\.remove\w*|File\.delete|remove_tree|(delete|destroy)_all|drop_all|flush(all|db)|truncate)\b|\.(delete|rm)\(|\b(DROP (TABLE|DATABASE)|DELETE FROM)\b/i,
+  writes: /write|append|put_contents|["'][wa]b?\+?["']|chmod|rename/i,
+  showsSecrets: /\benviron\b|process\.env\b|getenv|\bENV\b|SECRET|\bcredentials\b/,
+};
