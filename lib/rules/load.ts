@@ -75,6 +75,12 @@ export async function rulesIn(files: RuleFile[], context: Context): Promise<Rule
   return { rules, problems };
 }
 
+/** The files that cannot be used, as a document's optional field. */
+export function errorsIn({ problems }: RuleSet): { problems?: RuleProblem[] } {
+  const errors = problems.filter(({ severity }) => severity === "error");
+  return errors.length > 0 ? { problems: errors } : {};
+}
+
 /** A problem in one line. */
 export function problemLine({ source, line, message }: RuleProblem): string {
   return `${source}:${line}: ${message}`;

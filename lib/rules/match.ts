@@ -5,7 +5,7 @@
  */
 import type { RuleEffect, SelectorCheck, Selectors } from "../../schemas/rules.ts";
 import { alternatives, compileGlob, type Glob, nameFits } from "./glob.ts";
-import { ACCESSES, namesOperation } from "./operations.ts";
+import { isAccess, namesOperation } from "./operations.ts";
 import { type Spelled, Touched, type TouchedPath, touches, withSlashes } from "./touched.ts";
 
 export type { Selectors, TouchedPath };
@@ -187,7 +187,7 @@ function opsAllow(rule: Selectors, situation: Situation, path?: TouchedPath): bo
   const deletes = (path ? [path] : situation.paths ?? [])
     .some((one) => typeof one !== "string" && one.access === "delete");
   return rule.ops.some((op) =>
-    ACCESSES.includes(op)
+    isAccess(op)
       ? op === access || (op !== "read" && deletes)
       : op === elevation || namesOperation(op, operation ?? "")
   );

@@ -1,7 +1,7 @@
 /** The words that a rule's `ops` may hold. */
 
 /** What can be done to a path. `write` includes `delete`. */
-export const ACCESSES = ["read", "write", "delete"];
+export const ACCESSES = ["read", "write", "delete"] as const;
 
 /** Every operation that reaches a server. */
 export const OPERATIONS = [
@@ -33,5 +33,13 @@ export function operationName(typed: string): string {
 
 /** Whether `op` means anything. */
 export function isKnownOp(op: string): boolean {
-  return ACCESSES.includes(op) || OPERATIONS.some((operation) => namesOperation(op, operation));
+  return isAccess(op) || OPERATIONS.some((operation) => namesOperation(op, operation));
 }
+
+/** Whether `op` is one of {@linkcode ACCESSES}. */
+export function isAccess(op: string): boolean {
+  return ACCESSES.some((access) => access === op);
+}
+
+/** The ops that change nothing on a server. */
+export const READING = /(^|-)(read|download|ls|stat|plan|status|list|tail|check|doctor)$/;

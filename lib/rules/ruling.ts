@@ -7,7 +7,7 @@ import type { RuleFile } from "../store/rule_files.ts";
 import { readDelivered, recordDelivered } from "../store/rules_delivered.ts";
 import type { RuledAction, Ruling } from "./consult.ts";
 import { deliverable, withinBudget } from "./deliver.ts";
-import { problemLine, rulesIn } from "./load.ts";
+import { errorsIn, problemLine, rulesIn } from "./load.ts";
 import { matchRules } from "./match.ts";
 
 /** How many tokens of advice one result carries. */
@@ -20,8 +20,8 @@ export async function rulingOn(
   files: RuleFile[],
   context: Context,
 ): Promise<Ruling> {
-  const { rules, problems } = await rulesIn(files, context);
-  const errors = problems.filter(({ severity }) => severity === "error");
+  const set = await rulesIn(files, context);
+  const { problems: errors = [] } = errorsIn(set);
   const blocker = action.changes ? errors.find(({ blocking }) => blocking) : undefined;
   for (const error of errors) {
     if (error !== blocker) context.warn?.(`a rule cannot be used: ${problemLine(error)}`);
@@ -30,7 +30,7 @@ export async function rulingOn(
     ...remote.map((use) => ({ ...use, side: "remote" as const })),
     ...local.map((use) => ({ ...use, side: "local" as const })),
   ];
-  const matching = await deliverable(matchRules(rules, { ...action, paths }));
+  const matching = await deliverable(matchRules(set.rules, { ...action, paths }));
 
   const isRead = ({ sha256 }: DeliveredRule) =>
     ack.some((hash) => hash.length >= SHORTEST_ACK && sha256.startsWith(hash.toLowerCase()));
