@@ -105,10 +105,12 @@ export async function rulesExplain(
   return { ok: true, event: "rules-explain", ...headOf(rule), matches, summary, checks };
 }
 
+type Asked = Omit<Situation, "paths"> & { paths: TouchedPath[] };
+
 async function situationOf(
   { paths = [], text = "", recursive, command, host, op: typed }: RulesMatchInput,
   context: Context,
-): Promise<Situation & { paths: TouchedPath[] }> {
+): Promise<Asked> {
   const op = typed === undefined ? undefined : operationName(typed);
   if (op !== undefined && !isKnownOp(op)) {
     throw new Fault("invalid_argument", `unknown operation: ${typed}`, {
@@ -117,7 +119,7 @@ async function situationOf(
   }
   if (paths.includes("")) throw new Fault("invalid_argument", "a path is empty");
   const access = ACCESSES.find((one) => one === op);
-  const situation: Situation & { paths: TouchedPath[] } = {
+  const situation: Asked = {
     paths: [
       ...paths.map((path) => ({ path, recursive, access })),
       ...findPaths(text).map((path) => ({ path, access })),
