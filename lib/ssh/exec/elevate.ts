@@ -124,7 +124,8 @@ case $SHELL in */bash) s=$SHELL;; *) s=sh;; esac; exec "$s" -c ${quote(command)}
     return `LC_ALL=C; export LC_ALL; exec su - -c ${quote(inSh(asRoot))}`;
   }
   const sudo = `sudo ${dialogue.sudoFlags("")}`;
-  const streams = `<&4 >&5 2>&6 ${release}`;
+  // sshd stops reading a terminal that no process holds open, and would miss the prompt.
+  const streams = `7>&1 <&4 >&5 2>&6 ${release}`;
   const inShell = `exec ${sudo} ${wrapped(command, dialogue)} ${streams}`;
   if (!SIMPLE.test(command)) return inShell;
   return `${sudo} -l ${command} >/dev/null && {
