@@ -2,10 +2,10 @@
 
 import type { Duplex } from "node:stream";
 import { connect, type TLSSocket } from "node:tls";
+import { abortable } from "../../abortable.ts";
 import { Fault } from "../../fault.ts";
+import { printableLine } from "../../printable.ts";
 import type { Hop, TlsSettings } from "../route.ts";
-import { abortable } from "./abortable.ts";
-import { printable } from "./wire.ts";
 
 const HUNG_UP = ["ECONNRESET", "EPIPE", "ETIMEDOUT"];
 
@@ -39,7 +39,7 @@ export async function secure(
 }
 
 function tlsFault(hop: Hop, error: NodeJS.ErrnoException): Fault {
-  const cause = printable(error.message);
+  const cause = printableLine(error.message);
   if (HUNG_UP.includes(error.code ?? "")) {
     return new Fault("tls", `the TLS handshake with ${hop.name} was cut off: ${cause}`, {
       suggestion: "Check that this port speaks TLS.",
