@@ -1,0 +1,67 @@
+/** Tunnels that listen on this machine. */
+import { once } from "node:events";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { Fault, toFault } from "../../fault.ts";
+import { formatEndpoint } from "../../hosts/endpoint.ts";
+import type { Forward } from "../../tunnel/forward.ts";
+import type { Link } from "../link.ts";
+import { openChannel, probe, PROHIBITED, UNKNOWN_CHANNEL_TYPE } from "./channels.ts";
+import { serveSocks } from "./socks.ts";
+import { reset, SOCKET_OPTIONS } from "./splice.ts";
+import type { Traffic } from "./traffic.ts";
+
+/** Listens until `ended`, and gives the port. `fail` hears if the listener breaks before that. */
+export async function listenHere(
+  link: Link,
+  { mode, listener, target }: Forward,
+  traffic: Traffic,
+  ended: AbortSignal,
+  fail: (fault: Fault) => void,
+): Promise<number> {
+  if (mode === "streamlocal" && !link.software.startsWith("OpenSSH")) {
+    const reason = (await probe(link, target))?.reason;
+    if (reason === UNKNOWN_CHANNEL_TYPE || reason === PROHIBITED) {
+      throw new Fault("operation_failed", `${link.name} does not forward to Unix sockets`, {
+        suggestion: "Forward to a TCP port instead, or use OpenSSH on the server.",
+      });
+    }
+  }
+  const open = (socket: Socket) =>
+    mode === "socks5"
+      ? serveSocks(socket, (asked) => openChannel(link, asked))
+      : openChannel(link, target);
+  const server = createServer({ ...SOCKET_OPTIONS, pauseOnConnect: true }, (socket) => {
+    socket.on("error", () => {});
+    traffic.add({
+      open: async () => ({ socket, channel: await open(socket) }),
+      // A SOCKS client has been told why, and a reset could overtake that.
+      refuse: () => socket.writableEnded ? socket.resume().destroySoon() : reset(socket),
+    });
+  });
+  const address = formatEndpoint(listener);
+  ended.throwIfAborted();
+  try {
+    await once(server.listen({ ...listener, signal: ended }), "listening");
+  } catch (cause) {
+    throw cannotListen(address, cause as NodeJS.ErrnoException);
+  }
+  server.on("error", (cause) => fail(cannotListen(address, cause)));
+  return (server.address() as AddressInfo).port;
+}
+
+function cannotListen(address: string, cause: NodeJS.ErrnoException): Fault {
+  if (cause.code === "EADDRINUSE") {
+    return new Fault("io", `${address} is in use`, {
+      suggestion: "Choose another port, or 0 for any free one.",
+    });
+  }
+  if (cause.code === "EADDRNOTAVAIL") {
+    return new Fault("invalid_argument", `${address} is not an address of this machine`, {
+      suggestion: "Check --bind.",
+    });
+  }
+  const code = toFault(cause).code === "permission_denied" ? "permission_denied" : "io";
+  return new Fault(code, `cannot listen on ${address}: ${cause.message}`, {
+    suggestion: "Choose a port above 1023 that this process may use.",
+  });
+}

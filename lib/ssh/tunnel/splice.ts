@@ -1,0 +1,66 @@
+import type { Buffer } from "node:buffer";
+import type { Socket } from "node:net";
+import type { ClientChannel } from "../../deps/ssh2.ts";
+import { discard } from "./channels.ts";
+
+/** The two halves of one forwarded connection. */
+export interface Ends {
+  socket: Socket;
+  channel: ClientChannel;
+}
+
+/** Each direction ends by itself, and nothing is read before there is somewhere to put it. */
+export const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true, highWaterMark: 1024 * 1024 };
+
+/**
+ * Copies both ways until both ends are done, at the pace of the slower reader.
+ *
+ * `pipe` will not do: ssh2 ends a channel's writing when the server closes it, and one write after
+ * that would throw away the reply that is still to be read.
+ */
+export async function splice({ socket, channel }: Ends, cut: AbortSignal): Promise<void> {
+  const flush = () => socket.uncork();
+  const channelClosed = Promise.withResolvers<void>();
+  channel
+    .on("data", (chunk: Buffer) => {
+      // The packets of one read from the server leave in one write.
+      if (!socket.writableCorked) {
+        socket.cork();
+        queueMicrotask(flush);
+      }
+      if (!socket.write(chunk)) channel.pause();
+    })
+    .on("drain", () => socket.resume())
+    .on("end", () => socket.end())
+    .on("error", () => reset(socket))
+    .on("close", () => {
+      socket.resume().destroySoon();
+      channelClosed.resolve();
+    });
+  socket
+    .on("data", (chunk) => channel.writableEnded || channel.write(chunk) || socket.pause())
+    .on("drain", () => channel.resume())
+    .resume();
+  // A client may have said all that it had to say while it waited.
+  if (socket.readableEnded) channel.end();
+  else socket.on("end", () => channel.end());
+
+  const onCut = () => {
+    reset(socket);
+    channelClosed.resolve();
+  };
+  cut.addEventListener("abort", onCut);
+  if (cut.aborted) onCut();
+  if (!socket.closed) await new Promise((resolve) => socket.once("close", resolve));
+  // After an orderly close, the channel may still hold the last of what the socket sent.
+  if (socket.readableEnded && !socket.errored) await channelClosed.promise;
+  cut.removeEventListener("abort", onCut);
+  discard(channel);
+}
+
+/** Ends a socket with a reset, so that its peer cannot take a cut stream for a whole one. */
+export function reset(socket: Socket): void {
+  if (socket.destroyed) return;
+  if (socket.writableEnded) socket.destroy();
+  else socket.resetAndDestroy();
+}
