@@ -113,9 +113,9 @@ function domainsText({ domains }: AcmeDomains<string>, ui: Ui): string {
   if (domains.length === 0) return ui.t`No domains. Order one with \`ssh-cli tls acme issue\`.`;
   return ui.table(
     ["DOMAIN", "VALID UNTIL", "ORDER", "CERTIFICATE"],
-    domains.map(({ domain, not_after, has_pending_order, cert_path }) => (
-      [domain, not_after, has_pending_order ? ui.t`pending` : undefined, cert_path]
-    )),
+    domains.map((
+      { domain, not_after, has_pending_order, cert_path },
+    ) => [domain, not_after, has_pending_order ? ui.t`pending` : undefined, cert_path]),
   );
 }
 

@@ -23,7 +23,12 @@ export interface StoredAccount {
 
 const VERSION = 1;
 const url = z.url({ protocol: /^https$/ });
-const account = z.object({ id: url, key_pkcs8: z.string(), directory: url, ca: z.string().optional() });
+const account = z.object({
+  id: url,
+  key_pkcs8: z.string(),
+  directory: url,
+  ca: z.string().optional(),
+});
 const order = z.object({ order_url: url, dns_name: z.string(), dns_value: z.string() });
 
 /** The account's file. Its lock guards every file here. */

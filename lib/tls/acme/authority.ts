@@ -31,7 +31,7 @@ export async function ask<Step extends keyof typeof STEPS>(
 async function sandboxed(request: AcmeRequest, signal: AbortSignal): Promise<unknown> {
   const { hostname, port } = new URL(request.credentials.directory);
   const reach = { net: [`${hostname}:${port || 443}`], sockets: [] };
-  const worker = startSandbox(new URL("./worker.ts", import.meta.url), reach);
+  const worker = startSandbox(new URL("./acme_worker.ts", import.meta.url), reach);
   const channel = new Channel(worker);
   worker.onerror = (event) => {
     event.preventDefault();

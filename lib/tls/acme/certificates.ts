@@ -1,13 +1,14 @@
 /** Certificates by DNS-01, in two runs: `issue` gives a TXT record, and `complete` proves it. */
-import type {
-  AcmeChallenge,
-  AcmeComplete,
-  AcmeDomain,
-  AcmeDomains,
-} from "../../../schemas/tls.ts";
+import type { AcmeChallenge, AcmeComplete, AcmeDomain, AcmeDomains } from "../../../schemas/tls.ts";
 import type { Context } from "../../context.ts";
 import { Fault } from "../../fault.ts";
-import { accountPath, domainPaths, readOrder, storedDomains, writeOrder } from "../../store/acme.ts";
+import {
+  accountPath,
+  domainPaths,
+  readOrder,
+  storedDomains,
+  writeOrder,
+} from "../../store/acme.ts";
 import { readPem } from "../../store/credentials.ts";
 import { lock, removeFile, statOf, writeAtomic } from "../../store/files.ts";
 import { expiryOf, keyOf, parseCertificate, pemOf } from "../pem.ts";
@@ -30,9 +31,13 @@ export async function issueCertificate(
   const credentials = credentialsOf(context);
   const directory = kindOf(credentials.directory);
   if (input.staging && directory !== "staging") {
-    throw new Fault("invalid_argument", `the account is with ${credentials.directory}, not staging`, {
-      suggestion: "Create a staging account, in a store of its own or with --force.",
-    });
+    throw new Fault(
+      "invalid_argument",
+      `the account is with ${credentials.directory}, not staging`,
+      {
+        suggestion: "Create a staging account, in a store of its own or with --force.",
+      },
+    );
   }
   const placed = await ask({ credentials, step: "order", input: domain }, input, context);
   const order = {

@@ -44,7 +44,9 @@ export class Transport implements Disposable {
       throw cause instanceof Fault ? cause : this.#unreachable(cause);
     });
     const problem: Problem = Object(answer.data);
-    const refusals = problem.type === `${PROBLEM}badNonce` ? (this.#badNonces.get(url) ?? 0) + 1 : 0;
+    const refusals = problem.type === `${PROBLEM}badNonce`
+      ? (this.#badNonces.get(url) ?? 0) + 1
+      : 0;
     this.#badNonces.set(url, refusals);
     if (answer.status < 300 || (refusals > 0 && refusals <= NONCE_RETRIES)) return answer;
     throw problemFault(problem, answer.status, "Check the contact, the domain and the directory.");
@@ -91,7 +93,9 @@ export class Transport implements Disposable {
 
 /** Rate limits and the authority's own faults pass. Anything else needs another request. */
 export function problemFault(problem: Problem, status: number, suggestion: string): Fault {
-  const acme_error = problem.type === undefined ? undefined : `${problem.type}`.replace(PROBLEM, "");
+  const acme_error = problem.type === undefined
+    ? undefined
+    : `${problem.type}`.replace(PROBLEM, "");
   const said = `${acme_error ?? `HTTP ${status}`}: ${problem.detail ?? "no reason given"}`;
   const transient = acme_error === undefined
     ? status === 408 || status === 429 || status >= 500
