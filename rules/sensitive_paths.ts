@@ -17,6 +17,8 @@ export const SECRET = `
   /etc/kubernetes/*.conf /etc/kubernetes/pki/*.key /etc/rancher/*/k3s.yaml /etc/rancher/*/rke2.yaml
   /etc/rancher/node/password /var/lib/rancher/*/server/*token /etc/gitlab/gitlab-secrets.json
   /etc/gitlab-runner/config.toml /var/lib/tailscale /var/lib/samba/private /var/lib/kubelet/pki
+  /etc/mongo*key* /etc/munge /var/lib/mysql/mysql/user.* /var/lib/mysql/mysql/global_priv.* /etc/krb5kdc /etc/cloudflared/*.json /etc/letsencrypt/*.ini
+  /etc/opendkim/keys /var/lib/cloud/instance*/**/user-data* /etc/docker/key.json /etc/pve/priv
   /run/secrets /var/run/secrets /run/credentials /dev/mem /dev/kmem /proc/kcore
   /proc/*/environ /proc/*/mem /proc/*/task/*/environ /proc/*/task/*/mem
   ~/.ssh/id_* ~/.aws/credentials .ssh/id_* .ssh/*key* .ssh/*.pem .ssh/*deploy* .ssh/identity
@@ -33,7 +35,17 @@ export const SECRET = `
   kubeconfig credentials credentials.* *_credentials* *-credentials* secret secrets secret.* secrets.*
   *-secret.* *-secrets.* *_secret *_secrets.* *_password *-password password.txt passwords.* *_token
   *-token token token.txt service-account*.json *-key.json wp-config.php database.yml acme.json
+  password passwords pass *.pass *.password *.pw *.passwd *passphrase* *_pass *.secrets *.creds creds
+  creds.* *_key *-key api?key* apikey* *.jwt *.ovpn wg?.conf ldap.toml local_settings.py env.php
+  settings.local.php parameters.yml rclone.conf *.keyring *.p8 client_secret* *-sa.json vault.yml
   initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow
+`;
+
+/** Settings that often have a password among them. Showing one whole is not a read. */
+export const MAY_BE_SECRET = `
+  /etc/environment /etc/gitlab/gitlab.rb config.php configuration.php config.inc.php settings.php
+  settings.py application*.properties appsettings*.json config.v2.json *.pem !*cert* !*chain* !*ca.pem
+  !ca*.pem !dhparam* !*crt* !*pub* !*crl*
 `;
 
 /** Files that decide who can log in, how the machine boots, or what CI runs. */
@@ -92,8 +104,13 @@ export const SYSTEM_TREES = `
 `;
 
 /** Where installed programs live. One found elsewhere is not trusted to be what its name says. */
-export const PROGRAM_DIRECTORIES = `
-  /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /snap/bin /usr/lib/postgresql/*/bin
+export const SYSTEM_DIRECTORIES = `
+  /bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /snap/bin /run/current-system/sw/bin
+`;
+
+/** Where servers and languages bring their own tools. A `test` or `sync` here is not the system's. */
+export const PACKAGE_DIRECTORIES = `
+  /usr/lib/postgresql/*/bin /opt/*/*/bin /var/www/*/*venv/bin
   /usr/pgsql-*/bin /usr/local/*/bin /usr/local/*/sbin /usr/share/*/bin /usr/lib/jvm/*/bin /opt/*/bin
-  /opt/*/sbin /opt/*/*venv/bin /srv/*/*venv/bin /run/current-system/sw/bin
+  /opt/*/sbin /opt/*/*venv/bin /srv/*/*venv/bin
 `;

@@ -9,6 +9,7 @@ import { castRoles, commandPosition, playRoles } from "./roles.ts";
 import { computedCode, mention, NAMES, type Site, type Stream, UNKNOWN } from "./site.ts";
 import { ANY, display, isComputed, NAME } from "./text.ts";
 
+const SOME_FILE = `*${NAME}`;
 const ROOT = new FlagTable();
 const STRICTEST_FIRST = CLASSES.toReversed();
 
@@ -98,7 +99,20 @@ function decide(reading: Reading, subject: Subject): [RiskClass, Pattern?] {
 }
 
 /** Whether arguments that are known only at run time could make a read into something else. */
-function couldTurn({ rule, table, operands }: Reading, subject: Subject, site: Site): boolean {
+function couldTurn(
+  { rule, table, operands, options }: Reading,
+  subject: Subject,
+  site: Site,
+): boolean {
+  const position = commandPosition(rule);
+  if (position < Infinity) {
+    // The command that a wrapper runs is judged apart, unless an earlier word can push it aside.
+    const own = [
+      ...options.map(({ value = "" }) => value),
+      ...operands.slice(0, position).map(({ text }) => text),
+    ];
+    return site.splits === true && own.some((text) => text.includes(ANY));
+  }
   const anyOption = site.splits || operands.some(({ text }) => text[0] === ANY);
   if (!anyOption && !subject.words.some(isComputed)) return false;
   const wild = { ...subject, anyWord: true, anyOption };
@@ -147,7 +161,7 @@ export function applyRule(name: string, root: ProgramRule, args: string[], site:
       "unknown_flag",
       `${display(`${title} ${strange.names[0]}`)} is not a known option`,
     );
-  } else if (commandPosition(rule) === Infinity && couldTurn(reading, subject, site)) {
+  } else if (couldTurn(reading, subject, site)) {
     findings.raise(
       "unknown",
       "computed_argument",
@@ -180,6 +194,7 @@ function printedBy(
     if (file === "/dev/null") return { text: "", exact: true };
     return file === "-" ? stdin : file.endsWith(".pid") ? NAMES : { text: ANY, file };
   }
+  if (name === "tee") return stdin;
   switch (rule.prints) {
     case "names":
       // A format can make a program print any path or option.
@@ -198,9 +213,9 @@ function printedBy(
         ? NAMES
         : UNKNOWN;
     case "paths": {
-      const paths = files.map(({ text }) => text.includes("*") || name !== "ls" ? text : NAME);
+      const paths = files.map(({ text }) => text.includes("*") || name !== "ls" ? text : SOME_FILE);
       const tree = match(rule.recursive, { words: [], options }) ? "/**" : "";
-      return { text: paths.map((path) => path + tree).join("\n") || NAME };
+      return { text: paths.map((path) => path + tree).join("\n") || SOME_FILE };
     }
     default:
       return UNKNOWN;

@@ -1,6 +1,7 @@
 import { assign } from "./environment.ts";
 import { find } from "./find.ts";
 import {
+  checkSubscript,
   computedCode,
   EMPTY,
   mention,
@@ -126,7 +127,7 @@ function unset(args: string[], site: Site): Stream {
 
 function test(args: string[], site: Site): Stream {
   for (const arg of args) {
-    if (/\[[^\]]{0,64}(\$\(|`)/.test(arg)) computedCode(site, "a subscript");
+    checkSubscript(site, arg);
     mention(site, arg);
   }
   return UNKNOWN;

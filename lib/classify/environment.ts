@@ -1,14 +1,15 @@
 import * as variables from "../../rules/programs/variables.ts";
-import { PROGRAM_DIRECTORIES } from "../../rules/sensitive_paths.ts";
+import { PACKAGE_DIRECTORIES, SYSTEM_DIRECTORIES } from "../../rules/sensitive_paths.ts";
 import { fits } from "./path_set.ts";
-import { computedCode, mention, runFile, type Site } from "./site.ts";
+import { checkSubscript, computedCode, mention, runFile, type Site } from "./site.ts";
 import { ANY, display, isComputed, items } from "./text.ts";
 
-/** Whether a program in `directory` is taken to be what its name says. */
-export function holdsPrograms(directory: string): boolean {
+/** Whether a program in `directory` is taken to be what its name says, given that it may be `packaged`. */
+export function holdsPrograms(directory: string, packaged = true): boolean {
+  if (items(SYSTEM_DIRECTORIES).includes(directory)) return true;
   const depth = directory.split("/").length;
-  return !/\.\.|[*?\uE000\uE001]/.test(directory) &&
-    items(PROGRAM_DIRECTORIES).some((glob) =>
+  return packaged && !/\.\.|[*?\uE000\uE001]/.test(directory) &&
+    items(PACKAGE_DIRECTORIES).some((glob) =>
       fits(directory, glob) && glob.split("/").length === depth
     );
 }
@@ -16,9 +17,8 @@ export function holdsPrograms(directory: string): boolean {
 /** Judges giving the variable `name` a value. Programs see it for certain when it is `exported`. */
 export function judgeVariable(site: Site, name: string, value: string, exported: boolean): void {
   const { findings } = site.analysis;
-  if (isComputed(name) || /\[[^\]]{0,64}(\$\(|`)/.test(name + value)) {
-    return computedCode(site, "what an assignment does");
-  }
+  if (isComputed(name)) return computedCode(site, "the variable that is set");
+  checkSubscript(site, name + value);
   if (name === "PATH") {
     const added = value.split(":").filter((each) => !holdsPrograms(each));
     // The one unknown part of `$PATH:/opt/bin` is the old value.

@@ -58,6 +58,8 @@ export class Expander {
       case "SingleQuoted":
         return part.value;
       case "AnsiCQuoted":
+        // A plain sh ends the string at `\'`, and runs what follows.
+        if (part.text.slice(0, -1).includes("\\'")) computedCode(site, "where a string ends");
         return part.value.split("\0")[0];
       case "DoubleQuoted":
       case "LocaleString":

@@ -65,6 +65,14 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       if (/^file:/i.test(text)) {
         return touch(site, text.replace(/^file:(\/\/[^/]*)?/i, "").replace(/%../g, "?"), "read");
       }
+      if (
+        call.options.some(({ names }) => names[0] === "-O")
+          ? call.name === "curl"
+          : call.name === "wget" &&
+            !call.options.some(({ names }) => /^(-P|--spider)$/.test(names[0]))
+      ) {
+        touch(site, baseName(text.split("?")[0]), "write");
+      }
       if (SECRET_URL.test(text)) findings.raise("protected", "secret_read", "fetches credentials");
       else if (/^(?!https?:)\w+:\/\//i.test(text) || text[0] === ANY) {
         findings.raise(
@@ -103,17 +111,28 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
 function search(path: string, call: Call, site: Site): void {
   const { findings } = site.analysis;
   const patterns = call.parts.filter(({ role }) => role === "pattern").map(({ text }) => text);
-  const everything = patterns.some((text) => !/\w\w/.test(text)) ||
+  const everything = patterns.length === 0 || patterns.some((text) => !/\w\w/.test(text)) ||
     call.options.some(({ names }) => names[0] === "-v");
-  touch(site, path, everything ? "read" : "search", call.recursive);
+  // An account's name would find its line in /etc/shadow. The name of a setting does not.
+  const setting = patterns.length > 0 &&
+    !call.options.some(({ names }) => /^-[ABC\d]$/.test(names[0])) &&
+    patterns.flatMap((text) => text.split("|")).every((text) =>
+      /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path))
+    );
+  const how = everything ? "read" : setting && /^\/etc\b/.test(path) ? "lookup" : "search";
+  touch(site, path, how, call.recursive);
   if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;
   if (patterns.some((text) => SECRET_SEARCH.test(text))) {
     findings.raise("protected", "secret_read", `searches ${display(path)} for secrets`);
-  } else if (everything && call.recursive && !path.startsWith("/etc/")) {
+  } else if (
+    call.recursive && !path.startsWith("/etc/") &&
+    !call.parts.some(({ role }) => role === "named") &&
+    (everything || patterns.some((text) => /^\^?[A-Z]+_|\bkey\b/.test(text)))
+  ) {
     findings.raise(
       "unknown",
       "possible_secret",
-      `prints all of ${display(path)}, which may hold secrets`,
+      `may print secrets from ${display(path)}`,
     );
   }
 }

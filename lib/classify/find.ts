@@ -20,14 +20,13 @@ export function find(all: string[], site: Site): Stream {
     suggestBounded(site, "find", "timeout 60 {}");
   }
 
-  let names: string[] = [], choices = 0;
+  let names: string[] = [], branch: string[] = [], unnamed = false;
   const shallow = args[args.indexOf("-maxdepth") + 1] === "1";
   // A test narrows what is found only if it comes first, and no other branch goes without one.
   const found = () =>
     roots.flatMap((root) =>
-      choices >= names.length
-        ? [`${root}/**`, ...names.map((name) => `${root}/${name}`)]
-        : names.map((name) => `${root}/${shallow ? "" : "**/"}${name}`)
+      [...names, ...branch].map((name) => `${root}/${shallow ? "" : "**/"}${name}`)
+        .concat(unnamed || branch.length === 0 ? [`${root}/**`] : [])
     );
   let output: Stream | undefined;
   for (let at = start < 0 ? args.length : start; at < args.length; at++) {
@@ -47,7 +46,7 @@ export function find(all: string[], site: Site): Stream {
       }
       output = UNKNOWN;
     } else if (word === "-delete") {
-      const how = args.includes("-empty") && choices === 0 ? "unlink" : "delete";
+      const how = args.includes("-empty") && !args.includes("-o") ? "unlink" : "delete";
       for (const path of found()) touch(site, path, how);
     } else if (/^-f(print[0f]?|ls)$/.test(word)) {
       touch(site, args[++at] ?? "", "write");
@@ -58,12 +57,17 @@ export function find(all: string[], site: Site): Stream {
       );
       const value = args[++at] ?? "";
       if (/^-i?(name|path)$/.test(word) && !negated) {
-        names = [...names, word.endsWith("name") ? value : value.replace(/^[*.]*\//, "")];
-        if (word[1] === "i") names[names.length - 1] = names.at(-1)!.toLowerCase();
+        const name = word.endsWith("name") ? value : value.replace(/^[*.]*\//, "");
+        branch.push(word[1] === "i" ? name.toLowerCase() : name);
       } else if (word === "-printf") output = UNKNOWN;
       else if (/newer|samefile/.test(word)) mention(site, value);
-    } else if (/^(-o|-or|,)$/.test(word)) choices++;
-    else if (!PLAIN.test(word)) spoil(word);
+    } else if (/^(-o|-or|,)$/.test(word)) {
+      if (args[at - 1] !== "-prune") {
+        unnamed ||= branch.length === 0;
+        names = [...names, ...branch];
+      }
+      branch = [];
+    } else if (!PLAIN.test(word)) spoil(word);
     site.analysis.spend(1 + (at >> 4));
   }
   return output ?? { text: found().join("\n") };

@@ -1,4 +1,4 @@
-import { FAMILIES } from "../../rules/programs/index.ts";
+import { BASE_SYSTEM, FAMILIES } from "../../rules/programs/index.ts";
 import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
 import { applyRule, judgeVerbs } from "./apply_rule.ts";
 import { BUILTINS } from "./builtins.ts";
@@ -7,6 +7,8 @@ import { computedCode, mention, runFile, type Site, type Stream, UNKNOWN } from 
 import { baseName, display, items } from "./text.ts";
 
 type Index = Map<string, ProgramRule>;
+
+const VERSIONED = /^(python|pypy|pip|php|php-fpm|perl|ruby|gem|node|lua|gpg)-?[\d.]+$/;
 
 let builtIn: Index | undefined;
 const added = new WeakMap<ProgramRules, Index>();
@@ -22,7 +24,7 @@ function index(families: ProgramRules[]): Index {
 function builtInRule(name: string): ProgramRule | undefined {
   builtIn ??= index(FAMILIES);
   // `python3.12` is python, and `mkfs.ext4` is mkfs.
-  return builtIn.get(name) ?? builtIn.get(name.replace(/-?\d[\d.]{0,8}$/, "")) ??
+  return builtIn.get(name) ?? builtIn.get(VERSIONED.exec(name)?.[1] ?? "") ??
     builtIn.get(`${name.split(".", 1)[0]}.*`);
 }
 
@@ -42,7 +44,13 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
   if (path === undefined) return UNKNOWN;
   const { findings } = site.analysis;
   const name = baseName(path);
-  const installed = name === path || holdsPrograms(path.slice(0, -name.length - 1));
+  const builtin = BUILTINS.get(name);
+  const rule = builtInRule(name);
+  const installed = name === path ||
+    holdsPrograms(
+      path.slice(0, -name.length - 1),
+      !builtin && !BASE_SYSTEM.some((family) => Object.values(family).includes(rule!)),
+    );
   const byPath = name === path ? undefined : policyRule(site, site.scope.resolve(path).join());
   const computed = /[\uE000\uE001*?]|\[./.test(name);
   if (computed) computedCode(site, "the program to run");
@@ -50,8 +58,6 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
   if (installed || byPath) mention(site, path);
   else runFile(site, path);
 
-  const builtin = BUILTINS.get(name);
-  const rule = builtInRule(name);
   const extra = byPath ?? policyRule(site, name);
   if (extra) applyRule(name, extra, args, site);
   if (builtin) {

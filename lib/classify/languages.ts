@@ -1,13 +1,16 @@
 import { CODE } from "../../rules/programs/vocabulary.ts";
-import { Scope } from "./scope.ts";
-import { computedCode, mention, type Site, touch } from "./site.ts";
+
+import { computedCode, mention, runShell, type Site, touch, UNKNOWN } from "./site.ts";
 import { ANY } from "./text.ts";
 
 function unclear(site: Site, what: string): void {
   site.analysis.findings.raise("unknown", "unknown_code", `${what} may do more than print`);
 }
 
-const ADDRESS = String.raw`(?:[\d\uE001$~+]+|/(?:\\.|[^\\/\n])*/[IM]*|\\[|#%,@][^\n]*?[|#%,@])`;
+const BRACKETS = String.raw`\[(?:\^|(?!\^))(?:\]|(?!\]))(?:\[:\w+:\]|(?!\[:\w+:\])[^\]\n])*\]`;
+const ADDRESS = String
+  .raw`(?:[\d\uE001$~+]+|/(?:\\.|${BRACKETS}|[^\\/\n[])*/[IM]*|\\[|#%,@][^\n|#%,@\\[]*[|#%,@])`;
+const SED_BRACKETS = new RegExp(BRACKETS, "y");
 const SED_ADDRESSES = new RegExp(
   String.raw`[\s;]*(?:${ADDRESS}(?:\s*,\s*${ADDRESS})?)?[\s!]*`,
   "y",
@@ -17,10 +20,15 @@ const SED_FILE = /([rRwWe]) *(.*)/y;
 const SED_FLAGS = /([gpiImMe\d]*)(?: *w *(.*))?/y;
 
 /** The index after the next unescaped `delimiter`, or -1. */
-function past(script: string, from: number, delimiter: string): number {
+function past(script: string, from: number, delimiter: string, isRegex = false): number {
   for (let at = from; at < script.length; at++) {
     if (script[at] === delimiter) return at + 1;
+    SED_BRACKETS.lastIndex = at;
     if (script[at] === "\\") at++;
+    else if (isRegex && script[at] === "[") {
+      if (!SED_BRACKETS.test(script)) return -1;
+      at = SED_BRACKETS.lastIndex - 1;
+    }
   }
   return -1;
 }
@@ -40,10 +48,12 @@ export function judgeSed(script: string, site: Site): void {
     if (take(SED_PLAIN)) continue;
     const file = take(SED_FILE);
     if (file?.[1] === "e") {
-      site.analysis.script(file[2] || ANY, { ...site, scope: new Scope(site.scope.cwds) });
+      runShell(site, file[2] || ANY);
     } else if (file) touch(site, file[2], /r/i.test(file[1]) ? "read" : "write");
     if (file) continue;
-    const middle = /[sy]/.test(script[at]) ? past(script, at + 2, script[at + 1]) : -1;
+    const middle = /[sy]/.test(script[at])
+      ? past(script, at + 2, script[at + 1], script[at] === "s")
+      : -1;
     at = middle < 0 ? -1 : past(script, middle, script[at + 1]);
     if (at < 0) return unclear(site, "a sed script");
     const [, flags, written] = take(SED_FLAGS)!;
@@ -52,7 +62,8 @@ export function judgeSed(script: string, site: Site): void {
   }
 }
 
-const AWK_LITERAL = /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|\n])\s{0,8})\/(?:\\.|[^/\\\n])+\/|#.*/g;
+const AWK_LITERAL =
+  /"(?:\\.|[^"\\\n])*"|(?<=(?:^|[(,~!{};&|=?:\n]|print)\s{0,8})\/(?:\\.|[^/\\\n])+\/|#.*/g;
 
 /** Judges an awk program, which can read, write and run as well as print. */
 export function judgeAwk(program: string, site: Site): void {
@@ -62,13 +73,9 @@ export function judgeAwk(program: string, site: Site): void {
     (literal) => literal[0] === "#" ? "" : `"${strings.push(literal.slice(1, -1)) - 1}"`,
   );
   const literal = (text: string) => strings[Number(/^\s*"(\d+)"\s*$/.exec(text)?.[1])] ?? ANY;
-  const run = (text: string) =>
-    site.analysis.script(literal(text), {
-      ...site,
-      scope: new Scope(site.scope.cwds),
-      stdin: { text: ANY },
-    });
-  if (/[\uE000@]|\bARGV\b/.test(code)) unclear(site, "an awk program");
+  const run = (text: string) => runShell({ ...site, stdin: UNKNOWN }, literal(text));
+  const hidden = /\bsystem\s*\(/.test(program) && !code.includes("system");
+  if (hidden || program.includes(ANY) || /@|\bARGV\b/.test(code)) unclear(site, "an awk program");
   if (/\bENVIRON\b/.test(code)) site.analysis.invoke(["printenv"], site);
   for (const [, command] of code.matchAll(/\bsystem\s*\(([^)]{0,200})/g)) run(command);
   for (const statement of code.replace(/(,|&&|\|\|)\s*\n/g, "$1").split(/[;{}\n]/)) {

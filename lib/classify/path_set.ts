@@ -74,9 +74,14 @@ export class PathSet {
     return this.#has(path, fits, fits);
   }
 
+  /** As {@linkcode holds}, but heeding the exemptions. */
+  holdsByName(path: Segments): boolean {
+    return !this.#isExempt(path) && this.holds(path);
+  }
+
   /** Whether anything that `path` can name is in the set. */
   mayHold(path: Segments): boolean {
-    if (this.#exempt.some((glob) => fits(path.at(-1)!, glob))) return false;
+    if (this.#isExempt(path)) return false;
     const wild = path.some((name) => WILDCARD.test(name));
     return wild ? this.#has(path, mayFit, aimsAt) : this.#has(path, fits, fits);
   }
@@ -90,6 +95,10 @@ export class PathSet {
         (glob[0] === "~" && (homes || (path.length === 1 && last === ""))) ||
         spellings(path).some((names) => startsWith(names, 0, glob.slice(0, names.length), mayFit))
       );
+  }
+
+  #isExempt(path: Segments): boolean {
+    return this.#exempt.some((glob) => fits(path.at(-1)!, glob));
   }
 
   #has(path: Segments, test: typeof fits, testFirst: typeof fits): boolean {
@@ -113,7 +122,9 @@ function startsWith(path: Segments, at: number, glob: Segments, test: typeof fit
     }
     if (at >= path.length || !test(path[at], glob[index])) return false;
   }
-  return true;
+  // `/proc/*/limits` is after one name in many folders, and not after `/proc/kcore`.
+  const passing = at < path.length && path[at - 1] === "*" && !fits("*", glob.at(-1)!);
+  return !passing || WILDCARD.test(path.at(-1)!);
 }
 
 /** The path itself and, when it is inside a home directory, its form under `~`. */

@@ -2,7 +2,7 @@ import * as listed from "../../rules/sensitive_paths.ts";
 import type { PathUse } from "../../schemas/classes.ts";
 import { type Classification, type ClassifyOptions, Findings } from "./classification.ts";
 import { fits, PathSet, type Segments, segments } from "./path_set.ts";
-import { ANY, items, NAME } from "./text.ts";
+import { ANY, items } from "./text.ts";
 
 export { type Classification, type ClassifyOptions, strictest } from "./classification.ts";
 
@@ -13,6 +13,8 @@ const ACCESS = {
   read: "read",
   /** Shows the lines that hold some ordinary word. */
   search: "read",
+  /** Shows the lines that hold the name of a setting, which no key or password hash does. */
+  lookup: "read",
   /** Puts the content in another file. */
   copy: "read",
   write: "write",
@@ -82,7 +84,7 @@ export class PathJudge {
     if (touch === "list") return;
     // Older shells let `.*` match `..`, and a process's links lead anywhere.
     const computed = path.includes(ANY) || /\/\.[*?[][^/]*\/|^\/proc\/.*\/(cwd\/|fd\/.)/.test(path);
-    const names = segments(path.replaceAll(NAME, "*").replaceAll(ANY, "*"));
+    const names = segments(path.replace(/[*\uE000-\uE002]+/g, "*"));
     const target = { names, shown: shown.slice(0, 200), computed, recursive };
     if (ACCESS[touch] === "read" || touch === "move") this.#read(target, touch);
     if (ACCESS[touch] !== "read") this.#change(target, touch);
@@ -117,10 +119,12 @@ export class PathJudge {
     if (secret.mayHold(names) || (reaches && (touch === "read" || names.at(-1)![0] === "."))) {
       this.#findings.raise("protected", "secret_read", `exposes secrets in ${shown}`);
     } else if (touch === "copy" || touch === "move") return;
-    else if (reaches || computed || (names[1] === "dev" && names[2] !== "shm")) {
+    else if (
+      (reaches && touch !== "lookup") || computed || (names[1] === "dev" && names[2] !== "shm") ||
+      (touch === "read" && !names.includes("certs") &&
+        PathSet.of(listed.MAY_BE_SECRET).holdsByName(names))
+    ) {
       this.#findings.raise("unknown", "possible_secret", `reads ${shown}, which may hold secrets`);
-    } else if (names.at(-1)!.endsWith(".pem") && !/cert|chain|ca\b/.test(shown)) {
-      this.#findings.raise("unknown", "possible_secret", `reads ${shown}, which may be a key`);
     }
   }
 
@@ -165,7 +169,8 @@ export class PathJudge {
       case "chmod":
         return (recursive || names.length === 1) && names[0] !== "~" && isSystem();
       case "move":
-        return (names[0] === "" && isSystem()) || PathSet.of(listed.FRAGILE).mayHold(names);
+        return (names[0] === "" && isSystem()) || PathSet.of(listed.FRAGILE).mayHold(names) ||
+          PathSet.of(listed.FRAGILE).liesBelow(names);
       default:
         return !names.at(-1)!.endsWith(".conf") && PathSet.of(listed.FRAGILE).mayHold(names);
     }

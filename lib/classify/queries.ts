@@ -1,13 +1,13 @@
 import { MONGO, SQL } from "../../rules/programs/queries.ts";
 import type { RiskClass } from "../../schemas/classes.ts";
-import { Scope } from "./scope.ts";
-import { computedCode, runFile, type Site, touch } from "./site.ts";
+
+import { computedCode, runFile, runShell, type Site, touch } from "./site.ts";
 import { ANY, display } from "./text.ts";
 
 // The server may be of either kind, and they disagree on where strings and comments end.
 const DIALECTS = [
-  /'[^']*'|"[^"]*"|--.*|\/\*[^]*?(?:\*\/|$)/g,
-  /'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|`[^`]*`|(?:--\s|#).*|\/\*(?!M?!)[^]*?(?:\*\/|$)/g,
+  /'[^']*'|"[^"]*"|(?<![\w$])(\$(?:[a-z_]\w{0,30})?\$)[^]*?(?:\1|$)|--.*|\/\*[^]*?(?:\*\/|$)/g,
+  /'(?:\\[^]|[^'\\])*'?|"(?:\\[^]|[^"\\])*"?|`[^`]*`|(?:--\s|#).*|\/\*(?!M?!)[^]*?(?:\*\/|$)/g,
 ];
 const CLIENT_COMMAND =
   /\\([a-zA-Z]+\+?|[!?])([^\n\\]*)|^[ \t]*\.([a-z]+)(.*)|(?:^|;)[ \t]*(system|source)\b(.*)/gim;
@@ -29,10 +29,13 @@ export function judgeSql(text: string, site: Site): void {
   site.analysis.spend(text.length >> 6);
   if (/(^|;)\s{0,64}\uE000/.test(text)) computedCode(site, "an SQL statement");
   else if (text.includes(ANY)) raise(site, "unknown", "computed SQL");
-  for (const dialect of /[\\#`]|--|\/\*/.test(text) ? DIALECTS : DIALECTS.slice(0, 1)) {
+  for (const dialect of /[\\#`$]|--|\/\*/.test(text) ? DIALECTS : DIALECTS.slice(0, 1)) {
     const strings: string[] = [];
     const restore = (code: string) => code.replace(/'(\d+)'/g, (all, at) => strings[at] ?? all);
     const code = text.replace(dialect, (token) => {
+      if (token.startsWith("/*") && token.includes("/*", 2)) {
+        raise(site, "unknown", "a nested comment");
+      }
       if (/^[-#/]/.test(token)) return " ";
       return /^["`][\w.]+.$/.test(token) ? token.slice(1, -1) : `'${strings.push(token) - 1}'`;
     }).replace(/\/\*M?!\d*/g, " ").replace(CLIENT_COMMAND, (_, ...found: string[]) => {
@@ -64,7 +67,7 @@ function sqlClass(statement: string): RiskClass {
   }
   if (/^explain (?!.*analy[sz]e)/.test(statement)) return "read";
   if (SQL.write.test(statement)) return "write";
-  if (!SQL.read.test(statement)) return "unknown";
+  if (!SQL.read.test(statement) || /(?<!:):[a-z]/.test(statement)) return "unknown";
   const calls = [...statement.matchAll(/(?<![\w.]|\bas )(?:pg_catalog\.)?([\w.]+|'\d+') ?\(/g)];
   return calls.every(([, name]) => SQL.pure.test(name)) ? "read" : "unknown";
 }
@@ -73,10 +76,7 @@ function sqlClass(statement: string): RiskClass {
 function clientCommand(name: string, rest: string, site: Site): boolean {
   const path = rest.replace(/^['"]|['"]$/g, "");
   if (/^(!|shell|system)$/i.test(name) || rest[0] === "|") {
-    site.analysis.script(rest.replace(/^\|/, "") || ANY, {
-      ...site,
-      scope: new Scope(site.scope.cwds),
-    });
+    runShell(site, rest.replace(/^\|/, "") || ANY);
   } else if (name === "G" || (/^gx?$/.test(name) && rest === "")) return false;
   else if (/^(i|ir|include|read|source|load)$/i.test(name)) runFile(site, path);
   else if (/^(o|w|gx?|out|output|once|backup|save|clone)$/.test(name)) touch(site, path, "write");
@@ -94,8 +94,13 @@ function clientCommand(name: string, rest: string, site: Site): boolean {
 export function judgeMongo(text: string, site: Site): void {
   if (text.trim()[0] === ANY) computedCode(site, "the MongoDB script");
   const code = text.replace(
-    /'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"/g,
-    (each) => /^.[$\w.]+.$/.test(each) ? each.slice(1, -1) : "0",
+    /'(?:\\.|[^'\\\n])*'?|"(?:\\.|[^"\\\n])*"?/g,
+    // A string counts where it may be a name: as a key, an index or a first argument.
+    (each, at) =>
+      /^.[$\w.]+.$/.test(each) &&
+        (text[at - 1] === "(" || /^\s*[:\]]/.test(text.substr(at + each.length, 8)))
+        ? each.slice(1, -1)
+        : "0",
   );
   for (const risk of ["destructive", "protected", "opaque", "write"] as const) {
     const found = MONGO[risk].exec(code);

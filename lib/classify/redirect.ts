@@ -48,7 +48,7 @@ export function redirect(
           ? expand.substituted
           : path === "/dev/null"
           ? EMPTY
-          : { text: ANY, file: path };
+          : { text: ANY, file: path, redirected: true };
       } else {
         touch(site, path, "write");
         diverted ||= usual;

@@ -6,7 +6,7 @@ import { judgeAwk, judgeCode, judgeJq, judgeSed } from "./languages.ts";
 import type { Arguments, Option } from "./options.ts";
 import { judgeMongo, judgeSql } from "./queries.ts";
 import { Scope } from "./scope.ts";
-import { computedCode, mention, runFile, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
+import { computedCode, runFile, runShell, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
 import { ANY, display, items, MAX_WORDS, remembered } from "./text.ts";
 
 /** An argument, with what it is to the program. */
@@ -30,6 +30,7 @@ export interface Call {
   dry: boolean;
 }
 
+const MAX_CODE_CHARS = 16_384;
 const TAKES_REST = /^(command|line|script)\b/;
 const GIVES_CODE = /^(command|shell|line|script|code|sql|sqlfile|mongo)$/;
 const roleList = remembered(items);
@@ -86,10 +87,14 @@ export function playRoles(call: Call, outer: Site): Stream | undefined {
   let site = outer, output: Stream | undefined;
   for (const { role, text } of call.parts) {
     if (role !== "cwd") continue;
-    mention(site, text);
+    touch(site, text, "list");
     site = { ...site, scope: new Scope(site.scope.resolve(text)) };
   }
-  for (const each of call.parts) output = play(each, call, site) ?? output;
+  for (const each of call.parts) {
+    // tar opens its archive before it changes directory.
+    output = play(each, call, call.name === "tar" && each.role === "write" ? outer : site) ??
+      output;
+  }
   const role = call.rule.stdin as Role | undefined;
   if (!role) return output;
   const given = call.parts.filter((each) => GIVES_CODE.test(each.role));
@@ -105,8 +110,9 @@ function playStdin(role: Role, call: Call, site: Site): Stream | undefined {
     return play(part(role, stdin.text, ["", ...positional]), call, { ...site, stdin: UNKNOWN }) ??
       undefined;
   }
-  if (stdin?.file !== undefined && role !== "cron") runFile(site, stdin.file);
-  else if (stdin && runs) computedCode(site, `the code piped to ${call.name}`);
+  if (stdin?.file !== undefined && role !== "cron" && (!runs || stdin.redirected)) {
+    runFile(site, stdin.file);
+  } else if (stdin && runs) computedCode(site, `the code piped to ${call.name}`);
   else if (role !== "cron") {
     findings.raise(
       "unknown",
@@ -119,16 +125,16 @@ function playStdin(role: Role, call: Call, site: Site): Stream | undefined {
 function play(each: Part, call: Call, site: Site): Stream | void {
   const { role, text, rest } = each;
   const { analysis } = site;
+  if (text.length > MAX_CODE_CHARS && /^(sed|awk|jq|code|mongo)$/.test(role)) {
+    analysis.spend(Infinity);
+  }
   switch (role) {
     case "cwd":
       return;
     case "command":
       return runCommand([text, ...rest], call, site);
     case "line":
-      return analysis.script([text, ...rest].join(" "), {
-        ...site,
-        scope: new Scope(site.scope.cwds),
-      });
+      return runShell(site, [text, ...rest].join(" "));
     case "shell": {
       const scope = new Scope(site.scope.cwds);
       scope.setArguments(rest.slice(1));
@@ -220,7 +226,10 @@ function runCommand(words: string[], call: Call, outer: Site): Stream {
 
 /** Judges `key=value` given to git, ssh or tar, where some keys name a command. */
 function judgeSetting(text: string, call: Call, site: Site): void {
-  if (/^(safe\.directory|color\.\w+|user\.\w+|core\.quotepath)=|^core\.pager=(cat)?$/i.test(text)) {
+  if (
+    /^((Dpkg::Options|Acquire)::[\w:]*|safe\.directory|StrictHostKeyChecking|BatchMode|ConnectTimeout|color\.\w+|user\.\w+|core\.quotepath)=|^core\.pager=(cat)?$/i
+      .test(text)
+  ) {
     return;
   }
   site.analysis.findings.raise(

@@ -1,8 +1,8 @@
 import type { ProgramRules } from "../../rules/programs/rule.ts";
 import type { Findings } from "./classification.ts";
 import type { PathJudge, Touch } from "./paths.ts";
-import type { Scope } from "./scope.ts";
-import { ANY, NAME } from "./text.ts";
+import { Scope } from "./scope.ts";
+import { ANY, display, NAME } from "./text.ts";
 
 /** What is known of the bytes in a pipe. */
 export interface Stream {
@@ -11,6 +11,8 @@ export interface Stream {
   exact?: boolean;
   /** The file that the bytes come from. */
   file?: string;
+  /** Whether the shell opened that file itself, with no program in between. */
+  redirected?: boolean;
 }
 
 /** Bytes of which nothing is known. */
@@ -59,7 +61,8 @@ export interface Site {
 export function touch(site: Site, path: string, how: Touch, recursive = false): void {
   if (path === "" || path === "-") return;
   site.analysis.spend(1 + (path.length >> 6));
-  for (const resolved of site.scope.resolve(path)) {
+  // A word that is all one unknown name may as well be a path.
+  for (const resolved of site.scope.resolve(path === NAME ? ANY : path)) {
     if (how === "write") site.analysis.written.add(resolved);
     site.analysis.judge.touch(resolved, how, recursive);
   }
@@ -81,11 +84,29 @@ export function runFile(site: Site, path: string): void {
     if (/[\uE000\uE001*?]|^\/(dev|proc)\//.test(file) || path.includes("://")) {
       findings.raise("opaque", "computed_code", "runs code that is known only at run time");
     } else if (judge.isScratch(file)) {
-      findings.raise("opaque", "scratch_code", `runs ${file}, which lies in a scratch path`);
+      findings.raise(
+        "opaque",
+        "scratch_code",
+        `runs ${display(file)}, which lies in a scratch path`,
+      );
     } else if (written.has(file)) {
-      findings.raise("opaque", "computed_code", `runs ${file}, which it has just written`);
-    } else findings.raise("unknown", "unknown_program", `runs ${file}, whose content is not known`);
+      findings.raise("opaque", "computed_code", `runs ${display(file)}, which it has just written`);
+    } else {findings.raise(
+        "unknown",
+        "unknown_program",
+        `runs ${display(file)}, whose content is not known`,
+      );}
   }
+}
+
+/** Judges `source` as a new shell would run it, with none of this one's variables. */
+export function runShell(site: Site, source: string): Stream {
+  return site.analysis.script(source, { ...site, scope: new Scope(site.scope.cwds) });
+}
+
+/** Refuses text that bash would evaluate again as an array subscript with a command in it. */
+export function checkSubscript(site: Site, text: string): void {
+  if (/\[[^\]]{0,64}(\$\(|`)/.test(text)) computedCode(site, "a subscript");
 }
 
 /** Says that what `what` runs cannot be seen. */

@@ -17,14 +17,16 @@ import { redirect } from "./redirect.ts";
 import { Scope } from "./scope.ts";
 import {
   type Analysis,
+  checkSubscript,
   computedCode,
   EMPTY,
   mention,
   type Site,
   type Stream,
+  touch,
   UNKNOWN,
 } from "./site.ts";
-import { ANY } from "./text.ts";
+import { ANY, display, NAME } from "./text.ts";
 
 const MAX_DEPTH = 100;
 const MAX_STEPS = 20_000;
@@ -66,6 +68,9 @@ export class Walker implements Analysis {
   script(source: string, site: Site): Stream {
     this.spend(source.length >> 6);
     if (source.includes(ANY)) computedCode(site, "part of a script");
+    else if (source.includes(NAME)) {
+      this.findings.raise("unknown", "computed_argument", "a script holds the output of a command");
+    }
     return this.#walk(parse(source), { ...site, source });
   }
 
@@ -142,6 +147,13 @@ export class Walker implements Analysis {
         if (node.type === "Select") assign(site, node.name.value, ANY);
         return this.#loop(site, (inner) => this.#children(node, inner));
       case "Function":
+        // A plain sh knows no `function`, and would run the program of that name.
+        if (
+          BUILTINS.has(node.name.value) ||
+          (site.source.startsWith("function", node.pos) && isKnown(node.name.value))
+        ) {
+          this.findings.raise("opaque", "redefinition", `redefines ${display(node.name.value)}`);
+        }
         site.scope.functions.set(node.name.value, node.body);
         this.#uncalled.set(node.body, site);
         return EMPTY;
@@ -149,10 +161,20 @@ export class Walker implements Analysis {
         return this.#redirected(node.redirects, site, (inner) => this.#walk(node.command, inner));
       case "Command":
         return this.#command(node, site);
+      case "ArithmeticCommand":
+        // To a plain sh, `((…))` is two subshells and `[[ a > b ]]` is a redirection.
+        if (isKnown(/^\s*([\w./]*\/)?([\w.]*)(\s+[-\w/~]|\s*$)/.exec(node.body)?.[2] ?? "")) {
+          this.script(node.body, forked(site));
+        }
+        return this.#children(node, site);
+      case "TestBinary":
+        if (node.operator === ">" && node.right.value[0] === "/") {
+          touch(site, node.right.value, "write");
+        }
+        return this.#children(node, site);
       case "Word": {
         const text = this.#expand.text(node, site);
-        // Tests and arithmetic evaluate a subscript again.
-        if (/\[[^\]]{0,64}(\$\(|`)/.test(text)) computedCode(site, "a subscript");
+        checkSubscript(site, text);
         mention(site, text);
         return UNKNOWN;
       }
@@ -236,8 +258,7 @@ export class Walker implements Analysis {
     inner.scope.setArguments(words.slice(1));
     this.#walk(body, inner);
     site.scope.join(inner.scope);
-    // A shell may refuse the definition, and then the program of that name runs.
-    if (BUILTINS.has(words[0]) || isKnown(words[0])) this.invoke(words, site);
+
     return UNKNOWN;
   }
 }

@@ -14,7 +14,11 @@ export const ARCHIVES: ProgramRules = {
       "-x -O": { class: "read", operands: "read..." },
       "-x !-C": { class: "write", flags: "-f|--file=unpack", operands: "write..." },
       "-x": { class: "write", flags: "-C|--directory=extract", operands: "text..." },
-      "-c|-r|-u --remove-files": { class: "write", flags: "-f|--file=write", operands: "move*..." },
+      "-c|-r|-u --remove-files": {
+        class: "write",
+        flags: "-f|--file=write",
+        operands: "delete*...",
+      },
       "-c|-r|-u": {
         class: "write",
         flags: "-f|--file=write -C|--directory=cwd",

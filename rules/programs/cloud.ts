@@ -49,7 +49,7 @@ export const CLOUD: ProgramRules = {
     read: `* list|ls|show|describe|get-value|read, * * list|ls|show|describe, * * *
       list|describe, version|info|status`,
     write: "** create|update|start|restart|resize|set|add-*|scale|cp|snapshot",
-    unknown: "** ssh|run-command|invoke|scp|appsettings",
+    unknown: "run|exec|console ls|list|show, ** ssh|run-command|invoke|scp|appsettings",
     protected: `**
       access|print-*-token|get-access-token|get-credentials|*-iam-policy*|deploy|publish|show-connection-string|create-for-rbac,
       ** keys|credential|secret|kubeconfig list|show|create|save|reset, config $`,
@@ -118,5 +118,13 @@ export const CLOUD: ProgramRules = {
     protected: "** pillar.*",
     destructive: "** system.reboot|system.halt|system.poweroff|file.remove",
     examples: ["read: salt '*' test.ping"],
+  },
+  "mc": {
+    flags: "*",
+    read: "ls|du|stat|tree, admin info",
+    write: "cp|mb|mirror",
+    protected: "alias|anonymous, admin user|policy",
+    destructive: "rm|rb, mirror --remove",
+    examples: ["read: mc ls store/backups", "destructive: mc rb --force store/backups"],
   },
 };

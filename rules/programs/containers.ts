@@ -58,7 +58,7 @@ const COMPOSE: ProgramRule = {
 export const CONTAINERS: ProgramRules = {
   "docker podman nerdctl": {
     flags: `* -H|--host= -c|--context= --config=config --namespace= --filter= --format=
-      --digests`,
+      --digests --no-stream`,
     read: `ps|images|info|version|top|port|diff|history|search|events|stats,
       container|image|volume|network|node|service|stack|context|plugin|secret|config|pod|buildx|builder
       ls|list|ps|services|history|top|port|stats|diff|show|du,

@@ -29,10 +29,16 @@ export const DISKS: ProgramRules = {
     destructive: "-a|-o|--all|--offset",
     examples: ["read: wipefs /dev/sdb", "destructive: wipefs -a /dev/sdb"],
   },
-  "fdisk sfdisk gdisk sgdisk": {
+  "sfdisk": {
     class: "destructive",
-    read: "-l|--list|-p|--print|--dump",
-    destructive: "-Z|-z|-o|-n|--zap*|--delete|--clear",
+    read: "-l|-d|-J|--list|--dump|--json",
+    destructive: "--delete|--part-*",
+    examples: ["read: sfdisk -d /dev/sda"],
+  },
+  "fdisk gdisk sgdisk": {
+    class: "destructive",
+    read: "-l|--list|-p|--print",
+    destructive: "-Z|-z|-o|-n|-d|--zap*|--delete|--clear",
     examples: ["read: fdisk -l", "destructive: sgdisk -Z /dev/sdb"],
   },
   "parted": {

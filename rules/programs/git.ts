@@ -48,7 +48,7 @@ export const GIT: ProgramRules = {
         destructive: "remove|deinit -f|--force",
       },
       "stash": { class: "write", flags: "-p --stat", read: "list|show", destructive: "drop|clear" },
-      "reflog": { class: "read", flags: "* -n=", destructive: "expire|delete" },
+      "reflog": { class: "read", flags: "* -n=", destructive: "expire|delete|drop" },
       "config": {
         class: "write",
         flags: "--global --system --local --show-origin",

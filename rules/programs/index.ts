@@ -19,6 +19,9 @@ import { SHELLS } from "./shells.ts";
 import { SYSTEM } from "./system.ts";
 import { TEXT } from "./text.ts";
 
+/** The families that come with the system, and so are never found among a package's own tools. */
+export const BASE_SYSTEM: ProgramRules[] = [FILES, SHELLS, SYSTEM, TEXT];
+
 /** All that is known about programs, family by family. */
 export const FAMILIES: ProgramRules[] = [
   ACCOUNTS,

@@ -14,14 +14,15 @@ export const KUBERNETES: ProgramRules = {
       `get|describe|top|explain|version|cluster-info|api-resources|api-versions|events|diff|wait|kustomize,
       auth can-i|whoami, rollout status|history, config view|current-context|get-*`,
     write:
-      `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|taint|replace|edit|delete,
+      `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|drain|taint|replace|edit|delete,
       rollout restart|undo|pause|resume, config use-context|set-context`,
     unknown: "get --raw, cluster-info dump",
-    protected: `get ** secret*|*?secret|*?secrets -o=*yaml*|-o=*json*|-o=*template*|-o=*data*,
-      get --raw ** *secret*, config view --raw|--flatten, create token|*rolebinding,
-      certificate approve, config set-credentials`,
-    destructive: `delete ${STATEFUL}, delete --all|-A|--all-namespaces|-f|-k, drain, replace
-      --force, apply --prune`,
+    protected: `get ** secret*|*?secret|*?secrets
+      -o=*yaml*|-o=*json*|-o=*template*|-o=*data*|--template, get --raw ** *secret*,
+      config view --raw|--flatten, create token|*rolebinding, certificate approve,
+      config set-credentials`,
+    destructive: `delete ${STATEFUL}, delete --all|-A|--all-namespaces|-f|-k, replace --force,
+      apply --prune`,
     dry: "--dry-run=client|--dry-run=server !secret",
     prints: "names",
     bounded: { "get -w|--watch": "{}" },

@@ -66,7 +66,7 @@ export const LANGUAGES: ProgramRules = {
     flags: "-d= -r=code -f=script",
     operands: "script?",
     stdin: "code",
-    forms: { "-v|-m|--ini|-l !-r|-f|-d": { class: "read", flags: "-vml --ini" } },
+    forms: { "-v|-m|-i|--ini|-l !-r|-f|-d": { class: "read", flags: "-vmil --ini" } },
     examples: ["read: php -m", "destructive: php artisan migrate:fresh"],
   },
   "java": {
@@ -119,7 +119,7 @@ export const LANGUAGES: ProgramRules = {
     operands: "command",
     examples: ["unknown: npx eslint", "opaque: npx -y some-tool@latest"],
   },
-  "gem bundle composer cargo go dotnet mvn gradle mvnw gradlew rustup": {
+  "gem bundle composer cargo go dotnet mvn gradle mvnw gradlew rustup corepack": {
     flags: "*",
     read: `-v|-V $, version|list|show|info|outdated|tree|check-platform-reqs|licenses,
       env $ !-w|-u`,
@@ -168,5 +168,16 @@ export const LANGUAGES: ProgramRules = {
     protected: "config get|list, user create|update|reset-password",
     destructive: "db drop|reset|clean|import, site empty, sql-drop|sql:drop",
     examples: ["read: wp plugin list", "destructive: wp db reset"],
+  },
+  "rustc gcc g++ cc clang javac tsc erl elixir": {
+    style: "words",
+    read: "-v|-V|-version|--version $",
+    examples: ["read: rustc -V"],
+  },
+  "celery": {
+    flags: "-A|--app= -b=",
+    read: "status, inspect active|reserved|scheduled|stats|ping|registered",
+    destructive: "purge",
+    examples: ["read: celery -A shop inspect active", "destructive: celery -A shop purge -f"],
   },
 };

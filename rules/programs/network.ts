@@ -9,19 +9,20 @@ export const NETWORK: ProgramRules = {
     prints: "names",
     examples: ["read: ss -tulpn", "write: ss -K dst 192.0.2.1"],
   },
-  [
-    `dig host nslookup drill delv whois traceroute traceroute6 tracepath nstat ipcalc
-    iptables-save ip6tables-save`
-  ]: {
+  "dig host nslookup drill delv whois traceroute traceroute6 tracepath nstat ipcalc": {
     class: "read",
-    flags: "* -t= -f=write",
+    flags: "* -tpmwq= -f=read -type|--type= -query|--query=",
     prints: "names",
     examples: ["read: dig +short example.com"],
+  },
+  "iptables-save ip6tables-save": {
+    class: "read",
+    flags: "-c -t= -f=write",
+    examples: ["read: iptables-save -t nat"],
   },
   "ping ping6 arping fping": {
     class: "read",
     flags: "* -c|--count= -wWisI=",
-    unknown: "-f|-U|-A",
     bounded: { "!-c|-w": "{} -c 4" },
     examples: ["read: ping -c 3 db1"],
   },
@@ -94,7 +95,7 @@ export const NETWORK: ProgramRules = {
       -f= -n= -b|-batch=script`,
     read: "* $, * show|sh|list|ls|lst|get, a*|r* s, monitor",
     protected: "xfrm",
-    destructive: `a|addr*|r|ro* flush|del*|d, l|link set ** down, l|link del*, r|ro*
+    destructive: `a|addr*|r|ro* flush|del*|d, l|link set|s ** down, l|link del*, r|ro*
       replace|change default, rule flush`,
     lockout: "**",
     bounded: { "monitor": "timeout 10 {}" },
@@ -138,7 +139,8 @@ export const NETWORK: ProgramRules = {
   "tc bridge brctl ipvsadm ipset conntrack": {
     class: "write",
     flags: "-sdnj",
-    read: "qdisc|link|fdb|vlan $, * show|ls|list, show|list, -L|-l|-S|-C $ !-Z|-z",
+    read: `qdisc|link|fdb|vlan $, qdisc|class|filter|link|fdb|vlan show|ls|list,
+      show|list, -L|-l|-S|-C $ !-Z|-z`,
     destructive: "delbr|destroy",
     lockout: "**",
     examples: ["read: tc -s qdisc show", "read: conntrack -L"],

@@ -86,7 +86,7 @@ export const SERVICES: ProgramRules = {
   },
   "supervisorctl monit sv": {
     class: "write",
-    flags: "-c=config -B",
+    flags: "* -c=config",
     read: "status|summary|pid|avail|tail|version|report, -t $",
     bounded: { "tail -f": "{}" },
     examples: ["read: supervisorctl status", "write: supervisorctl restart all"],

@@ -48,6 +48,7 @@ export const SHELLS: ProgramRules = {
   "su runuser": {
     class: "read",
     flags: "-l|--login -mpP -c|--command=shell -s|--shell=config -g= -u|--user=",
+    unknown: "-s !-s=/bin/*sh|-s=/usr/bin/*sh",
     stdin: "shell",
     forms: { "-u": { class: "read", operands: "command" } },
     examples: ["read: su - postgres -c 'psql -l'", "destructive: runuser -u app -- rm -r /srv/app"],
@@ -164,7 +165,7 @@ export const SHELLS: ProgramRules = {
     examples: ["read: screen -ls", "destructive: screen -dmS job rm -r /srv"],
   },
   "tmux": {
-    read: "ls|list-*|has-session|has",
+    read: "ls|list-*|has-session|has !*; !*#(*, capture-pane -p !*;",
     flags: "-aF -tLS=",
     opaque: "send|send-keys|run|run-shell",
     forms: {

@@ -173,6 +173,7 @@ export const SYSTEM: ProgramRules = {
   "nvidia-smi": {
     class: "read",
     flags: "-qL -di= --query-gpu= --query-compute-apps= --format=",
+    unknown: "*",
     examples: ["read: nvidia-smi -L"],
   },
   "ipmitool": {

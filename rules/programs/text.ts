@@ -75,7 +75,7 @@ export const TEXT: ProgramRules = {
   },
   "xxd": {
     class: "read",
-    flags: "* -lscg=",
+    flags: "* -lscg= -ps|-plain|-postscript",
     operands: "read write",
     examples: ["read: xxd -l 64 a", "write: xxd -r a b"],
   },

@@ -18,11 +18,11 @@ export const USUAL_OPTIONS = `
 
 /** Subcommands that destroy, whichever tool is given them. */
 export const DESTRUCTIVE_VERB =
-  /^(?:--|[\w-]{1,20}[:_-])?(destroy|purge|wipe|erase|drop|delete|prune|nuke|truncate|terminate|obliterate|decommission|rm|flushall|flushdb|factory-?reset)(?:[_-][\w-]{1,30})?$/;
+  /^(?:--|[\w-]{1,20}[:_-])?(destroy|purge|wipe|erase|drop|delete|prune|nuke|truncate|terminate|obliterate|decommission|rm|rb|flushall|flushdb|factory-?reset)(?:[_-][\w-]{1,30})?$/;
 
 /** What someone searches for who is after a secret. */
 export const SECRET_SEARCH =
-  /pass(word|wd|phrase)(?!_?(auth|enc|less))|_pass\b(?<!(proxy|fastcgi|uwsgi|grpc|scgi)_pass)|requirepass|masterauth|secret|token(?!s)|api.?key|access.?key|private.?key|credential|DATABASE_URL|AKIA/i;
+  /pass(word|wd|phrase)(?!_?(auth|enc|less))|_pass\b(?<!(proxy|fastcgi|uwsgi|grpc|scgi)_pass)|requirepass|masterauth|secret|token(?!s)|api.?key|access.?key|private.?key|credential|DATABASE_URL|AKIA|BEGIN.{0,12}(RSA|OPENSSH)|_KEY\b(?<!certificate_key)/i;
 
 /** Addresses that answer with credentials. */
 export const SECRET_URL =
