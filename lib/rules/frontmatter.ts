@@ -33,25 +33,29 @@ const DECISIVE =
 
 /** Splits a file into the entries of its frontmatter, if it has one, and its text. */
 export function splitRule(text: string): { entries: Entry[]; body: string } {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const plain = text[0] === "\uFEFF" ? text.slice(1) : text;
+  const lines = plain.split(plain.includes("\r") ? /\r\n?|\n/ : "\n");
   const start = lines.findIndex((line) => line.trim() !== "");
-  const bodyFrom = (at: number) => lines.slice(at).join("\n").replace(/^\s*\n/, "").trimEnd();
+  const bodyFrom = (at: number) => {
+    while (lines[at]?.trim() === "") at++;
+    return lines.slice(at).join("\n").trimEnd();
+  };
   if (start < 0 || !FENCE.test(lines[start])) {
     refuseStray(lines, 0);
     return { entries: [], body: bodyFrom(0) };
   }
-  const indent = lines[start + 1]?.search(/\S|$/) ?? 0;
+  const indent = indentOf(lines[start + 1] ?? "");
   const entries: Entry[] = [];
   for (let at = start + 1; at < lines.length; at++) {
-    const line = lines[at].slice(Math.min(indent, lines[at].search(/\S|$/)));
-    if (line.search(/\S/) <= 0 && (FENCE.test(line) || line.trimEnd() === "...")) {
+    const line = indent === 0 ? lines[at] : lines[at].slice(Math.min(indent, indentOf(lines[at])));
+    if ((line[0] === "-" && FENCE.test(line)) || line.trimEnd() === "...") {
       if (!entries.some(({ key }) => DECISIVE.test(`${key}:`))) refuseStray(lines, at + 1);
       return { entries, body: bodyFrom(at + 1) };
     }
-    const [, , key, value] = KEY.exec(line) ?? [];
+    const pair = KEY.exec(line);
     const open = entries.at(-1);
-    if (key) entries.push({ key, line: at + 1, lines: [value.trim()] });
-    else if (open && /^([\s\]#-]|$)/.test(line)) {
+    if (pair) entries.push({ key: pair[2], line: at + 1, lines: [pair[3].trim()] });
+    else if (open && " \t]#-".includes(line.slice(0, 1))) {
       if (DECISIVE.test(line) && !/^[|>]/.test(open.lines[0])) {
         throw new RuleSyntaxError(at + 1, "this key is indented under another");
       }
@@ -62,6 +66,10 @@ export function splitRule(text: string): { entries: Entry[]; body: string } {
     }
   }
   throw new RuleSyntaxError(start + 1, "the frontmatter is never closed by a line of ---");
+}
+
+function indentOf(line: string): number {
+  return line.length - line.trimStart().length;
 }
 
 /** Frontmatter that is not recognised would leave a rule that applies everywhere. */
@@ -81,7 +89,7 @@ function refuseStray(lines: string[], from: number): void {
 /** An entry's value as prose, on one line. */
 export function proseOf({ lines }: Entry): string {
   const text = lines.map((line) => line.trim()).join(" ").replace(/^[|>][+-]?(?= |$)/, "").trim();
-  return text.replace(/^(["'])(.*)\1$/, "$2");
+  return text[0] === '"' || text[0] === "'" ? text.replace(/^(.)(.*)\1$/, "$2") : text;
 }
 
 /** An entry's values, from a scalar, a list or a string with commas. */
@@ -126,7 +134,7 @@ function splitCommas(text: string): string[] {
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (quote) quote = char === quote ? "" : quote;
-    else if (char === '"' || char === "'") quote = char;
+    else if ((char === '"' || char === "'") && text.slice(from, at).trim() === "") quote = char;
     else if (char === "{" || char === "[") depth++;
     else if (char === "}" || char === "]") depth--;
     else if (char === "," && depth <= 0) {
@@ -143,6 +151,7 @@ async function yamlValues({ key, line, lines }: Entry): Promise<string[]> {
   try {
     value = parse(`key: ${lines.join("\n")}`, { schema: "failsafe", logLevel: "error" }).key;
   } catch (cause) {
+    if (cause instanceof Deno.errors.NotCapable) throw cause;
     const { message, linePos } = cause as Error & { linePos?: { line: number }[] };
     const within = Math.min(linePos?.[0].line ?? 1, lines.length);
     const problem = message.split(/ at line \d|\n/)[0];

@@ -1,11 +1,10 @@
 /**
  * A rule's globs, matched name by name. That takes time in proportion to the path's length, and it
  * answers what one regular expression cannot: whether a folder lies above the pattern, and whether
- * a shell glob can name something in it.
+ * a shell glob can name something in it. Tests hold the plain cases to picomatch's answers.
  */
 import { fits } from "../classify/path_set.ts";
 import { ANY, expandBraces } from "../classify/text.ts";
-import { picomatch } from "../deps/picomatch.ts";
 
 /** What a pattern is relative to. One for `anywhere` matches at any depth. */
 export type Anchor = "server" | "home" | "workspace" | "anywhere";
@@ -30,11 +29,19 @@ export interface Reach {
 const MAX_LENGTH = 1024;
 /** The states of a match are the bits of one integer. */
 const MAX_NAMES = 28;
-/** A name with brackets becomes a regular expression, whose cost grows with each star. */
-const MAX_STARS_WITH_BRACKETS = 3;
 const MAX_STARS = 8;
-const MAX_FILE_NAME = 255;
+const MAX_REMEMBERED = 10_000;
 const BRACKETS = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,64}\]/g;
+const TOKEN = new RegExp(`${BRACKETS.source}|.`, "gsu");
+const CLASSES: Record<string, string> = {
+  alnum: "a-zA-Z0-9",
+  alpha: "a-zA-Z",
+  digit: "0-9",
+  lower: "a-z",
+  space: "\\s",
+  upper: "A-Z",
+  xdigit: "a-fA-F0-9",
+};
 
 /** Whether a name or a path holds a glob's special characters. */
 export const WILDCARD = /[*?[]/;
@@ -44,29 +51,30 @@ export const WILDCARD = /[*?[]/;
  *
  * @throws {RangeError} When it is malformed or too complex, with the reason as its message.
  */
-export function compileGlob(pattern: string): Glob[] {
-  return alternatives(pattern).map((text) => {
-    const [first, ...rest] = (text.includes("\\") ? unescaped(text) : text).split("/");
+export const compileGlob: (pattern: string) => Glob[] = remembered((pattern) =>
+  alternatives(pattern).map((text) => {
+    const parts = (text.includes("\\") ? unescaped(text) : text).split("/");
+    const first = parts[0];
     const anchor: Anchor = first === ""
       ? "server"
       : first === "~"
       ? "home"
-      : first === "**" || (rest.length === 0 && first !== ".")
+      : first === "**" || (parts.length === 1 && first !== ".")
       ? "anywhere"
       : "workspace";
     const names = anchor === "anywhere" ? ["**"] : [];
-    for (const name of anchor === "home" ? rest : [first, ...rest]) {
+    for (const name of anchor === "home" ? parts.slice(1) : parts) {
       if (name === "" || name === "." || (name === "**" && names.at(-1) === "**")) continue;
       if (name !== "..") names.push(checked(name));
       else if (WILDCARD.test(names.pop() ?? "*")) throw new RangeError("its .. leads nowhere");
     }
     // A folder that is named outright stands for its content too.
     const last = names.at(-1) ?? "";
-    if (last !== "**" && (rest.at(-1) === "" || !WILDCARD.test(last))) names.push("**");
+    if (last !== "**" && (parts.at(-1) === "" || !WILDCARD.test(last))) names.push("**");
     if (names.length > MAX_NAMES) throw new RangeError(`it is more than ${MAX_NAMES} folders deep`);
     return { anchor, names };
-  });
-}
+  })
+);
 
 /**
  * The plain globs that a pattern's braces stand for.
@@ -76,6 +84,9 @@ export function compileGlob(pattern: string): Glob[] {
 export function alternatives(pattern: string): string[] {
   if (pattern.length > MAX_LENGTH) throw new RangeError(`it is over ${MAX_LENGTH} characters long`);
   if (!/[{}(]/.test(pattern)) return [pattern];
+  // Nearly always there is one plain list, as in `*.{ts,tsx}`.
+  const list = /^([^{}(]*)\{([^{}(.]*)\}([^{}(]*)$/.exec(pattern);
+  if (list) return list[2].split(",").map((choice) => list[1] + choice + list[3]).filter(Boolean);
   if (/[*+!]\([^()]*\)/.test(pattern)) throw new RangeError("*(), +() and !() are not supported");
   const braced = pattern
     .replace(/@\(([^()]*)\)/g, (_, list: string) => `{${list.replaceAll("|", ",")}}`)
@@ -121,19 +132,50 @@ export function globMatches({ anchor, names }: Glob, path: string[], reach: Reac
   return states >= end || (reach.recursive === true && (!floating || states > 3));
 }
 
-const bracketed = new Map<string, (name: string) => boolean>();
-
 /** Whether one name, taken literally, fits a glob without slashes or braces. */
 export function nameFits(name: string, glob: string): boolean {
   if (!glob.includes("[")) return fits(name, glob);
+  // Web frameworks name folders `[id]`.
   if (name === glob) return true;
-  if (name.length > MAX_FILE_NAME) return false;
-  let test = bracketed.get(glob);
-  if (!test) {
-    const literal = glob.replace(/[()|"]/g, "\\$&");
-    bracketed.set(glob, test = picomatch(literal, { dot: true, posix: true, nonegate: true }));
+  let from = 0;
+  return piecesOf(glob).every((piece) => {
+    piece.lastIndex = from;
+    const found = piece.test(name);
+    from = piece.lastIndex;
+    return found;
+  });
+}
+
+/** What stands between a glob's stars. None of it repeats, so matching never backtracks. */
+const piecesOf = remembered((glob): RegExp[] => {
+  const source = glob.replace(TOKEN, (token) => {
+    if (token.length > 2) return characterClass(token);
+    return token === "*" ? "\0" : token === "?" ? "." : RegExp.escape(token);
+  });
+  try {
+    return `^${source}$`.split("\0").map((piece) => new RegExp(piece, "gsu"));
+  } catch {
+    throw new RangeError("a range in its brackets is out of order");
   }
-  return test(name);
+});
+
+function characterClass(brackets: string): string {
+  const members = brackets.slice(1, -1).replace(/^!/, "^")
+    .replace(/\[:(\w+):\]|[[\]\\]/g, (text, name?: string) => {
+      if (name === undefined) return `\\${text}`;
+      if (Object.hasOwn(CLASSES, name)) return CLASSES[name];
+      throw new RangeError(`${text} is not supported`);
+    });
+  return `[${members}]`;
+}
+
+/** Keeps what `read` gave. A pattern is read when its file is checked, and for each action. */
+export function remembered<T>(read: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    if (known.size === MAX_REMEMBERED) known.clear();
+    return known.getOrInsertComputed(text, read);
+  };
 }
 
 /** Whether a shell could expand `name` to something that fits `glob`. */
@@ -173,10 +215,15 @@ function unescaped(text: string): string {
 }
 
 function checked(name: string): string {
-  if (!WILDCARD.test(name) || name === "**") return name;
-  if (name.replace(BRACKETS, "").includes("[")) throw new RangeError("a [ is never closed");
-  const plain = name.replace(/\*+/g, "*");
-  const limit = name.includes("[") ? MAX_STARS_WITH_BRACKETS : MAX_STARS;
-  if (plain.split("*").length - 1 <= limit) return plain;
-  throw new RangeError(`one of its names has more than ${limit} stars`);
+  if (name === "**" || !WILDCARD.test(name)) return name;
+  if (name.includes("[") && name.replace(BRACKETS, "").includes("[")) {
+    throw new RangeError("a [ is never closed");
+  }
+  const plain = name.includes("**") ? name.replace(/\*+/g, "*") : name;
+  if (plain.split("*").length - 1 > MAX_STARS) {
+    throw new RangeError(`one of its names has more than ${MAX_STARS} stars`);
+  }
+  // Brackets that cannot be read are refused now, and not when a path meets them.
+  if (plain.includes("[")) piecesOf(plain);
+  return plain;
 }

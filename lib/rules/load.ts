@@ -5,7 +5,7 @@ import { projectRoot, readRuleFiles, type RuleFile } from "../store/rule_files.t
 import { type ParsedRule, parseRule, RuleSyntaxError } from "./parse.ts";
 
 /** A rule, and where it came from. */
-export interface Rule extends Omit<ParsedRule, "warnings"> {
+export interface Rule extends ParsedRule {
   /** The file's name inside its rules folder. */
   name: string;
   /** The file's path. */
@@ -40,17 +40,12 @@ export async function rulesIn(files: RuleFile[], context: Context): Promise<Rule
   for (const { name, source, scope, ours, root, text = "", error } of files) {
     try {
       if (error) throw new RuleSyntaxError(1, error);
-      const { warnings, ...parsed } = await parseRule(text, { source, strict: ours });
-      for (const warning of warnings) {
+      const parsed = await parseRule(text, { source, strict: ours });
+      for (const warning of parsed.warnings) {
         problems.push({ source, ...warning, severity: "warning", blocking: false });
       }
-      const rule: Rule = {
-        ...parsed,
-        name,
-        source,
-        scope,
-        root: root ?? (project ??= projectRoot(context)),
-      };
+      const from = root ?? (project ??= projectRoot(context));
+      const rule: Rule = Object.assign(parsed, { name, source, scope, root: from });
       const nearer = scope === "extra" ? undefined : nearest.get(name);
       if (!nearer) nearest.set(name, rule);
       else if (rule.effect === "advise") continue;

@@ -4,7 +4,7 @@
  * @module
  */
 import type { RuleEffect, SelectorCheck, Selectors } from "../../schemas/rules.ts";
-import { alternatives, compileGlob, type Glob, nameFits } from "./glob.ts";
+import { alternatives, compileGlob, type Glob, nameFits, remembered } from "./glob.ts";
 import { isAccess, namesOperation } from "./operations.ts";
 import { type Spelled, Touched, type TouchedPath, touches, withSlashes } from "./touched.ts";
 
@@ -141,13 +141,16 @@ function touchedIn({ paths = [], hosts = [], elevation, cwd }: Situation): Touch
   return new Touched(paths, [...new Set(users)], cwd?.normalize("NFC"));
 }
 
+const rootOf = remembered((root) => withSlashes(root).normalize("NFC"));
+
 function pathsFor(rule: Matchable, touched: Touched, situation: Situation): string[] {
-  const [wanted, unwanted]: Glob[][] = [[], []];
+  const wanted: Glob[] = [];
+  const unwanted: Glob[] = [];
   for (const pattern of rule.paths ?? []) {
     const negated = pattern[0] === "!";
     (negated ? unwanted : wanted).push(...compileGlob(pattern.slice(+negated).normalize("NFC")));
   }
-  const root = rule.root && withSlashes(rule.root).normalize("NFC");
+  const root = rule.root && rootOf(rule.root);
   const cautious = rule.effect !== undefined && rule.effect !== "advise";
   // A path is taken out only when all that it can stand for is.
   const isOut = (path: Spelled) =>

@@ -1,5 +1,7 @@
 /**
  * Understands rule files: ours, and those written for ChatCLI, Claude Code, Cursor and Copilot.
+ * The YAML library, which only unusual frontmatter needs, reads the environment variables
+ * `LOG_TOKENS` and `LOG_STREAM`.
  *
  * @module
  */
@@ -65,7 +67,8 @@ export async function parseRule(text: string, options: ParseRuleOptions = {}): P
   if (!strict && (optIn || /[/\\]\.claude[/\\]/.test(source))) known.delete("tags");
 
   let always = false;
-  for (const [key, entry] of known) {
+  for (const entry of known.values()) {
+    const { key } = entry;
     if (key === "description") rule.description = proseOf(entry) || undefined;
     else if (key === "effect") rule.effect = await choice(entry, RULE_EFFECTS);
     else if (key === "alwaysApply") {
@@ -75,8 +78,8 @@ export async function parseRule(text: string, options: ParseRuleOptions = {}): P
       const values = await valuesOf(entry);
       if (values.length > 0) {
         const into = selector ?? "paths";
-        rule[into] = [...rule[into] ?? [], ...checked(into, values, entry)];
-      } else if (selector) throw new RuleSyntaxError(entry.line, `${entry.key} names nothing`);
+        rule[into] = (rule[into] ?? []).concat(checked(into, values, entry));
+      } else if (selector) throw new RuleSyntaxError(entry.line, `${key} names nothing`);
     }
   }
   if (always) delete rule.paths;
@@ -98,9 +101,11 @@ function knownEntries(
   const known = new Map<string, Entry>();
   for (const entry of entries) {
     const { key: typed, line } = entry;
-    const key = BY_LOWER_CASE.get(typed.toLowerCase().replace(/[-_]/g, ""));
+    const key = KEYS.includes(typed)
+      ? typed
+      : BY_LOWER_CASE.get(typed.toLowerCase().replace(/[-_]/g, ""));
     if (key && known.has(key)) throw new RuleSyntaxError(line, `${typed} is given twice`);
-    if (key) known.set(key, entry);
+    if (key) known.set(key, { key, line, lines: entry.lines });
     else if (!LABELS.test(typed)) {
       const hint = MEANT_AS_PATHS.test(typed) ? "Did you mean paths?" : didYouMean(typed, KEYS);
       if (hint) throw new RuleSyntaxError(line, `unknown key ${typed}. ${hint}`);
@@ -147,7 +152,7 @@ function globsIn(key: keyof Selectors, value: string): number {
   }
   const runTogether = key === "paths" ? /;|\s(\*\*?[./]|~?\/)/ : key === "hosts" ? /[;\s]/ : /;/;
   if (runTogether.test(value)) throw new RangeError("values are separated by commas");
-  if (key === "paths") return compileGlob(value.replace(/^!/, "")).length;
+  if (key === "paths") return compileGlob(value[0] === "!" ? value.slice(1) : value).length;
   if (value[0] === "!") throw new RangeError("only paths can be taken out with !");
   const plain = alternatives(value);
   for (const word of plain.flatMap((text) => text.split(/[\s/]+/))) compileGlob(`/x${word}`);

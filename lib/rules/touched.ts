@@ -29,14 +29,16 @@ export class Touched {
   readonly #all: Spelled[];
   /** Paths that can match a glob without holding its text. */
   readonly #loose: Spelled[] = [];
+  readonly #wild: Spelled[] = [];
   readonly #byTrigram = new Map<string, Spelled[]>();
 
   /** `users` are the accounts whose home `~` may be. `cwd` is where relative paths start. */
   constructor(paths: (string | TouchedPath)[], users: string[], cwd?: string) {
     this.#all = paths.map((path) => spell(typeof path === "string" ? { path } : path, users, cwd));
     for (const path of this.#all) {
-      if (path.wild || path.recursive) {
-        this.#loose.push(path);
+      if (path.wild || path.recursive) this.#loose.push(path);
+      if (path.wild) {
+        this.#wild.push(path);
         continue;
       }
       const text = `/${[...path.below.server, ...path.below.anywhere].flat().join("/")}/` +
@@ -50,17 +52,21 @@ export class Touched {
   }
 
   /** The paths that can match a glob, and some that do not. */
-  candidates({ names }: Glob): Spelled[] {
+  candidates({ anchor, names }: Glob): Spelled[] {
     if (this.#all.length <= 8) return this.#all;
+    // A folder above a glob that floats still holds the glob's first name.
+    const floats = anchor === "anywhere";
+    const others = floats ? this.#wild : this.#loose;
+    const needed = floats && this.#loose.length > this.#wild.length ? names.slice(0, 2) : names;
     let rarest: Spelled[] | undefined;
-    for (const run of `/${names.join("/")}/`.replace(/\[.*\]/, "*").split(/[*?]+/)) {
+    for (const run of `/${needed.join("/")}/`.replace(/\[.*\]/, "*").split(/[*?]+/)) {
       for (let at = 0; at + 3 <= run.length; at++) {
         const holders = this.#byTrigram.get(run.slice(at, at + 3));
-        if (!holders) return this.#loose;
+        if (!holders) return others;
         if (!rarest || holders.length < rarest.length) rarest = holders;
       }
     }
-    return rarest ? rarest.concat(this.#loose) : this.#all;
+    return rarest ? rarest.concat(others) : this.#all;
   }
 
   /** Some of the paths, in the order in which they were given. */

@@ -33,14 +33,16 @@ export interface RuleFile extends Omit<Folder, "dir"> {
 /** Every rule file: the workspace's, nearest first, then the global ones, then the caller's. */
 export function readRuleFiles(context: Context): RuleFile[] {
   const files = new Map<string, RuleFile>();
-  for (const { dir, ...origin } of foldersOf(context)) {
+  for (const { dir, scope, ours, root } of foldersOf(context)) {
     const add = (name: string, source: string, error?: string) => {
       if (files.has(source)) return;
-      files.set(source, { ...origin, name, source, ...(error ? { error } : read(source)) });
+      const { text, error: unread } = error ? { error, text: undefined } : read(source);
+      files.set(source, { name, source, scope, ours, root, text, error: unread });
     };
-    const beside = join(dirname(dir), "RULES.md");
+    const parent = dirname(dir);
     try {
-      if (isGranted(dirname(dir)) && !statOf(dirname(dir))) continue;
+      if (isGranted(parent) && !statOf(parent)) continue;
+      const beside = join(parent, "RULES.md");
       if (isVisibleFolder(dir)) walk(dir, add);
       if (isGranted(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
     } catch (cause) {
@@ -115,7 +117,11 @@ function walk(top: string, add: (name: string, source: string, error?: string) =
 
 function read(source: string): { text?: string; error?: string } {
   try {
-    return { text: readText(source, MAX_RULE_BYTES) ?? "" };
+    // One whole read costs a third of a guarded one, and there may be hundreds of files.
+    const { size } = Deno.statSync(source);
+    const text = size > 0 && size <= MAX_RULE_BYTES ? Deno.readTextFileSync(source) : undefined;
+    const isClean = text !== undefined && !text.includes("\uFFFD") && !text.includes("\0");
+    return { text: isClean ? text : readText(source, MAX_RULE_BYTES) ?? "" };
   } catch (cause) {
     return { error: toFault(cause).message.replace(source, "the file") };
   }

@@ -5,13 +5,21 @@ import { fc } from "../support/deps.ts";
 const finds = (text: string, ...paths: string[]) => deepEqual(findPaths(text), paths, text);
 
 Deno.test("paths are picked out of prose as they are written", () => {
-  finds("Fix Auth/Handler.go, then /etc/nginx/nginx.conf.", "Auth/Handler.go", "/etc/nginx/nginx.conf");
+  finds(
+    "Fix Auth/Handler.go, then /etc/nginx/nginx.conf.",
+    "Auth/Handler.go",
+    "/etc/nginx/nginx.conf",
+  );
   finds("Is it in .env or ./.github/ci.yml? Or ../x/", ".env", "./.github/ci.yml", "../x/");
   finds("It's `~/.ssh/config`, 'a.ts' and “b.ts” (c/d).", "~/.ssh/config", "a.ts", "b.ts", "c/d");
   finds("at run (src/a.ts:12:5) b.py:7: c.go#L3 d.cs(4,2)", "src/a.ts", "b.py", "c.go", "d.cs");
   finds("See [this](docs/a.md), **lib/b.ts** and @src/c.ts", "docs/a.md", "lib/b.ts", "src/c.ts");
   finds("The Dockerfile and src/__init__.py", "Dockerfile", "src/__init__.py");
-  finds("app/(auth)/[id]/page.tsx src/**/*.{ts,tsx}", "app/(auth)/[id]/page.tsx", "src/**/*.{ts,tsx}");
+  finds(
+    "app/(auth)/[id]/page.tsx src/**/*.{ts,tsx}",
+    "app/(auth)/[id]/page.tsx",
+    "src/**/*.{ts,tsx}",
+  );
   finds(String.raw`C:\w\a.go:3 and src\new\b.go`, String.raw`C:\w\a.go`, String.raw`src\new\b.go`);
   finds('Open "/srv/My App/a.yml" or /srv/b\\ c/d', "/srv/My App/a.yml", "/srv/b c/d");
   finds("file:///srv/a%20b.txt", "/srv/a b.txt");
@@ -24,7 +32,9 @@ Deno.test("paths are picked out of commands", () => {
 });
 
 Deno.test("what only looks like a path is left", () =>
-  finds("e.g. v1.2.3 and/or 3/4 on 2026/01/02, i.e. https://a.example/b.go or ann@example.com... Yes."));
+  finds(
+    "e.g. v1.2.3 and/or 3/4 on 2026/01/02, i.e. https://a.example/b.go or ann@example.com... Yes.",
+  ));
 
 Deno.test("tool calls give their arguments, and not the hook's own fields or the output", () => {
   const call = {
@@ -39,7 +49,9 @@ Deno.test("tool calls give their arguments, and not the hook's own fields or the
 });
 
 Deno.test("a path comes through any wrapping unchanged", () => {
-  const path = fc.stringMatching(/^(\/|\.\/|~\/|\.)?[A-Za-z][\w-]{1,6}\/[A-Zé][\w-]{0,6}\.[a-z]{1,3}$/);
+  const path = fc.stringMatching(
+    /^(\/|\.\/|~\/|\.)?[A-Za-z][\w-]{1,6}\/[A-Zé][\w-]{0,6}\.[a-z]{1,3}$/,
+  );
   const wrapping = fc.constantFrom("%", "`%`", '"%"', "'%'", "(%).", "%:12", "<%>", "[%],", "%?!");
   fc.assert(
     fc.property(path, wrapping, (path, how) => finds(`So ${how.replace("%", path)} it is`, path)),

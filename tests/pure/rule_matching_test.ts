@@ -1,5 +1,6 @@
 import { deepEqual, equal, throws } from "node:assert/strict";
-import { picomatch } from "../../lib/deps/picomatch.ts";
+// @ts-types="npm:@types/picomatch@4.0.3"
+import picomatch from "npm:picomatch@4.0.7";
 import { type Matchable, matchRules, type Situation } from "../../lib/rules/match.ts";
 import { fc } from "../support/deps.ts";
 
@@ -76,7 +77,10 @@ Deno.test("local paths meet the workspace's patterns, and not the server's", () 
 });
 
 Deno.test("~ is the home of the account that logs in", () => {
-  const as = (username: string) => ({ paths: ["~/app/a"], hosts: [{ name: "a", tags: [], username }] });
+  const as = (username: string) => ({
+    paths: ["~/app/a"],
+    hosts: [{ name: "a", tags: [], username }],
+  });
   equal(applies({ paths: ["/home/ann/app/**"] }, as("ann")), true);
   equal(applies({ paths: ["/home/ann/app/**"] }, as("bob")), false);
   equal(applies({ paths: ["/root/**"] }, { ...as("bob"), elevation: "sudo" }), true);
@@ -123,17 +127,33 @@ Deno.test("commands names a program that is run, and words that follow it", () =
 });
 
 Deno.test("pathological globs are refused, and long paths are no trouble", () => {
-  for (const pattern of ["{a,b}".repeat(40), "*a".repeat(30), "+(a|aa)+b", "a/".repeat(40), "{1..999}"]) {
+  for (
+    const pattern of ["{a,b}".repeat(40), "*a".repeat(30), "+(a|aa)+b", "a/".repeat(40), "{1..999}"]
+  ) {
     throws(() => applies({ paths: [pattern] }, {}), RangeError, pattern);
   }
   const paths = ["a".repeat(30_000), "a/".repeat(10_000)];
-  equal(applies({ paths: ["*a*a*a*a*a*a*b", "*[a]*[a]*b", "**/a/".repeat(12) + "b"] }, { paths }), false);
+  equal(
+    applies({ paths: ["*a*a*a*a*a*a*b", "*[a]*[a]*b", "**/a/".repeat(12) + "b"] }, { paths }),
+    false,
+  );
 });
 
 const joined = (names: string[]) =>
   fc.array(fc.constantFrom(...names), { minLength: 1, maxLength: 4 }).map((all) => all.join("/"));
 const somePath = joined(["abc", "abd", ".abc", "c.go", "b"]);
-const someGlob = joined(["abc", "ab?", "*", "**", "*.go", "a*c", "{b,abd}", "ab[cx]"]);
+const someGlob = joined([
+  "abc",
+  "ab?",
+  "*",
+  "**",
+  "*.go",
+  "a*c",
+  "{b,abd}",
+  "ab[cx]",
+  "*[^c]",
+  "[[:lower:]]*[b-c]*",
+]);
 
 Deno.test("name by name gives what picomatch gives for the whole pattern", () =>
   fc.assert(
@@ -150,11 +170,12 @@ Deno.test("the index of many paths loses no match", () => {
   const many = fc.uniqueArray(led(somePath), { minLength: 9, maxLength: 20 });
   const hosts = [{ name: "a", tags: [], username: "root" }];
   fc.assert(
-    fc.property(led(someGlob), many, (glob, paths) => {
+    fc.property(led(someGlob), many, fc.boolean(), (glob, paths, recursive) => {
+      const uses = paths.map((path, at) => ({ path, recursive: recursive && at % 2 === 0 }));
       const rule = { paths: [glob], root: "/abc" };
       const place = { hosts, cwd: "/abc/b" };
-      const oneByOne = paths.filter((path) => applies(rule, { ...place, paths: [path] }));
-      deepEqual(matchRules([rule], { ...place, paths })[0]?.matched ?? [], oneByOne);
+      const oneByOne = paths.filter((_, at) => applies(rule, { ...place, paths: [uses[at]] }));
+      deepEqual(matchRules([rule], { ...place, paths: uses })[0]?.matched ?? [], oneByOne);
     }),
     { seed: 5, numRuns: 500 },
   );

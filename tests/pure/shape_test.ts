@@ -9,12 +9,19 @@ const ROWS = [
   { name: "c=~" },
   { name: "d", ms: 9, tags: [] },
 ];
-const shaped = (document: object, options: ShapeOptions) => JSON.parse(shaper(options)(document).text);
+const shaped = (document: object, options: ShapeOptions) =>
+  JSON.parse(shaper(options)(document).text);
 const names = (options: ShapeOptions) =>
   shaped(ROWS, options).map(({ name }: { name: string }) => name[0]).join("");
 
 Deno.test("filters compare as text, and a missing field never matches", () => {
-  const kept = { "ms=9": "ad", "ms==9": "ad", "ms != 9": "b", "key.status~ew": "ba", "tags=eu": "a" };
+  const kept = {
+    "ms=9": "ad",
+    "ms==9": "ad",
+    "ms != 9": "b",
+    "key.status~ew": "ba",
+    "tags=eu": "a",
+  };
   for (const [filter, rows] of Object.entries(kept)) equal(names({ filter: [filter] }), rows);
   equal(names({ filter: ["name=c=~"] }), "c");
   equal(names({ filter: ["ms=9", "tags!=web"] }), "d");
@@ -44,7 +51,11 @@ Deno.test("a single document is one row, and keeps its path rules", () => {
   const { agent_shape, ...cut } = shaped(result, { truncate_content: 2 });
   deepEqual(cut, { stdout: "😀😀", truncated_stdout: true, stdout_base64: "", rules });
   equal(agent_shape.content_truncated, true);
-  deepEqual(Object.keys(shaped(result, { select: ["stdout"] })), ["stdout", "rules", "agent_shape"]);
+  deepEqual(Object.keys(shaped(result, { select: ["stdout"] })), [
+    "stdout",
+    "rules",
+    "agent_shape",
+  ]);
   equal(shaped(result, { filter: ["stdout=x"] }).agent_shape.dropped, 1);
 });
 
@@ -71,7 +82,10 @@ Deno.test("bad options are refused before there is a document", () => {
 });
 
 Deno.test("no document exceeds the byte cap, or is cut without saying so", () => {
-  const value = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.string({ unit: "binary", size: "medium" }));
+  const value = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.string({ unit: "binary", size: "medium" }),
+  );
   const fields = fc.dictionary(fc.string(), value);
   const rows = fc.array(fields);
   const batch = fc.tuple(fields, rows).map(([head, results]) => ({ ...head, results }));
@@ -81,7 +95,10 @@ Deno.test("no document exceeds the byte cap, or is cut without saying so", () =>
       const { text, warnings } = shaper({ max_output_bytes })(document);
       ok(utf8(text).length <= max_output_bytes);
       const isWhole = text === shaper({})(document).text;
-      equal(warnings.length > 0 || JSON.parse(text).agent_shape?.output_truncated === true, !isWhole);
+      equal(
+        warnings.length > 0 || JSON.parse(text).agent_shape?.output_truncated === true,
+        !isWhole,
+      );
     }),
     { seed: 7, numRuns: 300 },
   );

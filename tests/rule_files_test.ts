@@ -1,8 +1,8 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
-import { stringify } from "../../lib/deps/yaml.ts";
-import { parseRule, RuleSyntaxError } from "../../lib/rules/parse.ts";
-import { STARTER_RULES } from "../../rules/starter_rules.ts";
-import { fc } from "../support/deps.ts";
+import { stringify } from "../lib/deps/yaml.ts";
+import { parseRule, RuleSyntaxError } from "../lib/rules/parse.ts";
+import { STARTER_RULES } from "../rules/starter_rules.ts";
+import { fc } from "./support/deps.ts";
 
 const file = (frontmatter: string) => `---\n${frontmatter}\n---\nBe careful.\n`;
 
@@ -31,22 +31,34 @@ Deno.test("a list of paths is read however it is written and saved", async () =>
   ];
   for (const text of forms.flatMap((form) => savings.map((save) => save(file(form))))) {
     const { paths, body, manual } = await parseRule(text);
-    deepEqual([paths, body, manual], [["*.go", "src/**/*.{ts,tsx}"], "Be careful.", undefined], text);
+    deepEqual(
+      [paths, body, manual],
+      [["*.go", "src/**/*.{ts,tsx}"], "Be careful.", undefined],
+      text,
+    );
   }
 });
 
 Deno.test("whatever a YAML writer makes of a list is read back", () => {
-  const name = fc.string({ unit: fc.constantFrom(..."ab*.#:-'\"&@ é"), minLength: 1, maxLength: 6 });
+  const name = fc.string({
+    unit: fc.constantFrom(..."ab*.#:-'\"&@ é"),
+    minLength: 1,
+    maxLength: 6,
+  });
   const pattern = name.map((text) => `${text.trim()}x`).filter((text) => !/ \*/.test(text));
   const style = fc.record({
     collectionStyle: fc.constantFrom("block" as const, "flow" as const),
     defaultStringType: fc.constantFrom("PLAIN" as const, "QUOTE_DOUBLE" as const),
   });
   return fc.assert(
-    fc.asyncProperty(fc.array(pattern, { minLength: 1, maxLength: 3 }), style, async (paths, how) => {
-      const list = stringify(paths, how).trimEnd().replace(/^/gm, "  ");
-      deepEqual((await parseRule(file(`paths:\n${list}`))).paths, paths);
-    }),
+    fc.asyncProperty(
+      fc.array(pattern, { minLength: 1, maxLength: 3 }),
+      style,
+      async (paths, how) => {
+        const list = stringify(paths, how).trimEnd().replace(/^/gm, "  ");
+        deepEqual((await parseRule(file(`paths:\n${list}`))).paths, paths);
+      },
+    ),
     { seed: 5, numRuns: 500 },
   );
 });
