@@ -57,10 +57,9 @@ function __ssh_cli_complete
     set -l answer (printf %s (commandline -cp | string collect) |
         ssh-cli completions fish --candidates 2>/dev/null)
     switch "$answer[1]"
-        case files
-            __fish_complete_path (commandline -ct)
-        case folders
-            __fish_complete_directories (commandline -ct)
+        case files folders
+            # A command that has no completions of its own gets file names.
+            complete -C "__ssh_cli_files "(commandline -ct)
         case words
             string join -- \\n $answer[2..]
     end
