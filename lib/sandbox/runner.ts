@@ -4,7 +4,7 @@ import type { Procedures } from "../ssh/procedures.ts";
 import type { Route } from "../ssh/route.ts";
 import type { ServeHooks, ServiceRequest } from "../ssh/service.ts";
 import { Channel, type Hooks, type Invoke } from "./channel.ts";
-import { type Reach, startSandbox } from "./sandbox.ts";
+import { beside, type Reach, startSandbox } from "./sandbox.ts";
 
 /** A connection to one host. */
 export interface Session extends AsyncDisposable {
@@ -34,7 +34,7 @@ export class Runner implements AsyncDisposable {
 
   /** Runs the network side in a Worker that can touch nothing but `reach`. */
   static sandboxed(reach: Reach, hooks: ServeHooks): Runner {
-    const worker = startSandbox(new URL("./worker.ts", import.meta.url), reach);
+    const worker = startSandbox(beside(import.meta.url, "./worker"), reach);
     const channel = new Channel(worker);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -8,6 +8,11 @@ export interface Reach {
   sockets: string[];
 }
 
+/** A module's URL from another's. Source files end in `.ts`, and bundled or packed ones in `.js`. */
+export function beside(base: string, path: string): URL {
+  return new URL(path + new URL(base).pathname.slice(-3), base);
+}
+
 /** Starts a module in a Worker that has `reach` and no other permission. */
 export function startSandbox(module: URL, { net, sockets }: Reach): Worker {
   // Deno counts connecting to a Unix socket as reading and writing it, too.

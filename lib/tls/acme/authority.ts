@@ -2,7 +2,7 @@
 import type { Context } from "../../context.ts";
 import { Fault } from "../../fault.ts";
 import { Channel } from "../../sandbox/channel.ts";
-import { startSandbox } from "../../sandbox/sandbox.ts";
+import { beside, startSandbox } from "../../sandbox/sandbox.ts";
 import type { AcmeRequest, Credentials, STEPS } from "./service.ts";
 
 /** What every call to an authority accepts. */
@@ -31,7 +31,7 @@ export async function ask<Step extends keyof typeof STEPS>(
 async function sandboxed(request: AcmeRequest, signal: AbortSignal): Promise<unknown> {
   const { hostname, port } = new URL(request.credentials.directory);
   const reach = { net: [`${hostname}:${port || 443}`], sockets: [] };
-  const worker = startSandbox(new URL("./acme_worker.ts", import.meta.url), reach);
+  const worker = startSandbox(beside(import.meta.url, "./acme_worker"), reach);
   const channel = new Channel(worker);
   worker.onerror = (event) => {
     event.preventDefault();

@@ -1,0 +1,89 @@
+/** Bundles the command. It then starts in half the time, and needs no checkout and no network. */
+import { basename, join } from "node:path";
+import { Fault } from "../../lib/fault.ts";
+import { beside } from "../../lib/sandbox/sandbox.ts";
+
+/** The files that run in Workers, each of which is an entry of its own. */
+export const WORKERS = { worker: "lib/sandbox/worker", acme_worker: "lib/tls/acme/acme_worker" };
+
+/** Native addons. ssh2 works without its two, and the keyring's is copied only on request. */
+const EXTERNAL = ["*.node", "*.wasi.cjs", "@napi-rs/keyring-*"];
+
+/** The bundler's `require` loads `node:module` at every start, which costs as much as Deno does. */
+const EAGER_REQUIRE =
+  /import\{createRequire as (\w+)\} ?from ?"node:module";var ([\w$]+)=\1\(import\.meta\.url\);/;
+const LAZY_REQUIRE = `var $2=(id)=>{
+const load=process.getBuiltinModule,found=load(id);if(found)return found;
+if(id.includes("keyring"))return load("node:module").createRequire(import.meta.url)(id);
+throw new Error("Cannot find module "+id)};`;
+
+/** Writes `main.js`, a file for each Worker, and their chunks, into a new folder. */
+export async function build(out: string, { keyring = false } = {}): Promise<void> {
+  const stubs = await Deno.makeTempDir({ prefix: "ssh-cli-build-" });
+  try {
+    const entries = Object.entries({
+      main: `import { main } from ${source("cli/main")};
+globalThis.SSH_CLI_COMMIT = ${JSON.stringify(await commit())};
+main(Deno.args).then(Deno.exit);`,
+      ...Object.fromEntries(
+        Object.entries(WORKERS).map(([name, path]) => [name, `import ${source(path)};`]),
+      ),
+    }).map(([name, text]) => {
+      Deno.writeTextFileSync(join(stubs, `${name}.js`), text);
+      return join(stubs, `${name}.js`);
+    });
+    const external = EXTERNAL.map((pattern) => `--external=${pattern}`);
+    await deno([
+      "bundle",
+      "--quiet",
+      "--minify",
+      "--code-splitting",
+      ...external,
+      "--outdir",
+      out,
+      ...entries,
+    ]);
+  } finally {
+    await Deno.remove(stubs, { recursive: true });
+  }
+  for (const { name } of Deno.readDirSync(out)) {
+    const text = Deno.readTextFileSync(join(out, name));
+    Deno.writeTextFileSync(join(out, name), text.replace(EAGER_REQUIRE, LAZY_REQUIRE));
+  }
+  if (keyring) await copyKeyringAddon(out);
+}
+
+/** Runs Deno itself, and gives what it printed. */
+export async function deno(args: string[]): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  const decoder = new TextDecoder();
+  if (success) return decoder.decode(stdout);
+  throw new Fault("operation_failed", `deno ${args[0]} failed:\n${decoder.decode(stderr).trim()}`);
+}
+
+/** One of the project's modules, as a quoted URL. */
+function source(path: string): string {
+  return JSON.stringify(beside(import.meta.url, `../../${path}`));
+}
+
+async function commit(): Promise<string> {
+  const cwd = import.meta.dirname;
+  if (cwd === undefined || cwd.includes("node_modules")) return "release";
+  try {
+    const { success, stdout } = await new Deno.Command("git", {
+      args: ["rev-parse", "--short", "HEAD"],
+      cwd,
+    }).output();
+    return success ? new TextDecoder().decode(stdout).trim() : "release";
+  } catch {
+    return "release";
+  }
+}
+
+async function copyKeyringAddon(out: string): Promise<void> {
+  const probe = `await import(${source("lib/deps/keyring")});
+const { _cache } = (await import("node:module")).default;
+console.log(Object.keys(_cache).find((path) => path.endsWith(".node")));`;
+  const addon = (await deno(["eval", "--quiet", probe])).trim();
+  await Deno.copyFile(addon, join(out, basename(addon)));
+}
