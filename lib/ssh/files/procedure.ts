@@ -1,3 +1,25 @@
-export function procedure(_link: unknown, _request: unknown, _hooks: unknown): Promise<void> {
-  return Promise.resolve();
+/** The network side of `scp` and `sftp`. */
+import type { FileHooks, FilesRequest, FilesResult } from "../../transfer/messages.ts";
+import type { Link } from "../link.ts";
+import { copy } from "./copy.ts";
+import { manage, sweep } from "./manage.ts";
+import { Watch } from "./watch.ts";
+
+/** Does one request. It fails when the server is silent for `idle_ms`, however long it takes. */
+export async function procedure(
+  link: Link,
+  request: FilesRequest,
+  hooks: FileHooks,
+  signal: AbortSignal,
+): Promise<FilesResult> {
+  using watch = new Watch(link, request.idle_ms, signal);
+  switch (request.op) {
+    case "upload":
+    case "download":
+      return await copy(watch, request, hooks);
+    case "sweep":
+      return await sweep(watch, request.paths);
+    default:
+      return await manage(watch, request);
+  }
 }

@@ -1,0 +1,61 @@
+/** What the `scp` and `sftp` transfer commands share. */
+import * as z from "../../lib/deps/zod.ts";
+import { isFleet } from "../../lib/hosts/select.ts";
+import { batchFault } from "../../lib/run/documents.ts";
+import type { Selection } from "../../lib/run/input.ts";
+import type { TransferResult } from "../../lib/transfer/documents.ts";
+import type { Definition } from "../command.ts";
+import { flag, toggle } from "../flags.ts";
+import { transferText } from "../render/transfers.ts";
+import { CONNECTION, FLEET, GATE, OPTIONAL_VPS, TIMEOUT } from "./remote_flags.ts";
+
+/** For every command that waits on an SFTP server. */
+export const IDLE = {
+  timeout: flag(TIMEOUT, "The limit for logging in, and then for the server's silence", {
+    value: "MS",
+  }),
+};
+
+const SHARED = {
+  resume: toggle("Keep what a failure leaves of a large file, and continue from it"),
+  skip_unchanged: toggle("Leave alone files whose size, time and mode are the same"),
+  scp_file_concurrency: flag(z.int().min(1).max(64).optional(), "How many files at once on a host"),
+  ...FLEET,
+  ...CONNECTION,
+  ...IDLE,
+  ...GATE,
+};
+
+export const UPLOAD = {
+  vps: OPTIONAL_VPS,
+  local: flag(z.array(z.string()), "What to send", { value: "FILE" }),
+  remote: flag(z.string(), "Where it goes on the server; a folder for several files"),
+  ...SHARED,
+};
+
+export const DOWNLOAD = {
+  vps: OPTIONAL_VPS,
+  remote: flag(z.array(z.string()), "What to fetch"),
+  local: flag(z.string(), "Where it goes; a folder for several files", { value: "FILE" }),
+  ...SHARED,
+};
+
+/** A fleet has no host's name in front, so the word that was taken for one is the first source. */
+export function withSources<Key extends string, Input extends Selection & Record<Key, string[]>>(
+  input: Input,
+  key: Key,
+): Input {
+  if (input.vps === undefined || !isFleet(input)) return input;
+  return { ...input, vps: undefined, [key]: [input.vps, ...input[key]] };
+}
+
+/** How a transfer's result is named, shown and judged. */
+export function transferResult(
+  tool: "scp" | "sftp",
+): Pick<Definition<z.ZodObject, TransferResult<"scp" | "sftp">>, "output" | "text" | "failure"> {
+  return {
+    output: [`${tool}-transfer`, `${tool}-batch`],
+    text: transferText,
+    failure: (output) => "results" in output ? batchFault(output) : undefined,
+  };
+}

@@ -1,0 +1,83 @@
+/** Keeps many things under way at once, within a limit. */
+import { KIB, MIB } from "../../bytes.ts";
+
+/** A limit on the weight of what is under way, served first come, first served. */
+export class Budget {
+  #used = 0;
+  readonly #queue: { weight: number; admit(): void }[] = [];
+
+  constructor(protected limit: number) {}
+
+  /** Waits for room. Something heavier than the limit goes alone. */
+  take(weight: number): Promise<void> {
+    return new Promise((admit) => {
+      this.#queue.push({ weight, admit });
+      this.#admit();
+    });
+  }
+
+  /** Gives back what was taken `heldMs` ago. */
+  release(weight: number, _heldMs: number): void {
+    this.#used -= weight;
+    this.#admit();
+  }
+
+  #admit(): void {
+    for (let next; (next = this.#queue[0]);) {
+      if (this.#used > 0 && this.#used + next.weight > this.limit) return;
+      this.#used += next.weight;
+      this.#queue.shift()!.admit();
+    }
+  }
+}
+
+/**
+ * A budget of bytes in flight that grows while answers are prompt. On a slow link a long queue
+ * would hold up keepalives and the clean-up after a cancel.
+ */
+export class Window extends Budget {
+  constructor(private readonly most: number) {
+    super(Math.min(most, 4 * MIB));
+  }
+
+  override release(weight: number, heldMs: number): void {
+    if (heldMs < 1000) this.limit = Math.min(this.most, this.limit + 3 * weight);
+    else if (heldMs > 2000) this.limit = Math.max(512 * KIB, this.limit - weight);
+    super.release(weight, heldMs);
+  }
+}
+
+/** Waits for room, and then starts `work` without waiting for its end. */
+export type Start = (weight: number, work: () => Promise<unknown>) => Promise<void>;
+
+/**
+ * Runs `body`, and waits for all that it started. After the first failure, or `stop`, nothing more
+ * starts, and that cause is thrown.
+ */
+export async function together(
+  budget: Budget,
+  stop: AbortSignal,
+  body: (start: Start) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  const ended = Promise.withResolvers<void>();
+  let running = 1;
+  const fail = (cause: unknown) => void (failures.length === 0 && failures.push(cause));
+  const end = () => --running === 0 && ended.resolve();
+  body(async (weight, work) => {
+    await budget.take(weight);
+    if (stop.aborted) fail(stop.reason);
+    if (failures.length > 0) {
+      budget.release(weight, NaN);
+      throw failures[0];
+    }
+    const begun = performance.now();
+    running++;
+    work().then(undefined, fail).then(() => {
+      budget.release(weight, performance.now() - begun);
+      end();
+    });
+  }).catch(fail).then(end);
+  await ended.promise;
+  if (failures.length > 0) throw failures[0];
+}

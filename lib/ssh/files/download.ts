@@ -1,0 +1,114 @@
+/** Fetches one file over SFTP. The main thread holds the temporary file, and renames it. */
+import { give } from "../../sandbox/channel.ts";
+import { changed } from "../../transfer/faults.ts";
+import type { Destinations, Target } from "../../transfer/messages.ts";
+import { type Tally, tallyOf } from "../../transfer/tally.ts";
+import { together } from "./budget.ts";
+import { cutShort } from "./faults.ts";
+import type { Job } from "./job.ts";
+import type { Attributes } from "./packets.ts";
+import { bytesIn, matchingBlocks, missingPieces } from "./resume.ts";
+import { type Handle, PIECE_BYTES, type Sftp } from "./sftp.ts";
+
+/** A remote file that is being read into a local one. */
+interface Flow {
+  job: Job<Destinations>;
+  sftp: Sftp;
+  handle: Handle;
+  id: number;
+}
+
+/** `listed` is what the server said of the file before it was opened. */
+export async function downloadFile(
+  job: Job<Destinations>,
+  sftp: Sftp,
+  remote: string,
+  listed: Attributes,
+  target: Target,
+): Promise<Tally> {
+  const expected = listed.size ?? 0;
+  job.advance(0, expected);
+  const begun = await job.local.begin(target, listed);
+  if (!begun) {
+    job.advance(expected);
+    return tallyOf({ unchanged: 1 });
+  }
+  const { id, have } = begun;
+  let handle: Handle | undefined;
+  try {
+    handle = await sftp.open(remote, "read");
+    const flow = { job, sftp, handle, id };
+    const kept = have > 0 ? await matchingBlocks(job, { id, remote, length: have }) : [];
+    job.advance(bytesIn(kept));
+    let size = expected;
+    const [opened] = await Promise.all([
+      sftp.fstat(handle),
+      together(job.window, job.watch.stop, async (start) => {
+        for (const [offset, length] of missingPieces(expected, kept)) {
+          if (offset >= size) break;
+          await start(length, async () => {
+            const count = await fetchSpan(flow, offset, length);
+            if (count < length) size = Math.min(size, offset + count);
+          });
+        }
+      }),
+    ]);
+    // Files under /proc claim to be empty, and a file may have grown since it was listed.
+    if (size === expected) size = await fetchRest(flow, size, opened.size || Infinity);
+    // Files under /sys claim a whole page.
+    if (size < (opened.size ?? 0) && !remote.startsWith("/sys/")) {
+      throw cutShort(remote, size, opened.size!);
+    }
+    if (size > PIECE_BYTES && isRewritten(opened, await sftp.fstat(handle))) throw changed(remote);
+    job.watch.stop.throwIfAborted();
+    const facts = await job.local.commit(id, { ...opened, size });
+    return tallyOf({ files: 1, bytes: size, resumed_bytes: bytesIn(kept), ...facts });
+  } catch (cause) {
+    await job.local.discard(id);
+    throw cause;
+  } finally {
+    if (handle) sftp.close(handle).catch(() => {});
+  }
+}
+
+/** A log that only grew is still good up to the size that it had. */
+function isRewritten(before: Attributes, after: Attributes): boolean {
+  return Boolean(before.size) && after.mtime !== before.mtime && after.size! <= before.size!;
+}
+
+/** Reads on from `offset` to `end` or the end of the file, and gives where it stopped. */
+async function fetchRest(flow: Flow, offset: number, end: number): Promise<number> {
+  while (offset < end) {
+    const length = Math.min(flow.sftp.limits.read, end - offset);
+    const count = await fetchSpan(flow, offset, length);
+    flow.job.advance(0, count);
+    offset += count;
+    if (count < length) break;
+  }
+  return offset;
+}
+
+/** Gives how many bytes there were, which is fewer than `length` only at the end of the file. */
+async function fetchSpan(flow: Flow, offset: number, length: number): Promise<number> {
+  const { job, sftp, handle, id } = flow;
+  if (length > sftp.limits.read) {
+    const half = Math.ceil(length / 2);
+    const [front, back] = await Promise.all([
+      fetchSpan(flow, offset, half),
+      fetchSpan(flow, offset + half, length - half),
+    ]);
+    return front < half ? front : front + back;
+  }
+  let count = 0;
+  while (count < length) {
+    job.watch.stop.throwIfAborted();
+    const bytes = (await sftp.read(handle, offset + count, length - count))
+      ?.subarray(0, length - count);
+    const received = bytes?.length;
+    if (!received) break;
+    await job.local.write(id, offset + count, give(bytes));
+    count += received;
+    job.advance(received);
+  }
+  return count;
+}

@@ -1,0 +1,125 @@
+/**
+ * Requests and replies on one SFTP channel.
+ *
+ * ssh2's SFTP client is not used. It cannot send before the server's version has come, takes a
+ * packet for each request, mangles names that are not UTF-8, and never answers a request that is
+ * made after its channel has closed.
+ */
+import type { Buffer } from "node:buffer";
+import { Fault } from "../../fault.ts";
+import { printable, type Reader, reader } from "../connect/wire.ts";
+import type { BulkChannel } from "./channel.ts";
+import { type Field, message, splitter, TYPE } from "./packets.ts";
+import type { Watch } from "./watch.ts";
+
+/** The statuses that callers tell apart. */
+export const STATUS = { ok: 0, end: 1, missing: 2, denied: 3, unsupported: 8 } as const;
+
+/** A server's no to one request. */
+export class Refusal extends Error {
+  constructor(readonly status: number, words: string) {
+    super(printable(words) || `status ${status}`);
+  }
+}
+
+/** The reply that a request expects. */
+export interface Expected<T> {
+  type: number;
+  read(fields: Reader): T;
+  /** A status that is an answer too, and gives `undefined`. */
+  or?: number;
+}
+
+interface Waiter extends Expected<unknown> {
+  resolve(value: unknown): void;
+  reject(cause: unknown): void;
+}
+
+/** Any number of requests may be under way. Each is settled, whatever becomes of the channel. */
+export class Exchange implements Disposable {
+  /** Whether the server speaks SFTP. Requests need not wait for it. */
+  readonly started: Promise<boolean>;
+  /** The extensions that the server named, once it has started. */
+  readonly extensions = new Set<string>();
+  readonly #started = Promise.withResolvers<boolean>();
+  readonly #waiting = new Map<number, Waiter>();
+  #greeted = false;
+  #lastId = 0;
+  #broken?: unknown;
+
+  constructor(readonly channel: BulkChannel, private readonly watch: Watch) {
+    this.started = this.#started.promise;
+    const { name } = watch.link;
+    const split = splitter((body) => this.#receive(body));
+    channel.onData = (chunk) => {
+      channel.release(chunk.length);
+      try {
+        if (!this.#broken) split(chunk);
+      } catch {
+        this.#break(new Fault("protocol_mismatch", `${name} sent a malformed SFTP message`));
+      }
+    };
+    channel.closed.then(() =>
+      this.#break(new Fault("channel_failed", `the SFTP session with ${name} ended early`))
+    );
+    channel.write(message(TYPE.init, [3]));
+  }
+
+  /** Sends a request, with `data` as its last bytes. Rejects with a {@linkcode Refusal} or a fault. */
+  ask<T>(type: number, fields: Field[], expected: Expected<T>, data?: Uint8Array): Promise<T> {
+    if (this.#broken) return Promise.reject(this.#broken);
+    const id = this.#lastId = (this.#lastId + 1) >>> 0;
+    this.channel.write(message(type, [id, ...fields], data?.length));
+    if (data) this.channel.write(data);
+    return new Promise((resolve, reject) => {
+      const { type, read, or } = expected;
+      this.#waiting.set(id, { type, read, or, resolve, reject });
+    });
+  }
+
+  [Symbol.dispose](): void {
+    this.channel[Symbol.dispose]();
+  }
+
+  #receive(body: Buffer): void {
+    const fields = reader(body, 1);
+    const id = fields.uint32();
+    if (!this.#greeted) return this.#greet(body, fields);
+    const waiter = this.#waiting.get(id);
+    if (!waiter) throw new RangeError("a reply to no request");
+    if (body[0] === TYPE.status) {
+      const status = fields.uint32();
+      if (status === waiter.or) waiter.resolve(undefined);
+      else waiter.reject(new Refusal(status, body.length > 9 ? fields.text() : ""));
+    } else if (body[0] === waiter.type) waiter.resolve(waiter.read(fields));
+    else throw new RangeError("a reply of the wrong type");
+    this.#waiting.delete(id);
+  }
+
+  #greet(body: Buffer, fields: Reader): void {
+    if (body[0] !== TYPE.version) throw new RangeError("no version");
+    for (let at = 5; at < body.length;) {
+      const [name, version] = [fields.bytes(), fields.bytes()];
+      this.extensions.add(name.toString());
+      at += 8 + name.length + version.length;
+    }
+    this.#greeted = true;
+    this.#started.resolve(true);
+  }
+
+  #break(fault: Fault): void {
+    const { dead, link } = this.watch;
+    this.#broken ??= dead.reason ?? (this.#greeted ? fault : noSftp(link.name));
+    for (const { reject } of this.#waiting.values()) reject(this.#broken);
+    this.#waiting.clear();
+    this.#started.resolve(false);
+    this.channel[Symbol.dispose]();
+  }
+}
+
+function noSftp(host: string): Fault {
+  return new Fault("operation_failed", `${host} has no SFTP, or its shell prints text at login`, {
+    suggestion: "Enable the sftp subsystem there, or copy single files with `ssh-cli scp`.",
+    details: { dispatched: false },
+  });
+}

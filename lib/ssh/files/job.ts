@@ -1,0 +1,54 @@
+/** What the files of one transfer on one connection share. */
+import { batched } from "../../transfer/batching.ts";
+import type { CopyRequest, FileHooks, LocalFiles } from "../../transfer/messages.ts";
+import { Budget, Window } from "./budget.ts";
+import type { Watch } from "./watch.ts";
+
+const REPORT_MS = 50;
+
+/** The state of a transfer. `Local` is its side of the local disk. */
+export class Job<Local extends LocalFiles> {
+  readonly local: Local;
+  /** Bounds the file data that is in flight. */
+  readonly window: Budget;
+  /** Temporary files that may exist on the server. */
+  readonly temporary = new Set<string>();
+  /** Those of them that are kept for `resume`. */
+  readonly partials = new Set<string>();
+  /** Whether anything was sent that can change the server. */
+  dispatched = false;
+  #done = 0;
+  #found = 0;
+  #reported = -Infinity;
+
+  constructor(readonly watch: Watch, readonly request: CopyRequest, readonly hooks: FileHooks) {
+    this.local = batched<Local>((calls) => watch.excusing(Promise.resolve(hooks.local!(calls))));
+    this.window = new Window(request.in_flight);
+  }
+
+  /** Counts bytes that are dealt with, and bytes that were found to need it. */
+  advance(done: number, found = 0): void {
+    this.#done += done;
+    this.#found += found;
+    if (performance.now() - this.#reported >= REPORT_MS) this.report();
+  }
+
+  /** Passes on what was counted since the last time. */
+  report(): void {
+    this.hooks.progress?.(this.#done, this.#found);
+    [this.#done, this.#found, this.#reported] = [0, 0, performance.now()];
+  }
+}
+
+/**
+ * The budget for the files of a tree, and each one's weight in it: many small files go at once,
+ * but only a few large ones, so that an interruption wastes little.
+ */
+export function treeBudget(
+  { in_flight, files_at_once = Infinity }: CopyRequest,
+  handles: number,
+): { budget: Budget; weigh(size: number): number } {
+  const atOnce = Math.max(1, Math.min(files_at_once, handles - 19, 1000, in_flight >> 14));
+  const weigh = (size: number) => Math.ceil(atOnce * Math.min(size / in_flight, 1 / 4)) || 1;
+  return { budget: new Budget(atOnce), weigh };
+}

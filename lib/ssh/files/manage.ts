@@ -1,0 +1,98 @@
+/** Looks at and changes remote names. */
+import type { RemoteFile } from "../../../schemas/transfers.ts";
+import { exactText } from "../../bytes.ts";
+import { Fault } from "../../fault.ts";
+import { mapPooled } from "../../pool.ts";
+import { fileNotFound } from "../../store/files.ts";
+import { notFolder } from "../../transfer/faults.ts";
+import type { Found, ManageRequest } from "../../transfer/messages.ts";
+import { Refusal, STATUS } from "./exchange.ts";
+import { explain, unsent } from "./faults.ts";
+import { listing } from "./listing.ts";
+import { type Attributes, kindOf } from "./packets.ts";
+import { renameOver } from "./replace.ts";
+import { Sftp } from "./sftp.ts";
+import type { Watch } from "./watch.ts";
+
+/** Does one operation. `ls` finds the entries of a folder, `stat` one, and the others none. */
+export async function manage(watch: Watch, request: ManageRequest): Promise<Found[]> {
+  using sftp = await Sftp.open(watch).catch(unsent);
+  try {
+    return await perform(sftp, request) ?? [];
+  } catch (cause) {
+    const isVague = cause instanceof Refusal && cause.status !== STATUS.denied;
+    throw isVague && await diagnose(sftp, request, cause) || explain(cause, request.path);
+  }
+}
+
+/** Removes temporary files that a broken transfer left, and gives those that are still there. */
+export async function sweep(watch: Watch, paths: string[]): Promise<string[]> {
+  using sftp = await Sftp.open(watch);
+  const left = await mapPooled(paths, 256, (path) =>
+    sftp.remove(path).then(
+      () => [],
+      (cause) => cause instanceof Refusal && cause.status === STATUS.missing ? [] : [path],
+    ));
+  return left.flat();
+}
+
+async function perform(sftp: Sftp, { op, path, to }: ManageRequest): Promise<Found[] | void> {
+  switch (op) {
+    case "mkdir":
+      return await sftp.mkdir(path);
+    case "rmdir":
+      return await sftp.rmdir(path);
+    case "rm":
+      return await sftp.remove(path);
+    case "rename":
+      return await renameOver(sftp, path, to!);
+    case "stat": {
+      const found = await sftp.lstat(path);
+      if (!found) throw fileNotFound(path);
+      return [{ name: path, ...described(found) }];
+    }
+    case "ls":
+      return await Array.fromAsync(listing(sftp, path), (entry) => ({
+        name: entry.name.toString(),
+        ...described(entry),
+        ...(exactText(entry.name) === undefined && { name_base64: entry.name.toString("base64") }),
+      }));
+  }
+}
+
+function described(attributes: Attributes): RemoteFile {
+  const { size, mode, mtime } = attributes;
+  // A size beyond 2^53 is a lie that JSON could not carry.
+  return {
+    kind: kindOf(attributes),
+    size: Number.isSafeInteger(size) ? size : undefined,
+    mode,
+    mtime,
+  };
+}
+
+/** SFTP says only "failure" or "no such file" for most mistakes, so look at what is there. */
+async function diagnose(
+  sftp: Sftp,
+  { op, path, to }: ManageRequest,
+  { status }: Refusal,
+): Promise<Fault | undefined> {
+  const found = await (op === "ls" ? sftp.stat(path) : sftp.lstat(path)).catch(() => undefined);
+  if (!found) return undefined;
+  const isFolder = kindOf(found) === "dir";
+  const failed = (message: string, suggestion: string) =>
+    new Fault("operation_failed", message, { suggestion });
+  if (op === "mkdir") return failed(`${path} already exists`, "Choose another name.");
+  if (op === "rm" && isFolder) {
+    return new Fault("invalid_argument", `${path} is a folder`, {
+      suggestion: "Remove an empty one with `ssh-cli sftp rmdir`.",
+    });
+  }
+  if ((op === "ls" || op === "rmdir") && !isFolder) return notFolder(path);
+  if (op === "rmdir") return failed(`${path} is not empty, or is in use`, "Empty it first.");
+  if (op !== "rename") return undefined;
+  return status === STATUS.missing ? fileNotFound(to!) : failed(
+    `the server could not rename ${path} to ${to}`,
+    "Both must be on one file system, and a folder cannot be replaced.",
+  );
+}

@@ -1,0 +1,81 @@
+/** A shell script on the server, whose output is read at the reader's pace. */
+import { Buffer } from "node:buffer";
+import { KIB, MIB } from "../../bytes.ts";
+import { Fault } from "../../fault.ts";
+import { inSh } from "../../shell/quote.ts";
+import { BulkChannel } from "./channel.ts";
+import type { Watch } from "./watch.ts";
+
+const WINDOW_BYTES = 4 * MIB;
+const LINE_BYTES = 16 * KIB;
+
+/** A running script. */
+export class Script implements Disposable {
+  readonly #chunks: Buffer[] = [];
+  #buffered = 0;
+  #ended = false;
+  #wake = () => {};
+
+  private constructor(readonly channel: BulkChannel, private readonly watch: Watch) {
+    channel.onData = (chunk) => {
+      // A server that ignores the window gets no more memory than one that keeps to it.
+      if ((this.#buffered += chunk.length) > WINDOW_BYTES) return this.#end();
+      if (!this.#ended) this.#chunks.push(chunk);
+      this.#wake();
+    };
+    channel.closed.then(() => this.#end());
+  }
+
+  /** Starts `text` in `sh`. An `optional` script does not wait for a free channel. */
+  static async start(watch: Watch, text: string, optional = false): Promise<Script> {
+    const options = { window: WINDOW_BYTES, optional };
+    return new Script(await BulkChannel.open(watch, { command: inSh(text) }, options), watch);
+  }
+
+  /** The next `length` bytes in a buffer of their own, or fewer at the end of the output. */
+  async read(length: number): Promise<Buffer> {
+    const bytes = Buffer.allocUnsafeSlow(length);
+    let filled = 0;
+    while (filled < length) {
+      this.watch.stop.throwIfAborted();
+      const chunk = this.#chunks.shift();
+      if (chunk) {
+        const count = chunk.copy(bytes, filled);
+        if (count < chunk.length) this.#chunks.unshift(chunk.subarray(count));
+        filled += count;
+        this.#buffered -= count;
+        this.channel.release(count);
+      } else if (this.#ended) break;
+      else await new Promise<void>((resolve) => this.#wake = resolve);
+    }
+    return bytes.subarray(0, filled);
+  }
+
+  /** The next line without its end, or nothing when the output ends first. */
+  async line(): Promise<string | undefined> {
+    for (const bytes = []; bytes.length < LINE_BYTES;) {
+      const [byte] = await this.read(1);
+      if (byte === undefined) return undefined;
+      if (byte === 0x0a) return Buffer.from(bytes).toString();
+      bytes.push(byte);
+    }
+    throw new Fault("protocol_mismatch", `${this.watch.link.name} sent a line with no end`);
+  }
+
+  /** Ends the script's input, and gives its exit status. */
+  async finish(): Promise<number | undefined> {
+    this.channel.end();
+    const status = await this.channel.closed;
+    if (status === undefined) this.watch.dead.throwIfAborted();
+    return status;
+  }
+
+  [Symbol.dispose](): void {
+    this.channel[Symbol.dispose]();
+  }
+
+  #end(): void {
+    this.#ended = true;
+    this.#wake();
+  }
+}
