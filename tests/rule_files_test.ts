@@ -74,6 +74,7 @@ Deno.test("Cursor and Copilot files without paths are manual unless marked alway
   equal(await reach("a.instructions.md", "Just text."), "manual");
   deepEqual(await reach("a.instructions.md", file('applyTo: "**"')), ["**"]);
   equal(await reach("/p/.claude/rules/a.md", "Just text.\n\n---\n\nMore."), "always");
+  equal(await reach("a.md", "# Build\n\nCommands:\n- make"), "always");
   equal(await reach("a.md", "Write:\n```\n---\npaths: x\n---\n```"), "always");
 });
 
@@ -86,6 +87,8 @@ Deno.test("a malformed file is refused with its line", async () => {
     ["—\npaths: /a\n—\nText", 2, /between two lines/],
     ["---\ndescription: a\n---\npaths: /a\n---\nText", 4, /between two lines/],
     [file("description: a\npath: /a"), 3, /Did you mean paths/],
+    [" \n", 1, /empty/],
+    ["Paths: /a\n---\nText", 1, /between two lines/],
     [file("files: /a"), 2, /Did you mean paths/],
     [file("effect: deny\nservers: a"), 3, /unknown key servers/],
     [file("paths: /a\neffect: block"), 3, /one of advise/],
@@ -113,6 +116,11 @@ Deno.test("a malformed file is refused with its line", async () => {
       return true;
     }, text);
   }
+});
+
+Deno.test("a rule that forbids at any depth is warned about", async () => {
+  const { warnings } = await parseRule(file("effect: deny\npaths: /srv/**, *.pem"));
+  match(`${warnings[0].line} ${warnings[0].message}`, /^3 \*\.pem is not matched by a recursive/);
 });
 
 Deno.test("the starter rules are clean, and none applies everywhere", async () => {

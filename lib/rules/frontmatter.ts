@@ -40,7 +40,8 @@ export function splitRule(text: string): { entries: Entry[]; body: string } {
     while (lines[at]?.trim() === "") at++;
     return lines.slice(at).join("\n").trimEnd();
   };
-  if (start < 0 || !FENCE.test(lines[start])) {
+  if (start < 0) throw new RuleSyntaxError(1, "the file is empty");
+  if (!FENCE.test(lines[start])) {
     refuseStray(lines, 0);
     return { entries: [], body: bodyFrom(0) };
   }
@@ -78,7 +79,10 @@ function refuseStray(lines: string[], from: number): void {
   for (let at = from; at < lines.length; at++) {
     const line = lines[at];
     if (/^\s*(```|~~~)/.test(line)) inCode = !inCode;
-    if (atHead && DECISIVE.test(line)) {
+    // Prose has lines such as `Commands:` too, but not right beside a fence.
+    const isKey = atHead && DECISIVE.test(line) &&
+      (/^\W*[a-z]/.test(line) || FENCE.test(lines[at + 1] ?? ""));
+    if (isKey) {
       throw new RuleSyntaxError(at + 1, "this key must stand between two lines of --- at the top");
     }
     if (/^\W*[-+–—]\W*$/.test(line.slice(0, 80))) atHead = !inCode || at <= from + 1;

@@ -87,6 +87,13 @@ export async function parseRule(text: string, options: ParseRuleOptions = {}): P
   if (rule.manual && rule.effect !== "advise") {
     throw new RuleSyntaxError(known.get("effect")!.line, "it has an effect, but applies nowhere");
   }
+  const loose = rule.effect === "approve" || rule.effect === "deny"
+    ? rule.paths?.find((path) => path[0] !== "!" && compileGlob(path)[0]?.anchor === "anywhere")
+    : undefined;
+  if (loose !== undefined) {
+    const message = `${loose} is not matched by a recursive operation on a folder above it`;
+    rule.warnings.push({ line: known.get("paths")?.line ?? 1, message });
+  }
   rule.body ||= rule.description ?? "";
   if (rule.body === "") rule.warnings.push({ line: 1, message: "the rule has no text" });
   return rule;
