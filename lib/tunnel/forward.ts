@@ -80,6 +80,11 @@ export function targetText(target: Endpoint): string {
   return target.port === 0 ? target.host : formatEndpoint(target);
 }
 
+/** Whether a server may be asked for this name. A NUL would make it drop the whole connection. */
+export function isTarget(host: string): boolean {
+  return /^[\w.:-]+$/.test(bareHost(host)) && isAddress(host);
+}
+
 /** Whether only its own machine can reach an address. */
 export function isLoopback(host: string): boolean {
   return host === "localhost" || /^(127\.|::1$)/.test(canonicalIp(host) ?? "");
@@ -118,7 +123,7 @@ function remoteOf({ remote_host, remote_port }: TunnelInput, lowestPort: number)
   if (remote_host === undefined || remote_port === undefined) {
     throw invalid("REMOTE_HOST and REMOTE_PORT are required");
   }
-  if (!isAddress(remote_host)) throw invalid(`${remote_host} is not a DNS name or an address`);
+  if (!isTarget(remote_host)) throw invalid(`${remote_host} is not a DNS name or an address`);
   return { host: bareHost(remote_host), port: checkPort(remote_port, lowestPort, "REMOTE_PORT") };
 }
 

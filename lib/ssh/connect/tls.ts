@@ -1,10 +1,12 @@
 /** SSH inside TLS. A failure here is final: there is no falling back to plain SSH. */
 
+import { isIP } from "node:net";
 import type { Duplex } from "node:stream";
-import { connect, type TLSSocket } from "node:tls";
+import { connect, type SecureContextOptions, type TLSSocket } from "node:tls";
 import { abortable } from "../../abortable.ts";
 import { Fault } from "../../fault.ts";
 import { printableLine } from "../../printable.ts";
+import { certificatesOf, keyOf, parseCertificate } from "../../tls/pem.ts";
 import type { Hop, TlsSettings } from "../route.ts";
 
 const HUNG_UP = ["ECONNRESET", "EPIPE", "ETIMEDOUT"];
@@ -13,29 +15,51 @@ const HUNG_UP = ["ECONNRESET", "EPIPE", "ETIMEDOUT"];
 export async function secure(
   socket: Duplex,
   hop: Hop,
-  { sni, ca, cert, key }: TlsSettings,
+  settings: TlsSettings,
   signal: AbortSignal,
 ): Promise<Duplex> {
+  const { sni } = settings;
+  const options = {
+    ...checked(hop, settings),
+    socket,
+    host: sni,
+    // An address is checked against the certificate like a name, but TLS forbids sending it.
+    servername: isIP(sni) ? undefined : sni,
+    rejectUnauthorized: true,
+  };
   try {
     const secured = new Promise<TLSSocket>((resolve, reject) => {
-      const tls = connect({
-        socket,
-        host: sni,
-        servername: sni,
-        ca,
-        cert,
-        key,
-        rejectUnauthorized: true,
-      })
+      const tls = connect(options)
         .on("secureConnect", () => resolve(tls))
         .on("error", reject)
         .on("close", () => socket.destroy());
     });
-    return await abortable(secured, signal);
+    return reportLateRefusal(await abortable(secured, signal), hop);
   } catch (error) {
     signal.throwIfAborted();
     throw tlsFault(hop, error as Error);
   }
+}
+
+/** Left to itself, TLS passes over a root or an identity that it cannot read. */
+function checked({ name }: Hop, { ca, cert, key }: TlsSettings): SecureContextOptions {
+  const roots = ca === undefined ? {} : { ca: certificatesOf(ca, `the TLS authority of ${name}`) };
+  if (cert === undefined && key === undefined) return roots;
+  const source = `the TLS client certificate of ${name}`;
+  const chain = certificatesOf(cert ?? "", source);
+  const certificate = parseCertificate(chain, source);
+  return { ...roots, cert: chain, key: keyOf(certificate, key ?? "", `the TLS key of ${name}`) };
+}
+
+/** In TLS 1.3 a server judges our certificate after our side of the handshake is over. */
+function reportLateRefusal(tls: TLSSocket, hop: Hop): TLSSocket {
+  const emit = tls.emit.bind(tls);
+  tls.emit = (event: string, ...args: unknown[]) => {
+    const error = args[0] as Error;
+    const refused = event === "error" && /alert/i.test(error.message);
+    return refused ? emit(event, tlsFault(hop, error)) : emit(event, ...args);
+  };
+  return tls;
 }
 
 function tlsFault(hop: Hop, error: NodeJS.ErrnoException): Fault {

@@ -7,7 +7,7 @@ import type { Forward } from "../../tunnel/forward.ts";
 import type { Link } from "../link.ts";
 import { openChannel, probe, PROHIBITED, UNKNOWN_CHANNEL_TYPE } from "./channels.ts";
 import { serveSocks } from "./socks.ts";
-import { reset, SOCKET_OPTIONS } from "./splice.ts";
+import { closeGently, reset, SOCKET_OPTIONS } from "./splice.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** Listens until `ended`, and gives the port. `fail` hears if the listener breaks before that. */
@@ -35,7 +35,7 @@ export async function listenHere(
     traffic.add({
       open: async () => ({ socket, channel: await open(socket) }),
       // A SOCKS client has been told why, and a reset could overtake that.
-      refuse: () => socket.writableEnded ? socket.resume().destroySoon() : reset(socket),
+      refuse: () => socket.writableEnded ? closeGently(socket) : reset(socket),
     });
   });
   const address = formatEndpoint(listener);
@@ -55,7 +55,8 @@ function cannotListen(address: string, cause: NodeJS.ErrnoException): Fault {
       suggestion: "Choose another port, or 0 for any free one.",
     });
   }
-  if (cause.code === "EADDRNOTAVAIL") {
+  // Deno reports an address that the machine lacks as EINVAL.
+  if (cause.code === "EADDRNOTAVAIL" || cause.code === "EINVAL") {
     return new Fault("invalid_argument", `${address} is not an address of this machine`, {
       suggestion: "Check --bind.",
     });

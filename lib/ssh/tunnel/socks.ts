@@ -1,7 +1,8 @@
 /** The server's half of SOCKS5 (RFC 1928): no authentication, and CONNECT only. */
 import type { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
-import { type Endpoint, isAddress } from "../../hosts/endpoint.ts";
+import type { Endpoint } from "../../hosts/endpoint.ts";
+import { isTarget } from "../../tunnel/forward.ts";
 import { PROHIBITED, type Refusal } from "./channels.ts";
 
 const VERSION = 5;
@@ -54,8 +55,7 @@ async function readRequest(socket: Socket): Promise<Endpoint> {
   if (host !== undefined && command !== CONNECT) {
     throw turnDown(reply(REPLY.command), "a SOCKS client asked for something other than CONNECT");
   }
-  // A NUL in a name would make the server drop the whole connection.
-  if (host === undefined || !isAddress(host) || /[^\w.:-]/.test(host) || port === 0) {
+  if (host === undefined || !isTarget(host) || port === 0) {
     throw turnDown(reply(REPLY.address), "a SOCKS client named no usable address");
   }
   return { host, port };

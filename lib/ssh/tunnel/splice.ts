@@ -12,6 +12,8 @@ export interface Ends {
 /** Each direction ends by itself, and nothing is read before there is somewhere to put it. */
 export const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true, highWaterMark: 1024 * 1024 };
 
+const LINGER_MS = 2000;
+
 /**
  * Copies both ways until both ends are done, at the pace of the slower reader.
  *
@@ -34,7 +36,7 @@ export async function splice({ socket, channel }: Ends, cut: AbortSignal): Promi
     .on("end", () => socket.end())
     .on("error", () => reset(socket))
     .on("close", () => {
-      socket.resume().destroySoon();
+      closeGently(socket);
       channelClosed.resolve();
     });
   socket
@@ -56,6 +58,17 @@ export async function splice({ socket, channel }: Ends, cut: AbortSignal): Promi
   if (socket.readableEnded && !socket.errored) await channelClosed.promise;
   cut.removeEventListener("abort", onCut);
   discard(channel);
+}
+
+/** Closing on a peer that still sends is a reset, which could overtake what we sent last. */
+export function closeGently(socket: Socket): void {
+  const linger = () => {
+    if (socket.destroyed) return;
+    const timer = setTimeout(() => socket.destroy(), LINGER_MS);
+    socket.once("close", () => clearTimeout(timer));
+  };
+  if (socket.resume().writableFinished) linger();
+  else socket.end().once("finish", linger);
 }
 
 /** Ends a socket with a reset, so that its peer cannot take a cut stream for a whole one. */

@@ -47,7 +47,7 @@ export class Transport implements Disposable {
     const refusals = problem.type === `${PROBLEM}badNonce`
       ? (this.#badNonces.get(url) ?? 0) + 1
       : 0;
-    this.#badNonces.set(url, refusals);
+    if (body !== undefined) this.#badNonces.set(url, refusals);
     if (answer.status < 300 || (refusals > 0 && refusals <= NONCE_RETRIES)) return answer;
     throw problemFault(problem, answer.status, "Check the contact, the domain and the directory.");
   }
