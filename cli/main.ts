@@ -4,13 +4,15 @@
  * @module
  */
 import { Fault, toFault } from "../lib/fault.ts";
-import { dispatch, jsonLine } from "./dispatch.ts";
+import { headStart } from "./head_start.ts";
 import { Ui } from "./render/ui.ts";
 
 /** Runs a command line, and gives its exit status. */
 export async function main(argv: string[]): Promise<number> {
+  headStart(argv);
   const ui = new Ui();
   const signal = abortOnSignals();
+  const { dispatch, jsonLine } = await import("./dispatch.ts");
   try {
     // A usage error comes before the flags are read, and must already be in the right format.
     const format = argv.join(" ").match(/(?:^| )--output-format[ =](text|json)\b/)?.[1];

@@ -4,7 +4,7 @@ import { Fault } from "../../lib/fault.ts";
 import { beside } from "../../lib/sandbox/sandbox.ts";
 
 /** The files that run in Workers, each of which is an entry of its own. */
-export const WORKERS = { worker: "lib/sandbox/worker", acme_worker: "lib/tls/acme/acme_worker" };
+const WORKERS = { worker: "lib/sandbox/worker", acme_worker: "lib/tls/acme/acme_worker" };
 
 /** Native addons. ssh2 works without its two, and the keyring's is copied only on request. */
 const EXTERNAL = ["*.node", "*.wasi.cjs", "@napi-rs/keyring-*"];
@@ -17,21 +17,24 @@ const load=process.getBuiltinModule,found=load(id);if(found)return found;
 if(id.includes("keyring"))return load("node:module").createRequire(import.meta.url)(id);
 throw new Error("Cannot find module "+id)};`;
 
-/** Writes `main.js`, a file for each Worker, and their chunks, into a new folder. */
+/** Writes `main.js`, a file for each Worker, and their chunks, into a folder. */
 export async function build(out: string, { keyring = false } = {}): Promise<void> {
-  const stubs = await Deno.makeTempDir({ prefix: "ssh-cli-build-" });
-  try {
-    const entries = Object.entries({
-      main: `import { main } from ${source("cli/main")};
+  await Deno.mkdir(out, { recursive: true });
+  const main = `import { main } from ${source("cli/main")};
 globalThis.SSH_CLI_COMMIT = ${JSON.stringify(await commit())};
-main(Deno.args).then(Deno.exit);`,
-      ...Object.fromEntries(
-        Object.entries(WORKERS).map(([name, path]) => [name, `import ${source(path)};`]),
-      ),
-    }).map(([name, text]) => {
-      Deno.writeTextFileSync(join(stubs, `${name}.js`), text);
-      return join(stubs, `${name}.js`);
-    });
+main(Deno.args).then(Deno.exit);`;
+  await Promise.all([
+    bundle("main", main, out),
+    ...Object.entries(WORKERS).map(([name, path]) => bundle(name, `import ${source(path)};`, out)),
+    keyring && copyKeyringAddon(out),
+  ]);
+}
+
+async function bundle(name: string, entry: string, out: string): Promise<void> {
+  const temp = await Deno.makeTempDir({ prefix: "ssh-cli-build-" });
+  try {
+    const [stub, chunks] = [join(temp, `${name}.js`), join(temp, "chunks")];
+    await Deno.writeTextFile(stub, entry);
     const external = EXTERNAL.map((pattern) => `--external=${pattern}`);
     await deno([
       "bundle",
@@ -40,17 +43,26 @@ main(Deno.args).then(Deno.exit);`,
       "--code-splitting",
       ...external,
       "--outdir",
-      out,
-      ...entries,
+      chunks,
+      stub,
     ]);
+    for (const chunk of Deno.readDirSync(chunks)) {
+      let text = Deno.readTextFileSync(join(chunks, chunk.name)).replace(
+        EAGER_REQUIRE,
+        LAZY_REQUIRE,
+      );
+      // Deno reads every module that a literal `import()` names before it runs any. A Worker needs
+      // that, as it may read no file later; the main thread does not.
+      if (name === "main") {
+        text = text.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import(String($1))");
+      }
+      // Two bundles may make a chunk of the same name.
+      const own = (file: string) => file.replace(/-([A-Z0-9]{8})\.js/g, `-${name}-$1.js`);
+      Deno.writeTextFileSync(join(out, own(chunk.name)), own(text));
+    }
   } finally {
-    await Deno.remove(stubs, { recursive: true });
+    await Deno.remove(temp, { recursive: true });
   }
-  for (const { name } of Deno.readDirSync(out)) {
-    const text = Deno.readTextFileSync(join(out, name));
-    Deno.writeTextFileSync(join(out, name), text.replace(EAGER_REQUIRE, LAZY_REQUIRE));
-  }
-  if (keyring) await copyKeyringAddon(out);
 }
 
 /** Runs Deno itself, and gives what it printed. */

@@ -4,7 +4,8 @@ import type { Procedures } from "../ssh/procedures.ts";
 import type { Route } from "../ssh/route.ts";
 import type { ServeHooks, ServiceRequest } from "../ssh/service.ts";
 import { Channel, type Hooks, type Invoke } from "./channel.ts";
-import { beside, type Reach, startSandbox } from "./sandbox.ts";
+import { networkThread } from "./network_thread.ts";
+import type { Reach } from "./sandbox.ts";
 
 /** A connection to one host. */
 export interface Session extends AsyncDisposable {
@@ -34,7 +35,7 @@ export class Runner implements AsyncDisposable {
 
   /** Runs the network side in a Worker that can touch nothing but `reach`. */
   static sandboxed(reach: Reach, hooks: ServeHooks): Runner {
-    const worker = startSandbox(beside(import.meta.url, "./worker"), reach);
+    const worker = networkThread(reach);
     const channel = new Channel(worker);
     worker.onerror = (event) => {
       event.preventDefault();

@@ -3,3 +3,6 @@ import { createService } from "../ssh/service.ts";
 import { Channel, type Port } from "./channel.ts";
 
 new Channel(self as unknown as Port, createService());
+
+// Loading ssh2 is the slowest part of a short call, and need not wait for the first request.
+await import("../ssh/connect/protocol.ts");
