@@ -3,7 +3,7 @@ import { makeKey, startAgent } from "./support/keys.ts";
 import { rootTest, startNamespace, testWith } from "./support/namespace.ts";
 import { run } from "./support/process.ts";
 import { spawnRelay, startRelay } from "./support/relay.ts";
-import { startDropbear, startSshd } from "./support/servers.ts";
+import { SERVERS, startSshd } from "./support/servers.ts";
 import { eventually, exists, tempDir } from "./support/temp.ts";
 import { tool } from "./support/tools.ts";
 
@@ -32,12 +32,6 @@ async function userByPassword(server, method, password) {
   const flags = [`-oPreferredAuthentications=${method}`, "-oNumberOfPasswordPrompts=1"];
   return (await ssh(server, "id -un", { flags, env })).stdout;
 }
-
-const SERVERS = {
-  "sshd": startSshd,
-  "sshd-current": (options) => startSshd({ ...options, flavour: "current" }),
-  "dropbear": startDropbear,
-};
 
 for (const [name, start] of Object.entries(SERVERS)) {
   testWith([name], `${name} serves a temporary home, and ends stray processes`, async () => {

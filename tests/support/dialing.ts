@@ -10,6 +10,21 @@ export function hopTo({ port }, fields = {}) {
   return { ...defaults, port, pins: [], trust: "first-use", ...fields };
 }
 
+/** A hop to a real test server, with its own key or this one. */
+export function keyHop(
+  server,
+  { path = server.keyPath, passphrase = undefined } = {},
+  fields = {},
+) {
+  const key = { path, text: Deno.readTextFileSync(path), passphrase };
+  return hopTo(server, { host: server.host, username: server.user, key, ...fields });
+}
+
+/** How often a server has logged this. */
+export function timesLogged(server, pattern) {
+  return server.log().match(RegExp(pattern, "g"))?.length ?? 0;
+}
+
 /** A dialer that keeps the host keys that it reports and the lines that it logs. */
 export function testDialer(options = {}) {
   const [reported, lines] = [[], []];

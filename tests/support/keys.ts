@@ -43,6 +43,12 @@ export async function makeKey(options?: KeyOptions): Promise<Key & AsyncDisposab
   return { ...key, [Symbol.asyncDispose]: dir[Symbol.asyncDispose] };
 }
 
+/** Has `authority` certify a key, and gives the path of `KEY-cert.pub`. Flags go to ssh-keygen. */
+export async function certify(key: Key, authority: Key, ...flags: string[]): Promise<string> {
+  await mustRun([await tool("ssh-keygen"), "-s", authority.path, "-I", "test", ...flags, key.path]);
+  return `${key.path}-cert.pub`;
+}
+
 /** Picks the fingerprint out of what a key generator printed. */
 export function fingerprintIn(printed: string): string {
   return printed.match(/SHA256:\S+/)![0];

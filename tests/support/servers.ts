@@ -102,6 +102,13 @@ export function startDropbear(options: DropbearOptions = {}): Promise<Server> {
   });
 }
 
+/** How to start each kind of server, by the name of the program that it needs. */
+export const SERVERS = {
+  "sshd": startSshd,
+  "sshd-current": (options?: SshdOptions) => startSshd({ ...options, flavour: "current" }),
+  "dropbear": startDropbear,
+};
+
 async function startServer(options: ServerOptions, program: Program): Promise<Server> {
   const { namespace, hostKeys = ["ed25519"], listen = "127.0.0.1" } = options;
   await using stack = new AsyncDisposableStack();

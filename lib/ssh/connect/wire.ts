@@ -44,8 +44,3 @@ export function reader(data: Buffer, offset = 0): Reader {
   const text = () => bytes().toString();
   return { raw, uint32, bytes, text, names: () => text().split(",").filter(Boolean) };
 }
-
-/** Makes a server's words fit for a message: one short line with no control characters. */
-export function printable(text: string, limit = 200): string {
-  return text.slice(0, limit).replace(/[\p{C}\s]+/gu, " ").trim();
-}
