@@ -1,10 +1,9 @@
 /** The documents of the registry's commands. */
 import * as z from "../lib/deps/zod.ts";
-import { count, type Done, done } from "./common.ts";
+import { count, type Done, done, errorEnvelope } from "./common.ts";
 import { conform } from "./conform.ts";
 import { type HealthCheck, healthCheck } from "./health.ts";
 import { type HostExtras, hostExtras } from "./host.ts";
-import { errorEnvelope } from "./common.ts";
 
 /** A host as it is shown. A secret is `***` when it is set, and `null` when it is not. */
 export interface HostView extends HostExtras {
@@ -82,14 +81,38 @@ export interface HostExport extends Done<"vps-export"> {
   hosts: Record<string, HostView>;
 }
 
+/** A host that an import left out. */
+export interface SkippedHost {
+  /** Its name in the source. */
+  name: string;
+  /** What could not be carried over. */
+  reason: string;
+}
+
+/** Something in a source that was not carried over, although its hosts were. */
+export interface ImportNote {
+  /** What it is. */
+  note: string;
+  /** How many hosts it concerns; absent when it is about the whole source. */
+  host_count?: number;
+  /** The first ten of them. */
+  hosts?: string[];
+}
+
 /** The result of an import. */
 export interface HostImport extends Done<"vps-import"> {
   /** How many hosts were stored. */
   imported: number;
   /** Whether this call created the secrets key. */
   secrets_key_auto_created?: true;
-  /** The hosts that were stored without a credential. */
+  /** The hosts that were stored without a credential, or without a masked secret. */
   incomplete?: string[];
+  /** How many host keys were pinned from OpenSSH's `known_hosts`. */
+  pinned?: number;
+  /** The hosts that were left out. */
+  skipped?: SkippedHost[];
+  /** What else was left behind. */
+  notes?: ImportNote[];
 }
 
 const maybe = z.string().nullable();
@@ -158,5 +181,12 @@ export const documents: Record<string, z.ZodType> = {
     imported: count,
     secrets_key_auto_created: z.literal(true).optional(),
     incomplete: z.array(z.string()).optional(),
+    pinned: count.optional(),
+    skipped: z.array(z.strictObject({ name: z.string(), reason: z.string() })).optional(),
+    notes: z.array(z.strictObject({
+      note: z.string(),
+      host_count: count.optional(),
+      hosts: z.array(z.string()).optional(),
+    })).optional(),
   })),
 };

@@ -7,7 +7,7 @@ import { locateStore } from "../../lib/store/location.ts";
 import type { HostSaved, HostView } from "../../schemas/hosts.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, list, toggle } from "../flags.ts";
-import type { Ui } from "../render/ui.ts";
+import type { Cell, Ui } from "../render/ui.ts";
 import { vpsDoctor } from "./doctor.ts";
 import { HOST_SETTINGS } from "./host_flags.ts";
 import { VPS } from "./remote_flags.ts";
@@ -30,33 +30,10 @@ const add = defineCommand({
   }),
   output: ["vps-added"],
   examples: [
-    [
-      "vps",
-      "add",
-      "--name",
-      "web1",
-      "--host",
-      "192.0.2.10",
-      "--user",
-      "deploy",
-      "--key",
-      "~/.ssh/id_ed25519",
-      "--tag",
-      "web",
-    ],
-    [
-      "vps",
-      "add",
-      "--name",
-      "db1",
-      "--host",
-      "db1.example.net",
-      "--user",
-      "ops",
-      "--password-stdin",
-      "--check",
-    ],
-  ],
+    "vps add --name web1 --host 192.0.2.10 --user deploy --key ~/.ssh/id_ed25519 --tag web",
+    "vps add --name db1 --host db1.example.net --user ops --password-stdin --check",
+    "vps add --name web2 --host 10.0.0.2 --user deploy --use-agent --jump web1",
+  ].map((line) => line.split(" ")),
   async run({ check, ...input }, { context }): Promise<HostSaved<"vps-added">> {
     const added = await (await manage()).addHost(input, context);
     if (!check) return added;
@@ -111,18 +88,9 @@ const listing = defineCommand({
   examples: [["vps", "list"], ["vps", "list", "--tag", "web"]],
   run: (input, { context }) => listHosts(input, context),
   text: (hosts, ui) =>
-    hosts.length === 0 ? ui.t`No hosts. Register one with \`ssh-cli vps add\`.` : ui.table(
-      ["NAME", "ADDRESS", "USER", "LOGIN", "TAGS"],
-      hosts.map((
-        host,
-      ) => [
-        [host.name, "cyan"],
-        formatEndpoint(host),
-        host.user,
-        loginOf(host, ui),
-        host.tags?.join(","),
-      ]),
-    ),
+    hosts.length === 0
+      ? ui.t`No hosts. Register one with \`ssh-cli vps add\` or \`ssh-cli vps import\`.`
+      : ui.table(["NAME", "ADDRESS", "USER", "LOGIN", "TAGS"], hosts.map((one) => rowOf(one, ui))),
 });
 
 const show = defineCommand({
@@ -193,6 +161,12 @@ function savedText(headline: string, { key_file, check }: HostSaved<string>, ui:
     passed?.host_key &&
     ui.t`Pinned the host key of ${passed.host_key.endpoint} on first use: ${passed.host_key.fingerprint}`,
   ].filter(Boolean).join("\n");
+}
+
+function rowOf(host: HostView, ui: Ui): Cell[] {
+  const direct = formatEndpoint(host);
+  const address = host.jump ? ui.t`${direct} via ${host.jump.join(",")}` : direct;
+  return [[host.name, "cyan"], address, host.user, loginOf(host, ui), host.tags?.join(",")];
 }
 
 function loginOf({ password, key_path, use_agent }: HostView, ui: Ui): string {

@@ -1,12 +1,56 @@
 import * as z from "../../lib/deps/zod.ts";
+import { Fault } from "../../lib/fault.ts";
+import type { HostImport, ImportNote } from "../../schemas/hosts.ts";
 import { type Command, defineCommand } from "../command.ts";
+import { option, toggle } from "../flags.ts";
+import type { Ui } from "../render/ui.ts";
 
 export const vpsImport: Command = defineCommand({
   name: "vps import",
-  summary: "Register hosts from a file",
+  summary: "Register hosts from an export, from ssh_config or from an Ansible inventory",
   risk: "operational",
-  input: z.strictObject({}),
-  output: ["vps-import"],
-  examples: [["vps", "import"]],
-  run: () => ({}),
+  positionals: ["config?"],
+  input: z.strictObject({
+    config: option("FILE", "The file for --ssh-config, when it is not ~/.ssh/config"),
+    file: option("FILE", "A file that `vps export` wrote, in TOML or JSON"),
+    ssh_config: toggle("OpenSSH's configuration, with the keys in its known_hosts"),
+    ansible: option("FILE", "An Ansible inventory; its groups become tags"),
+    allow_incomplete: toggle("Also store hosts that lack a credential or a masked secret"),
+    dry_run: toggle("Say what would be stored"),
+  }),
+  output: ["vps-import", "dry-run"],
+  examples: [
+    ["vps", "import", "--ssh-config"],
+    ["vps", "import", "--ansible", "inventory.ini", "--dry-run"],
+    ["vps", "import", "--file", "hosts.toml"],
+  ],
+  async run({ config, ssh_config, ...rest }, { context }) {
+    if (config !== undefined && !ssh_config) {
+      throw new Fault("invalid_argument", `say what kind of file ${config} is`, {
+        suggestion: "Put --file, --ssh-config or --ansible in front of it.",
+      });
+    }
+    const { importHosts } = await import("../../lib/import/import.ts");
+    const input = { ...rest, ...(ssh_config && { ssh_config: config ?? true as const }) };
+    return await importHosts(input, context) as HostImport;
+  },
+  text: ({ imported, pinned, incomplete, skipped = [], notes = [], ...rest }, ui) =>
+    [
+      imported === 1 ? ui.t`Imported 1 host.` : ui.t`Imported ${imported} hosts.`,
+      pinned && ui.t`Host keys pinned from known_hosts: ${pinned}`,
+      rest.secrets_key_auto_created &&
+      ui.t`Created the secrets key. Back it up: stored secrets need it.`,
+      incomplete && ui.t`Complete these with \`ssh-cli vps edit\`: ${incomplete.join(", ")}`,
+      ...skipped.map(({ name, reason }) =>
+        ui.paint("yellow", ui.t`Skipped ${name}: ${ui.translate(reason)}`)
+      ),
+      ...notes.map((note) => noteText(note, ui)),
+    ].filter(Boolean).join("\n"),
 });
+
+function noteText({ note, hosts, host_count = 0 }: ImportNote, ui: Ui): string {
+  if (!hosts) return ui.t`Note: ${ui.translate(note)}`;
+  const names = hosts.join(", ") +
+    (host_count > hosts.length ? ` +${host_count - hosts.length}` : "");
+  return ui.t`Note on ${names}: ${ui.translate(note)}`;
+}

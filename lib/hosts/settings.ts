@@ -77,6 +77,12 @@ export function applySettings(host: Host, settings: HostSettings): Host {
       suggestion: "Give one. For a server that wants a key and a password, add --key-and-password.",
     });
   }
+  const contested = unset.find((field) => (field === "tags" ? tag : settings[field]) !== undefined);
+  if (contested) {
+    throw new Fault("invalid_argument", `${contested} is both set and unset`, {
+      suggestion: "Give one of them.",
+    });
+  }
   const keepsBoth = !agent && (key_and_password || Boolean(host.password && host.key_path));
   const next: Host = { ...host };
   if (given > 0 && !keepsBoth) Object.assign(next, { password: "", key_path: undefined });

@@ -81,7 +81,12 @@ export class Targets {
     return {
       ...host,
       ...(key !== undefined &&
-        { key_path: key, key_passphrase: undefined, certificate: undefined }),
+        {
+          key_path: key,
+          key_passphrase: undefined,
+          certificate: undefined,
+          fallback_keys: undefined,
+        }),
       use_agent: use_agent || agent_socket !== undefined || host.use_agent,
       agent_socket: agent_socket ?? host.agent_socket,
     };
@@ -100,6 +105,8 @@ export class Targets {
         ...this.#key(host.key_path, host.certificate),
         passphrase: await this.secret(host, "key_passphrase", given),
       },
+      fallback_keys: host.fallback_keys?.filter((file) => statOf(file))
+        .map((file) => this.#key(file)),
       agent_socket: this.#agentSocket(host),
       pins: pin ? [pin] : [],
       trust: given.replace_host_key && pin ? "replace" : strict ? "strict" : "first-use",

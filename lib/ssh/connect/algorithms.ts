@@ -68,6 +68,10 @@ const WITH_LEGACY: Offer = {
   compress: MODERN.compress,
 };
 
+/** The algorithms that only a host with `legacy_algorithms` is offered. */
+export const LEGACY_NAMES: ReadonlySet<string> = new Set<string>(Object.values(WITH_LEGACY).flat())
+  .difference(new Set(Object.values(MODERN).flat()));
+
 const KINDS: Record<keyof Offer, string> = {
   kex: "key exchange",
   serverHostKey: "host key",
