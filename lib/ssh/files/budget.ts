@@ -31,18 +31,27 @@ export class Budget {
   }
 }
 
+/** How many bytes must be in flight to keep one core's cipher busy over this round trip. */
+export function bytesToFill(roundTripMs: number): number {
+  return roundTripMs * 480 * KIB;
+}
+
 /**
- * A budget of bytes in flight that grows while answers are prompt. On a slow link a long queue
- * would hold up keepalives and the clean-up after a cancel.
+ * A budget of bytes in flight. It grows to what the distance calls for, and shrinks on a slow link,
+ * where a long queue would hold up keepalives and the clean-up after a cancel.
  */
 export class Window extends Budget {
+  #quickestMs = Infinity;
+
   constructor(private readonly most: number) {
     super(Math.min(most, 4 * MIB));
   }
 
   override release(weight: number, heldMs: number): void {
-    if (heldMs < 1000) this.limit = Math.min(this.most, this.limit + 3 * weight);
-    else if (heldMs > 2000) this.limit = Math.max(512 * KIB, this.limit - weight);
+    if (heldMs < this.#quickestMs) this.#quickestMs = heldMs;
+    const useful = Math.min(this.most, Math.max(2 * MIB, bytesToFill(this.#quickestMs)));
+    if (heldMs < 1000) this.limit = Math.min(useful, this.limit + 3 * weight);
+    else if (heldMs > 2000) this.limit = Math.max(256 * KIB, this.limit - weight);
     super.release(weight, heldMs);
   }
 }

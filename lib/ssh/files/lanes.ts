@@ -2,14 +2,12 @@
  * The SFTP channels of one upload. A server takes only a window's worth of bytes on a channel each
  * round trip, 2 MiB for OpenSSH, so over distance more channels are more speed.
  */
-import { KIB } from "../../bytes.ts";
+import { bytesToFill } from "./budget.ts";
 import { Sftp } from "./sftp.ts";
 import type { Watch } from "./watch.ts";
 
 /** OpenSSH allows ten sessions by default, and `--resume` needs one. */
 const MOST_LANES = 9;
-/** About what one core can encrypt. */
-const BYTES_PER_MS = 400 * KIB;
 
 /** One channel that is always there, and as many more as help and the server allows. */
 export class Lanes implements Disposable {
@@ -28,7 +26,7 @@ export class Lanes implements Disposable {
   widen(roundTripMs: number): void {
     // Gateways to object stores may not join what several sessions write to one file.
     if (!/^(OpenSSH|dropbear)/.test(this.watch.link.software)) return;
-    const inFlight = Math.min(this.bytes, roundTripMs * BYTES_PER_MS);
+    const inFlight = Math.min(this.bytes, bytesToFill(roundTripMs));
     const wanted = Math.min(MOST_LANES, Math.ceil(inFlight / this.first.channel.sendWindow));
     for (; this.#asked < wanted; this.#asked++) this.#add().catch(() => {});
   }
