@@ -1,6 +1,6 @@
 // Each list is globs separated by white space. A glob covers what it names and everything below.
 // One that starts with `/` or `~` is anchored, and `~` is any account's home; the others match at
-// any depth. `!` exempts a file name.
+// any depth. `!` exempts a file name, or a whole path.
 
 /** Where anything may be written or deleted. */
 export const SCRATCH = `/tmp /var/tmp`;
@@ -8,6 +8,7 @@ export const SCRATCH = `/tmp /var/tmp`;
 /** Files whose content is a secret. */
 export const SECRET = `
   !*.pub !*.example !*.sample !*.template !*.dist !*.crt !*.csr !known_hosts* !authorized_keys*
+  !/proc/pressure/* !/proc/net/* !/proc/sys/* !/etc/pam.d/* !/usr/share/* !*.log !*.md
   /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/security/opasswd /var/backups/*shadow*
   /etc/ssh/ssh_host_*_key /etc/dropbear/*_key /etc/ssl/private /etc/pki/*/private
   /etc/letsencrypt/accounts /etc/letsencrypt/keys /etc/letsencrypt/*/*/privkey*
@@ -33,9 +34,9 @@ export const SECRET = `
   *.key *.key.* *key.pem privkey* *private*.pem *private_key* *private-key* *.p12 *.pfx *.jks *.ppk
   *.keystore *.keytab *.kdbx *.tfstate *.tfstate.backup *.tfvars *.secret *.token *.kubeconfig
   kubeconfig credentials credentials.* *_credentials* *-credentials* secret secrets secret.* secrets.*
-  *-secret.* *-secrets.* *_secret *_secrets.* *_password *-password password.txt passwords.* *_token
+  *.secret.* *-secret.* *-secrets.* *_secret *_secrets.* *_password *-password password.txt passwords.* *_token
   *-token token token.txt service-account*.json *-key.json wp-config.php database.yml acme.json
-  password passwords pass *.pass *.password *.pw *.passwd *passphrase* *_pass *.secrets *.creds creds
+  password passwords pass *.pass *.password *.pw *_pass.* msmtprc smbpasswd *.passwd *passphrase* *_pass *.secrets *.creds creds
   creds.* *_key *-key api?key* apikey* *.jwt *.ovpn wg?.conf ldap.toml local_settings.py env.php
   settings.local.php parameters.yml rclone.conf *.keyring *.p8 client_secret* *-sa.json vault.yml
   initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow
@@ -45,6 +46,10 @@ export const SECRET = `
 export const MAY_BE_SECRET = `
   /etc/environment /etc/gitlab/gitlab.rb config.php configuration.php config.inc.php settings.php
   settings.py application*.properties appsettings*.json config.v2.json *.pem !*cert* !*chain* !*ca.pem
+  *secret* *password* *passwd* *credential* *token* *auth*.json *vault*.y*ml *.acl *.gpg *_pw *.cnf.bak
+  ~/.config ~/.*/config* ~/.*/*.json ~/.*rc !.bashrc !.zshrc !.vimrc !*/.ssh/config !*/.aws/config
+  !*/.config/systemd/* *pass.* *-pass* *creds*
+  .git/config keys private !passwd !passwd- !*.log !*.log.* !*.md !/etc/pam.d/* !*.js !*.ts !*.go
   !ca*.pem !dhparam* !*crt* !*pub* !*crl*
 `;
 

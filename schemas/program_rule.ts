@@ -31,7 +31,7 @@ function build(): z.ZodType<ProgramRule> {
     dry: patterns,
     lockout: patterns,
     flags: listOf(
-      `(\\*|-[^\\s=]+(=(\\?|${ROLE})?)?)`,
+      `(\\*\\*?|-[^\\s=]+(=(\\?|${ROLE})?)?)`,
       `expected options such as "-q -n|--lines= -o=write". ${roles}`,
     ),
     style: z.enum(["words", "tar"]).optional(),
@@ -41,6 +41,7 @@ function build(): z.ZodType<ProgramRule> {
     ),
     stdin: z.enum(ROLES).optional(),
     recursive: patterns,
+    runs: z.string().min(1).optional(),
     prints: z.enum(["names", "lines", "fields", "paths"]).optional(),
     bounded: z.record(z.string(), z.string()).optional(),
     forms: z.record(z.string(), programRule).optional(),

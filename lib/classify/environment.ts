@@ -1,7 +1,7 @@
 import * as variables from "../../rules/programs/variables.ts";
 import { PACKAGE_DIRECTORIES, SYSTEM_DIRECTORIES } from "../../rules/sensitive_paths.ts";
 import { fits } from "./path_set.ts";
-import { checkSubscript, computedCode, mention, runFile, type Site } from "./site.ts";
+import { checkSubscript, computedCode, mentionAnchored, runFile, type Site } from "./site.ts";
 import { ANY, display, isComputed, items } from "./text.ts";
 
 /** Whether a program in `directory` is taken to be what its name says, given that it may be `packaged`. */
@@ -25,7 +25,7 @@ export function judgeVariable(site: Site, name: string, value: string, exported:
     const inherited = /\$\{?PATH\b/.test(site.source) ? added.indexOf(ANY) : -1;
     return added.forEach((directory, at) => at !== inherited && runFile(site, directory || "."));
   }
-  mention(site, value);
+  if (!variables.SECRET_NAME.test(name) || name.endsWith("FILE")) mentionAnchored(site, value);
   if (variables.COMMANDS.test(name)) {
     if (/^(cat|true|)$/.test(value)) return;
     site.analysis.script(value, { ...site, scope: site.scope.fork() });
@@ -42,4 +42,10 @@ export function judgeVariable(site: Site, name: string, value: string, exported:
 export function assign(site: Site, name: string, value: string, exported = false): void {
   judgeVariable(site, name, value, exported);
   site.scope.variables.set(name, value);
+}
+
+/** Judges a `NAME=value` argument, which a wrapper puts in the environment of its command. */
+export function judgeAssignment(word: string, site: Site): void {
+  const [name] = word.split("=", 1);
+  judgeVariable(site, name, word.slice(name.length + 1), true);
 }

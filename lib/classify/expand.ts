@@ -127,7 +127,7 @@ function variable(name: string, { scope, analysis }: Site): string {
 
 /** `${value%pattern}` and its kin. */
 function trimmed(value: string, operator: string, pattern: string): string {
-  if (value.includes(ANY)) return value;
+  if (value.includes(ANY) || value === NAME) return value;
   if (isComputed(pattern) || pattern.includes("[") || value.length > 256) return ANY;
   for (let step = 0; step <= value.length; step++) {
     const size = operator.length === 1 ? step : value.length - step;

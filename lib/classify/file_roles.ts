@@ -1,11 +1,12 @@
 import { SECRET_SEARCH, SECRET_URL } from "../../rules/programs/vocabulary.ts";
 import type { Touch } from "./paths.ts";
 import type { Call, Part } from "./roles.ts";
-import { mention, type Site, touch } from "./site.ts";
+import { mention, mentionAnchored, type Site, touch } from "./site.ts";
 import { ANY, baseName, display } from "./text.ts";
 
 const CHANGES = /^(write|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
-const NO_SECRETS = /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|pam\.d|login\.defs|security))\b/;
+const NO_SECRETS =
+  /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|sudoers|nsswitch\.conf|pam\.d|login\.defs|security))\b/;
 
 /** The path in `host:path`, `container:path` or `revision:path`. */
 function unprefixed(text: string): string {
@@ -20,7 +21,18 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
   switch (role) {
     case "text":
       return mention(site, text);
+    case "word":
+      return mentionAnchored(site, text);
+    case "read":
+      touch(site, text, "read", recursive);
+      return picksSecrets(text, call, site);
     case "pattern": {
+      if (
+        site.stdin?.file && call.rule.prints === "lines" &&
+        !call.parts.some((each) => each.role === "search")
+      ) {
+        picksSecrets(site.stdin.file, call, site);
+      }
       const searchesHere = call.recursive && !site.stdin &&
         !call.parts.some((each) => /search|list/.test(each.role));
       const how = call.rule.operands?.includes("list") ? "list" : "search";
@@ -107,6 +119,22 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
   }
 }
 
+/** Notices grep, sed or awk being asked for the lines of `path` that hold secrets. */
+function picksSecrets(path: string, { parts }: Call, site: Site): void {
+  const sought = parts.map(({ role, text }) =>
+    role === "pattern"
+      ? text
+      : role === "sed" || role === "awk"
+      ? /^\/([^/]*)\/(?!I?d)/.exec(text)?.[1]
+      : undefined
+  );
+  if (!sought.some((text) => text && SECRET_SEARCH.test(text))) return;
+  if (path.includes("://") || site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) {
+    return;
+  }
+  site.analysis.findings.raise("protected", "secret_read", `searches ${display(path)} for secrets`);
+}
+
 /** What a search shows depends on what it looks for. */
 function search(path: string, call: Call, site: Site): void {
   const { findings } = site.analysis;
@@ -121,10 +149,9 @@ function search(path: string, call: Call, site: Site): void {
     );
   const how = everything ? "read" : setting && /^\/etc\b/.test(path) ? "lookup" : "search";
   touch(site, path, how, call.recursive);
+  picksSecrets(path, call, site);
   if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;
-  if (patterns.some((text) => SECRET_SEARCH.test(text))) {
-    findings.raise("protected", "secret_read", `searches ${display(path)} for secrets`);
-  } else if (
+  if (
     call.recursive && !path.startsWith("/etc/") &&
     !call.parts.some(({ role }) => role === "named") &&
     (everything || patterns.some((text) => /^\^?[A-Z]+_|\bkey\b/.test(text)))

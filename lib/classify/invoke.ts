@@ -3,7 +3,15 @@ import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
 import { applyRule, judgeVerbs } from "./apply_rule.ts";
 import { BUILTINS } from "./builtins.ts";
 import { holdsPrograms } from "./environment.ts";
-import { computedCode, mention, runFile, type Site, type Stream, UNKNOWN } from "./site.ts";
+import {
+  computedCode,
+  mention,
+  mentionAnchored,
+  runFile,
+  type Site,
+  type Stream,
+  UNKNOWN,
+} from "./site.ts";
 import { baseName, display, items } from "./text.ts";
 
 type Index = Map<string, ProgramRule>;
@@ -46,6 +54,7 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
   const name = baseName(path);
   const builtin = BUILTINS.get(name);
   const rule = builtInRule(name);
+  if (path === `/etc/init.d/${name}`) return site.analysis.invoke(["service", name, ...args], site);
   const installed = name === path ||
     holdsPrograms(
       path.slice(0, -name.length - 1),
@@ -71,7 +80,9 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
     if (!name.includes(".")) judgeVerbs(name, args, site);
   }
   args.forEach((arg, at) =>
-    mention(site, arg, /^-/.test(arg) || /^-/.test(args[at - 1] ?? "") ? "list" : "copy")
+    /^-/.test(arg) || /^-/.test(args[at - 1] ?? "")
+      ? mentionAnchored(site, arg)
+      : mention(site, arg, "copy")
   );
   return UNKNOWN;
 }

@@ -6,7 +6,7 @@ import { items } from "./text.ts";
 export interface Flag {
   /** Its spellings. Patterns may use any. */
   names: string[];
-  /** The role of its value: `text` by default, and `?` when it may only be attached. */
+  /** The role of its value: `word` by default, and `?` when it may only be attached. */
   role?: string;
 }
 
@@ -42,22 +42,22 @@ export class FlagTable {
   /** Whether some option writes or runs its value. */
   harmful: boolean;
   #flags: Map<string, Flag>;
-  #open: boolean;
+  #open?: string;
   #style: ProgramRule["style"];
   #children = new WeakMap<ProgramRule, FlagTable>();
 
   constructor(rule: ProgramRule = {}, parent?: FlagTable) {
     this.#flags = new Map(parent ? parent.#flags : []);
-    this.#open = parent ? parent.#open : false;
+    this.#open = parent ? parent.#open : undefined;
     this.#style = rule.style ?? (parent ? parent.#style : undefined);
     this.harmful = parent?.harmful ?? false;
     for (const item of items(rule.flags ?? "")) {
-      if (item === "*") {
-        this.#open = true;
+      if (item === "*" || item === "**") {
+        this.#open = item;
         continue;
       }
       const [spelled, value] = item.split("=");
-      const role = value === "" ? "text" : value;
+      const role = value === "" ? "word" : value;
       this.harmful ||= HARMFUL.test(role ?? "");
       const groups = /^-\w{2,}$/.test(spelled) && this.#style !== "words"
         ? [...spelled.slice(1)].map((letter) => [`-${letter}`])
@@ -119,8 +119,10 @@ export class FlagTable {
   #option(name: string, at: number): Option {
     const flag = this.#flags.get(name);
     if (flag) return { names: flag.names, role: flag.role, at, known: true };
-    const known = this.#open && (/^-(\w|\d+|\uE001)$/.test(name) ||
-      (usual ??= new Set(items(USUAL_OPTIONS))).has(name.replace(/^--?(no-?)?/, "")));
+    const negates = name.startsWith("--no-") && this.#flags.has(`--${name.slice(5)}`);
+    const known = this.#open !== undefined &&
+      (negates || this.#open === "**" || /^-(\w|\d+|\uE001)$/.test(name) ||
+        (usual ??= new Set(items(USUAL_OPTIONS))).has(name.replace(/^--?(no-?)?/, "")));
     if (!known && name[1] === "-" && name.length > 3) {
       // Most programs take any clear abbreviation of a long option.
       for (const [full, { names, role }] of this.#flags) {

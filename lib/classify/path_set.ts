@@ -56,7 +56,10 @@ export class PathSet {
     for (const glob of globs.flatMap((each) => each.includes("{") ? expandBraces(each) : each)) {
       if (glob[0] === "!") this.#exempt.push(glob.slice(1));
       else {
-        const parts = segments(glob.replace(/(?<=.)(\/+\*\*|\/)+$/, "").replace(/^\*\*\//, ""));
+        const plain = !glob.includes("**") && !glob.endsWith("/");
+        const parts = segments(
+          plain ? glob : glob.replace(/(?<=.)(\/+\*\*|\/)+$/, "").replace(/^\*\*\//, ""),
+        );
         (parts[0] === "" || parts[0] === "~" ? this.#anchored : this.#floating).push(parts);
       }
     }
@@ -98,7 +101,9 @@ export class PathSet {
   }
 
   #isExempt(path: Segments): boolean {
-    return this.#exempt.some((glob) => fits(path.at(-1)!, glob));
+    return this.#exempt.some((glob) =>
+      fits(glob.includes("/") ? path.join("/") : path.at(-1)!, glob)
+    );
   }
 
   #has(path: Segments, test: typeof fits, testFirst: typeof fits): boolean {

@@ -49,7 +49,7 @@ export function judgeSql(text: string, site: Site): void {
     for (const statement of code.split(";")) {
       const words = statement.trim().replace(/\s+/g, " ").toLowerCase();
       if (words === "") continue;
-      const file = /\b(to|from|outfile|dumpfile|infile|into|_file ?\() ?'(\d+)'/.exec(words);
+      const file = /(\b(?:to|from|outfile|dumpfile|infile|into)|_file ?\() ?'(\d+)'/.exec(words);
       const path = file && strings[Number(file[2])]?.slice(1, -1);
       if (path && /^[/~.]/.test(path)) {
         touch(site, path, /to|outfile|dumpfile/.test(file[1]) ? "write" : "read");

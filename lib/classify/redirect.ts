@@ -11,7 +11,7 @@ export function redirect(
   body: (site: Site) => Stream,
 ): Stream {
   let { stdin } = site;
-  let diverted = false, mixed = false;
+  let diverted = false, mixed = false, connects = false;
   const truncated: string[] = [];
   for (const each of redirections) {
     const { descriptor, operator } = each;
@@ -38,7 +38,7 @@ export function redirect(
         if (reads) stdin = UNKNOWN;
         else mixed = true;
       } else if (/^\/dev\/(tcp|udp)\//.test(path)) {
-        site.analysis.findings.raise("unknown", "raw_socket", "opens a network connection");
+        connects = true;
         if (reads || operator === ">&") stdin = UNKNOWN;
       } else if (reads) {
         touch(site, path, "read");
@@ -59,6 +59,9 @@ export function redirect(
   const output = body({ ...site, stdin });
   if (output.exact && output.text.trim() === "") {
     for (const path of truncated) touch(site, path, "empty");
+  } else if (connects) {
+    // Connecting and saying nothing is the usual way to test a port.
+    site.analysis.findings.raise("unknown", "raw_socket", "talks over a network connection");
   }
   return diverted || (mixed && output.exact) ? UNKNOWN : output;
 }

@@ -1,13 +1,15 @@
 import type { ProgramRule, Role } from "../../rules/programs/rule.ts";
 import { SECRET_NAME } from "../../rules/programs/variables.ts";
-import { judgeVariable } from "./environment.ts";
+import { STATUS_REQUEST } from "../../rules/programs/vocabulary.ts";
+import { judgeAssignment } from "./environment.ts";
 import { judgeFile } from "./file_roles.ts";
 import { judgeAwk, judgeCode, judgeJq, judgeSed } from "./languages.ts";
 import type { Arguments, Option } from "./options.ts";
 import { judgeMongo, judgeSql } from "./queries.ts";
 import { Scope } from "./scope.ts";
 import { computedCode, runFile, runShell, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
-import { ANY, display, items, MAX_WORDS, remembered } from "./text.ts";
+import { ANY, display, items, remembered } from "./text.ts";
+import { judgeSetting, runCommand } from "./wrappers.ts";
 
 /** An argument, with what it is to the program. */
 export interface Part {
@@ -32,7 +34,7 @@ export interface Call {
 
 const MAX_CODE_CHARS = 16_384;
 const TAKES_REST = /^(command|line|script)\b/;
-const GIVES_CODE = /^(command|shell|line|script|code|sql|sqlfile|mongo)$/;
+const GIVES_CODE = /^(command|shell|line|script|code|sql|codefile|mongo)$/;
 const roleList = remembered(items);
 
 /** Which operand starts another command line, after which no word is an option. */
@@ -144,7 +146,7 @@ function play(each: Part, call: Call, site: Site): Stream | void {
     case "script":
       if (/^(-|\/dev\/stdin)$/.test(text)) return;
       return void analysis.invoke([text.includes("/") ? text : `./${text}`, ...rest], site);
-    case "sqlfile":
+    case "codefile":
       return text === "-" ? undefined : runFile(site, text);
     case "cron":
       for (const [, job] of text.matchAll(/^[ \t]*(?:@\w+|[\d*]\S*(?:[ \t]+\S+){4})[ \t]+(.+)/gm)) {
@@ -159,16 +161,21 @@ function play(each: Part, call: Call, site: Site): Stream | void {
         });
       }
       return;
-    case "env": {
-      const [name] = text.split("=", 1);
-      return judgeVariable(site, name, text.slice(name.length + 1), true);
-    }
+    case "env":
+      return judgeAssignment(text, site);
     case "variable":
       if (!SECRET_NAME.test(text) && !text.includes(ANY)) return;
       return analysis.findings.raise(
         "protected",
         "secret_read",
         `prints the variable ${display(text)}`,
+      );
+    case "probe":
+      if (text.trim().split(/[\n;]/).every((line) => STATUS_REQUEST.test(line.trim()))) return;
+      return analysis.findings.raise(
+        "unknown",
+        "unknown_input",
+        `${call.name} sends a request whose effect is not known`,
       );
     case "setting":
       return judgeSetting(text, call, site);
@@ -183,7 +190,10 @@ function play(each: Part, call: Call, site: Site): Stream | void {
     case "jq":
       // Where the filter stands varies, so each operand may be the filter or a file.
       if (
-        call.rule.operands === "jq..." && !/^\.(?!env)|[\s|(]/.test(text.replace(/^\.[\w.]*\//, ""))
+        call.rule.operands === "jq..." &&
+        (text === call.args.at(-1) && call.args.length > 1
+          ? !/[\s|($[]/.test(text)
+          : !/^\.(?!env|[\w.]*\/)|[\s|(]/.test(text))
       ) touch(site, text, "read");
       return judgeJq(text, site);
     case "code":
@@ -191,55 +201,4 @@ function play(each: Part, call: Call, site: Site): Stream | void {
     default:
       return judgeFile(each, call, site);
   }
-}
-
-/** Judges the command that a wrapper runs. */
-function runCommand(words: string[], call: Call, outer: Site): Stream {
-  // `flock FILE -c TEXT` gives its option after the operand.
-  if (words[0] === "-c" && call.name === "flock") words.unshift("sh");
-  const inShell = /^(command|builtin)$/.test(call.name);
-  const timed = outer.timed || call.name === "timeout";
-  const site = { ...outer, timed, scope: inShell ? outer.scope : new Scope(outer.scope.cwds) };
-  while (words.length > 0 && /^(\w+=|--?$)/.test(words[0])) {
-    const word = words.shift()!;
-    if (word[0] !== "-") play(part("env", word), call, site);
-  }
-  if (words.length === 0 && call.name === "env") return site.analysis.invoke(["printenv"], site);
-  if (call.name !== "xargs") return site.analysis.invoke(words, site);
-
-  const has = (name: string) => call.options.find(({ names }) => names[0] === name);
-  const input = has("-a") || has("-d") ? ANY : site.stdin?.text ?? "";
-  const marker = has("-I")?.value ?? (has("-i") ? has("-i")!.value ?? "{}" : undefined);
-  let values = marker ? input.split("\n").filter(Boolean) : items(input);
-  if (values.length > MAX_WORDS || /["'\\]/.test(input)) values = [ANY];
-  const inner = {
-    ...site,
-    stdin: undefined,
-    splits: site.splits || (!marker && input.includes(ANY)),
-  };
-  if (!marker || values.length === 0) site.analysis.invoke([...words, ...values], inner);
-  for (const value of marker ? values : []) {
-    site.analysis.invoke(words.map((word) => word.replaceAll(marker!, () => value)), inner);
-  }
-  return UNKNOWN;
-}
-
-/** Judges `key=value` given to git, ssh or tar, where some keys name a command. */
-function judgeSetting(text: string, call: Call, site: Site): void {
-  if (
-    /^((Dpkg::Options|Acquire)::[\w:]*|safe\.directory|StrictHostKeyChecking|BatchMode|ConnectTimeout|color\.\w+|user\.\w+|core\.quotepath)=|^core\.pager=(cat)?$/i
-      .test(text)
-  ) {
-    return;
-  }
-  site.analysis.findings.raise(
-    "unknown",
-    "environment",
-    `a setting may change what ${call.name} does`,
-  );
-  const command =
-    /^[\w.-]{0,64}?(?:command|pager|editor|alias\.\w+|fsmonitor|external|exec)[= ]!?(.*)/is.exec(
-      text,
-    );
-  if (command) play(part("shell", command[1]), call, site);
 }

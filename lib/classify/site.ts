@@ -9,11 +9,13 @@ export interface Stream {
   /** The text itself when `exact`. Otherwise each line stands for any number of lines like it. */
   text: string;
   exact?: boolean;
-  /** The file that the bytes come from. */
+  /** The file or address that the bytes come from. */
   file?: string;
   /** Whether the shell opened that file itself, with no program in between. */
   redirected?: boolean;
 }
+
+const MAX_PATH = 4096;
 
 /** Bytes of which nothing is known. */
 export const UNKNOWN: Stream = { text: ANY };
@@ -60,20 +62,25 @@ export interface Site {
 /** Judges a touch of `path`, as written in the command. */
 export function touch(site: Site, path: string, how: Touch, recursive = false): void {
   if (path === "" || path === "-") return;
-  site.analysis.spend(1 + (path.length >> 6));
+  site.analysis.spend(2 + (path.length >> 4));
   // A word that is all one unknown name may as well be a path.
-  for (const resolved of site.scope.resolve(path === NAME ? ANY : path)) {
+  for (const resolved of site.scope.resolve(path === NAME || path.length > MAX_PATH ? ANY : path)) {
     if (how === "write") site.analysis.written.add(resolved);
     site.analysis.judge.touch(resolved, how, recursive);
   }
 }
 
-const PATH_LIKE = /^(\/|~\w*(\/|$)|\.\.?(\/|$)|\.\w[\w.-]*$|[\w.@*-]+\/[^\s:]*$)/;
+const PATH_LIKE = /^(\/|~\w*(\/|$)|\.\.?(\/|$)|\.\w[\w.-]*$|(?![\d.]+\/)[\w.@*-]+\/[^\s:]*$)/;
 
 /** Records `word` if it looks like a path, alone or after `name=`. */
 export function mention(site: Site, word: string, how: Touch = "list"): void {
   const path = word.replace(/^[\w.-]*[=@]/, "");
   if (PATH_LIKE.test(path) && !/[\n|^$\\]/.test(path)) touch(site, path, how);
+}
+
+/** Records `word` only if it starts as a path does: `a/b` may as well be a name or a password. */
+export function mentionAnchored(site: Site, word: string): void {
+  if (/^([\w.-]*[=@])?(\/|~|\.\.?\/)/.test(word)) mention(site, word);
 }
 
 /** Judges running the file `path`, whose content is not known. */

@@ -66,11 +66,12 @@ export class Walker implements Analysis {
   }
 
   script(source: string, site: Site): Stream {
-    this.spend(source.length >> 6);
     if (source.includes(ANY)) computedCode(site, "part of a script");
     else if (source.includes(NAME)) {
       this.findings.raise("unknown", "computed_argument", "a script holds the output of a command");
     }
+    // The parser's time grows with the square of their number.
+    if (source.length > 4096) this.spend(source.split("<<").length * 16);
     return this.#walk(parse(source), { ...site, source });
   }
 
@@ -93,6 +94,7 @@ export class Walker implements Analysis {
   #visit(node: SyntaxNode, site: Site): Stream {
     switch (node.type) {
       case "Script":
+        this.spend((node.end - node.pos) >> 5);
         if (node.errors?.length) {
           this.findings.raise(
             "opaque",

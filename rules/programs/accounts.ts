@@ -34,7 +34,8 @@ export const ACCOUNTS: ProgramRules = {
   "lastlog faillock faillog lslogins pam_tally2": {
     class: "read",
     flags: "-a -u|--user= -tb=",
-    protected: "--reset|-r|-C|-S|--clear",
+    protected: "--reset|-r",
+    write: "-C|-S|--clear",
     examples: ["read: faillock --user alice", "protected: faillock --user alice --reset"],
   },
   "visudo": {

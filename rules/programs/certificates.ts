@@ -14,9 +14,12 @@ export const CERTIFICATES: ProgramRules = {
         flags: `-dates -enddate -startdate -subject -issuer -serial -fingerprint -sha1
           -sha256 -modulus -pubkey -hash -subject_hash -purpose -ext= -checkend=
           -checkhost= -nameopt= -connect= -servername= -showcerts -starttls= -brief
-          -quiet -status -alpn= -tls1 -tls1_1 -tls1_2 -tls1_3 -cipher=
-          -verify_return_error -verify_hostname= -untrusted=list -nextupdate
-          -lastupdate -print_certs -ocsp_uri`,
+          -quiet -status -alpn= -tls1 -tls1_1 -tls1_2 -tls1_3 -cipher= -purpose
+          -email -ocspid -issuer_hash -certopt= -dateopt= -no_ticket -prexit -state
+          -msg -tlsextdebug -ign_eof -no_ign_eof -crlf -4 -6 -cert=list -key=list
+          -verify= -verify_quiet -show_chain -partial_chain -verify_return_error
+          -verify_hostname= -untrusted=list -nextupdate -lastupdate -print_certs
+          -ocsp_uri`,
       },
       "req": {
         class: "read",

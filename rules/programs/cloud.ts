@@ -3,12 +3,7 @@ import type { ProgramRules } from "./rule.ts";
 /** Cloud clients, and tools for infrastructure as code. */
 export const CLOUD: ProgramRules = {
   "aws": {
-    flags: `* --region= --profile= --output= --query= --endpoint-url= --filters=
-      --instance-ids= --no-cli-pager --no-paginate --max-items= --bucket= --prefix=
-      --cluster= --services= --log-group-name= --start-time= --end-time=
-      --db-instance-identifier= --stack-name= --user-name= --role-name=
-      --hosted-zone-id= --group-ids= --volume-ids= --target-group-arn= --owners=
-      --owner-ids= --repository-name= --auto-scaling-group-names=`,
+    flags: "** --region= --profile= --output= --query= --endpoint-url= --no-cli-pager",
     read: `*
       describe-*|list-*|head-*|filter-log-events|get-caller-identity|get-metric-*|get-log-events|get-bucket-*|get-queue-attributes|get-user|get-role|get-policy*,
       s3 ls, logs tail, configure list`,
@@ -44,7 +39,7 @@ export const CLOUD: ProgramRules = {
     ],
   },
   "gcloud az doctl hcloud openstack linode-cli scw flyctl fly heroku": {
-    flags: `* --project= --zone= --region= --format= --filter= --limit= -o|--output=
+    flags: `** --project= --zone= --region= --format= --filter= --limit= -o|--output=
       -g|--resource-group= -n|--name= --query= --subscription= -a|--app=`,
     read: `* list|ls|show|describe|get-value|read, * * list|ls|show|describe, * * *
       list|describe, version|info|status`,
@@ -102,11 +97,17 @@ export const CLOUD: ProgramRules = {
   "ansible-playbook": {
     flags: "-i=list -eltu=",
     read: "--syntax-check|--list-hosts|--list-tasks|--list-tags",
-    forms: { "!--syntax-check|--list-*": { operands: "sqlfile..." } },
+    forms: { "!--syntax-check|--list-*": { operands: "codefile..." } },
     examples: [
       "read: ansible-playbook --syntax-check site.yml",
       "opaque: ansible-playbook /tmp/a.yml",
     ],
+  },
+  "ansible-inventory ansible-galaxy ansible-config": {
+    flags: "-i=config",
+    read: "--graph $, list|dump, * list",
+    write: "install, * install",
+    examples: ["read: ansible-inventory -i hosts --graph"],
   },
   "ansible-pull": {
     class: "opaque",

@@ -38,14 +38,15 @@ const COMPOSE: ProgramRule = {
   flags: `* -f|--file=config -p|--project-name= --profile= --env-file=list
     --project-directory=list --ansi= --services`,
   read: "ps|ls|top|images|port|version|events|stats",
-  write: "up|down|start|stop|restart|pull|build|create|kill|pause|unpause|scale|rm|cp|wait",
+  write: "up|down|start|stop|restart|pull|build|create|kill|pause|unpause|scale|cp|wait",
   protected: "push|publish",
-  destructive: "down|rm -v|--volumes, up -V|--renew-anon-volumes",
+  destructive: "down -v|--volumes, up -V|--renew-anon-volumes",
   bounded: { "events": "timeout 10 {}", "up !-d|--detach|--wait": "{} -d" },
   forms: {
     "exec": EXEC,
     "run": RUN,
     "logs": LOGS,
+    "rm": { class: "write", flags: "-f|--force", destructive: "-v|--volumes" },
     "config": {
       class: "unknown",
       flags: "-q|--quiet",
@@ -75,6 +76,7 @@ export const CONTAINERS: ProgramRules = {
     destructive: `volume rm|remove|prune, system reset, system prune --volumes|-a|--all, ** rm
       -v|--volumes, rm -f|--force ** \\?, stack|service|node rm|remove|down, swarm
       leave`,
+    operands: "word...",
     prints: "names",
     bounded: { "stats !--no-stream": "{} --no-stream", "events !--until": "timeout 10 {}" },
     forms: {

@@ -5,9 +5,10 @@ export const DATABASES: ProgramRules = {
   "psql": {
     class: "read",
     flags: `-h|--host= -p|--port= -U|--username= -d|--dbname= -c|--command=sql
-      -f|--file=sqlfile -o|--output=write -L|--log-file=write -v|--set|--variable=
-      -P|--pset= -FR= -AtqxXwWH1abeEz0 --csv --tuples-only --no-align --quiet
-      --expanded --no-psqlrc --no-password --single-transaction -l|--list -V`,
+      -f|--file=codefile -o|--output=write -L|--log-file=write -v|--set|--variable=
+      -P|--pset= -FR= -AtqxXwWH1abeEnz0 --field-separator= --echo-all --echo-queries
+      --html --csv --tuples-only --no-align --quiet --expanded --no-psqlrc
+      --no-password --single-transaction -l|--list -V`,
     stdin: "sql",
     forms: { "-l|-V !-c|-f": { class: "read" } },
     examples: [
@@ -24,7 +25,9 @@ export const DATABASES: ProgramRules = {
     flags: `-h|--host= -P|--port= -u|--user= -p|--password=? -D|--database= -S|--socket=
       -e|--execute=sql --init-command=sql -ABENHXnrstv --batch --skip-column-names
       --silent --table --vertical --raw --protocol= --connect-timeout= --login-path=
-      --defaults-file=config --defaults-extra-file=config --ssl-mode=`,
+      --defaults-file=config --defaults-extra-file=config --ssl-mode= --ssl
+      --skip-ssl --ssl-ca=list --default-character-set= --no-defaults --html --xml
+      --verbose --no-auto-rehash --safe-updates`,
     stdin: "sql",
     forms: { "-V": { class: "read", flags: "-V" } },
     examples: [
@@ -37,7 +40,7 @@ export const DATABASES: ProgramRules = {
     class: "read",
     style: "words",
     flags: `-header -column -csv -json -line -list -table -box -readonly -batch -noheader
-      -separator= -cmd=sql -init=sqlfile`,
+      -separator= -cmd=sql -init=codefile`,
     operands: "list sql...",
     stdin: "sql",
     examples: ["read: sqlite3 app.db .tables", "write: sqlite3 app.db '.backup /tmp/a.db'"],
@@ -90,7 +93,7 @@ export const DATABASES: ProgramRules = {
   },
   "mysqladmin mariadb-admin": {
     class: "write",
-    flags: `-h|--host= -P= -u|--user= -p|--password=? -S= -icv= --defaults-file=config
+    flags: `-h|--host= -P= -u|--user= -p|--password=? -S= -ic= -v --defaults-file=config
       --defaults-extra-file=config --silent`,
     read: "status|ping|processlist|proc|extended-status|variables|version",
     write: "** flush-*|kill|create|reload|refresh|st*-slave|st*-replica",
@@ -117,7 +120,7 @@ export const DATABASES: ProgramRules = {
   "redis-cli valkey-cli keydb-cli": {
     flags: `-hpanusri= -c --user= --pass= --tls --raw --no-raw --csv --json
       --no-auth-warning --pattern= --count= --rdb=write`,
-    read: `--scan|--bigkeys|--memkeys|--hotkeys|--latency|--stat $,
+    read: `--scan|--bigkeys|--memkeys|--hotkeys|--latency|--latency-history|--stat $,
       ping|echo|info|dbsize|time|role|lastsave|select|auth|get|mget|strlen|getrange|exists|type|ttl|pttl|keys|scan|randomkey|object|hget|hmget|hgetall|hkeys|hvals|hlen|hexists|hscan|llen|lrange|lindex|scard|smembers|sismember|sscan|zcard|zcount|zrange|zrangebyscore|zrevrange|zscore|zrank|zscan|xlen|xinfo|xrange|xrevrange|xpending|pubsub|command|monitor,
       config get, client list|info, slowlog get|len, memory usage|stats|doctor,
       latency latest|doctor|history, cluster info|nodes|slots|shards, sentinel
@@ -130,9 +133,9 @@ export const DATABASES: ProgramRules = {
       acl setuser|deluser|list|getuser`,
     destructive: `flushall|flushdb|shutdown|swapdb|debug, replicaof|slaveof !no, cluster
       reset|flushslots|forget, del|unlink ** \\?`,
-    bounded: { "monitor, --stat|--latency": "timeout 10 {}" },
+    bounded: { "monitor, --stat|--latency|--latency-history": "timeout 10 {}" },
     forms: {
-      "$ !--scan|--bigkeys|--memkeys|--hotkeys|--latency|--stat|--eval|--rdb": {
+      "$ !--scan|--bigkeys|--memkeys|--hotkeys|--latency*|--stat|--eval|--rdb": {
         class: "read",
         stdin: "operands",
       },
@@ -145,7 +148,7 @@ export const DATABASES: ProgramRules = {
   },
   "mongosh mongo": {
     class: "read",
-    flags: `--quiet --norc --tls --json=? --eval=mongo -f|--file=sqlfile --host= --port=
+    flags: `--quiet --norc --tls --json=? --eval=mongo -f|--file=codefile --host= --port=
       -u|--username= -p|--password= --authenticationDatabase=`,
     unknown: "** *.js",
     stdin: "mongo",

@@ -176,4 +176,10 @@ export const DISKS: ProgramRules = {
     destructive: "rmpool, ** rm|delete|purge|destroy",
     examples: ["read: ceph -s", "destructive: ceph osd pool delete a a"],
   },
+  "xfs_quota": {
+    flags: "-x -c=",
+    read: `-c=report*|-c=state*|-c=df*|-c=free*
+      !-c=*limit*|-c=*-f*|-c=off*|-c=disable*|-c=remove*|-c=project*|-c=timer*|-c=enable*|-c=restore*`,
+    examples: ["read: xfs_quota -x -c 'report -h' /home"],
+  },
 };

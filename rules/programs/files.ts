@@ -25,6 +25,7 @@ export const FILES: ProgramRules = {
   },
   "basename": { class: "read", flags: "*", prints: "names", examples: ["read: basename /srv/app"] },
   "dirname": { class: "read", examples: ["read: dirname /srv/app"] },
+  "ncdu dust duf": { class: "read", flags: "-xdhn", operands: "list*...", examples: ["read: duf"] },
   "du": {
     class: "read",
     flags: "* -dBt= --block-size=",

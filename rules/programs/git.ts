@@ -55,6 +55,7 @@ export const GIT: ProgramRules = {
         read: `-l|--list|--get|--get-all|--get-regexp, *.* $
           !--unset*|--remove-section|-e, get|list`,
         unknown: "core.*|alias.*|credential.* *",
+        protected: "** *token*|*password*|*extraheader",
       },
       "clone": {
         class: "write",

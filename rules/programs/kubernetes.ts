@@ -9,14 +9,14 @@ export const KUBERNETES: ProgramRules = {
       -f|--filename=list -k|--kustomize=list -L= --context= --kubeconfig=config
       --field-selector= --sort-by= --all-namespaces --show-labels --containers --as=
       --request-timeout= --ignore-not-found --for= --revision= --minify --client
-      --namespaced --raw=? --dry-run=?`,
+      --namespaced --raw=? --template= --subresource= --dry-run=?`,
     read:
       `get|describe|top|explain|version|cluster-info|api-resources|api-versions|events|diff|wait|kustomize,
       auth can-i|whoami, rollout status|history, config view|current-context|get-*`,
     write:
       `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|drain|taint|replace|edit|delete,
       rollout restart|undo|pause|resume, config use-context|set-context`,
-    unknown: "get --raw, cluster-info dump",
+    unknown: "get --raw ** *proxy*|*exec*, cluster-info dump",
     protected: `get ** secret*|*?secret|*?secrets
       -o=*yaml*|-o=*json*|-o=*template*|-o=*data*|--template, get --raw ** *secret*,
       config view --raw|--flatten, create token|*rolebinding, certificate approve,
@@ -24,6 +24,7 @@ export const KUBERNETES: ProgramRules = {
     destructive: `delete ${STATEFUL}, delete --all|-A|--all-namespaces|-f|-k, replace --force,
       apply --prune`,
     dry: "--dry-run=client|--dry-run=server !secret",
+    operands: "word...",
     prints: "names",
     bounded: { "get -w|--watch": "{}" },
     forms: {
@@ -31,7 +32,7 @@ export const KUBERNETES: ProgramRules = {
       "logs": {
         class: "read",
         flags: `-f|--follow -p|--previous --tail= --since= --since-time= --all-containers
-          --prefix`,
+          --prefix --max-log-requests= --limit-bytes=`,
         bounded: { "-f|--follow !--tail": "{} --tail=200", "-f|--follow --tail": "{}" },
       },
       "cp": { class: "write", operands: "copy into" },
@@ -88,8 +89,12 @@ export const KUBERNETES: ProgramRules = {
     read: `members|info|version|status|catalog|get|check, * status|list|logs|history,
       operator raft list-peers`,
     write: "reload|reconcile|suspend|resume, job run|restart, app sync, kv put",
-    protected: "acl|keyring",
+    protected: "acl|keyring, kv|var get *pass*|*secret*|*token*|*key*",
     destructive: "leave|force-leave|uninstall, -purge, ** delete",
     examples: ["read: consul members", "destructive: consul kv delete -recurse app/"],
+  },
+  "k3s-uninstall.sh k3s-agent-uninstall.sh k3s-killall.sh rke2-uninstall.sh rke2-killall.sh": {
+    class: "destructive",
+    examples: ["destructive: /usr/local/bin/k3s-uninstall.sh"],
   },
 };

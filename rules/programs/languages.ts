@@ -96,6 +96,7 @@ export const LANGUAGES: ProgramRules = {
     ],
   },
   "npm pnpm yarn": {
+    runs: "package.json",
     flags: "* --prefix=cwd --omit= --production --prod",
     read: `-v $, ls|list|ll|outdated|view|info|why|explain|root|prefix|ping|whoami, audit
       $, config get registry|prefix|cache`,
@@ -137,6 +138,7 @@ export const LANGUAGES: ProgramRules = {
   },
   "twine": { class: "protected", read: "check", examples: ["protected: twine upload dist/a.whl"] },
   "make just": {
+    runs: "Makefile",
     flags: "-C|--directory=cwd -f|--file=script -j=?",
     protected: "publish|release",
     examples: ["unknown: make build", "opaque: make -f /tmp/Makefile"],

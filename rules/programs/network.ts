@@ -33,21 +33,32 @@ export const NETWORK: ProgramRules = {
     examples: ["read: mtr -rwc 5 db1"],
   },
   "nc ncat netcat": {
-    flags: "-vnu46 -wq= -e|--exec=shell -c|--sh-exec=shell",
+    flags: "-vnu46 -wq= -e|--exec=shell -c|--sh-exec=shell -NU",
     read: "-z",
     opaque: "-e|-c",
+    forms: { "* !-z|-e|-c|-l": { class: "read", stdin: "probe" } },
     examples: ["read: nc -zv db1 5432", "opaque: nc -l 4444 -e /bin/sh"],
   },
-  "socat": { opaque: "** exec:*|system:*", examples: ["opaque: socat tcp-listen:4444 exec:sh"] },
+  "socat": {
+    opaque: "** exec:*|system:*",
+    forms: {
+      "stdio|\\- /*.sock|unix*|*/haproxy/* $, /*.sock|unix* stdio|\\- $": {
+        class: "read",
+        stdin: "probe",
+      },
+    },
+    examples: ["opaque: socat tcp-listen:4444 exec:sh"],
+  },
   "nmap": {
     class: "read",
     style: "words",
-    flags: "-p= -Pn -sT -sV -sn -sS -n -F -T4 --open",
+    flags: `-sU -v -T3 -T5 -p- --top-ports= --reason -p= -Pn -sT -sV -sn -sS -n -F -T4
+      --open`,
     examples: ["read: nmap -p 22 db1"],
   },
   "tcpdump": {
     class: "read",
-    flags: "-nvqetxXAlpDS -ics= -r=read -w=write -z=shell -CGW=",
+    flags: "-nvqetxXAlpDSUNK -icsQ= -r=read -w=write -z=shell -CGW=",
     bounded: { "!-c|-r|-D": "{} -c 100" },
     examples: ["read: tcpdump -nn -i any -c 20 port 53"],
   },
@@ -63,8 +74,12 @@ export const NETWORK: ProgramRules = {
       --retry-all-errors --max-redirs= --resolve= --connect-to= --noproxy=
       --interface= --proto= --tlsv1.2 --tlsv1.3 --http1.1 --http2 --http3 --silent
       --show-error --location --fail --fail-with-body --include --insecure --verbose
-      --compressed --no-progress-meter --get`,
-    write: `-O|-F|-T, -d|--data-raw !-G|--get !*/_search* !*/_count*, -X
+      --compressed --no-progress-meter --get --ipv4 --ipv6 --globoff --no-buffer
+      --path-as-is --retry-max-time= --limit-rate= --range= --referer= --digest
+      --basic --ntlm --netrc -n --tls-max= --ciphers= --capath=list --http1.0
+      --http2-prior-knowledge --cert-status --no-keepalive --trace-time
+      --progress-bar --create-dirs --oauth2-bearer=`,
+    write: `-O|-F|-T, -d|--data-raw !-G|--get !*/_search* !*/_count*, -X=P*, -X
       !-X=GET|-X=HEAD|-X=OPTIONS`,
     unknown: `-w=*output{*, -H=*method-override*, **
       */delete*|*/flush*|*/restart*|*/shutdown*|*/reload*|*/purge*|*/reset*|*action=*`,

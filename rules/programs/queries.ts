@@ -36,9 +36,12 @@ export const SQL = {
       database user schema current_\\w+ inet_\\w+ has_\\w+_privilege \\w+_description quote_\\w+ typeof uptime
       pg_\\w*size\\w* pg_get_\\w+ pg_is_\\w+ pg_last_\\w+ pg_current_(wal|xlog)\\w+ pg_\\w+_diff pg_\\w+_time
       pg_blocking_pids pg_backend_pid pg_typeof pg_stat_get_\\w+ pg_encoding_to_char pg_walfile_name
-      pg_ls_waldir \\w+_(info|list|check) formatreadable\\w+ to(date|start)\\w* uniq today`.split(
-        /\s+/,
-      ).join("|")
+      txid_current_snapshot pg_control_\\w+ pg_relation_filepath sleep pg_sleep mode corr sign ln log exp
+ random decode encode initcap strpos instr locate field cardinality make_interval justify_\\w+
+ first_value last_value last_day any_value cube rollup pg_ls_waldir \\w+_(info|list|check) formatreadable\\w+ to(date|start)\\w* uniq today`
+        .split(
+          /\s+/,
+        ).join("|")
     })$`,
   ),
   /** The client's own commands that only show or format. */

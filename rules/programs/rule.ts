@@ -29,7 +29,8 @@ export interface ProgramRule {
   lockout?: string;
   /**
    * Its options: `-q`, `-n|--lines=` with a value, `-o=write` with a value in that role, `-i=?`
-   * with an attached value or none. `*` adds every letter and the usual long options.
+   * with an attached value or none. `*` adds every letter and the usual long options, and
+   * `**` every option.
    */
   flags?: string;
   /** `words`: `-name` is one option. `tar`: the first word is options, even with no dash. */
@@ -40,6 +41,8 @@ export interface ProgramRule {
   stdin?: string;
   /** Patterns under which it touches whole trees. */
   recursive?: string;
+  /** The file in the working directory that says what it does when no pattern matches. */
+  runs?: string;
   /** What it prints: plain names or numbers, lines or fields of its input, or its operands. */
   prints?: "names" | "lines" | "fields" | "paths";
   /** For patterns that never end, a form that does. `{}` is the command less the options matched. */
@@ -71,7 +74,19 @@ export const ROLES = [
     "pair",
   ],
   ...["command", "shell", "line", "script", "code", "cron", "operands", "setting", "env"],
-  ...["sql", "sqlfile", "mongo", "sed", "awk", "jq", "pattern", "variable", "text"],
+  ...[
+    "sql",
+    "codefile",
+    "mongo",
+    "sed",
+    "awk",
+    "jq",
+    "pattern",
+    "variable",
+    "probe",
+    "word",
+    "text",
+  ],
 ] as const;
 
 /** One of {@linkcode ROLES}. */

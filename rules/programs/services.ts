@@ -62,7 +62,7 @@ export const SERVICES: ProgramRules = {
     flags: "* -p|--property=",
     read: `$, status|show*|list*|*-status|info|query|statistics|lldp|tree|introspect,
       hostname|dns|domain $`,
-    unknown: "debug|gdb|shell|call|dump",
+    unknown: "debug|gdb|shell|call|dump, info -o",
     destructive: "down|delete|poweroff|remove|terminate-user|kill-user",
     lockout: "up|down|reload|reconfigure",
     examples: [

@@ -129,11 +129,18 @@ export const SHELLS: ProgramRules = {
     stdin: "shell",
     examples: ["destructive: chroot /mnt rm -r /etc"],
   },
-  "nsenter unshare systemd-run firejail numactl prlimit": {
+  "nsenter unshare systemd-run firejail": {
     class: "unknown",
     flags: "-t|--target= -SG= -u|--unit=? -p|--property=?",
     operands: "command",
     examples: ["destructive: nsenter -t 1 -m reboot"],
+  },
+  "numactl prlimit": {
+    class: "unknown",
+    flags: "-p|--pid=",
+    read: "-H|-s|--hardware|--show $, -p $ !--nofile|--nproc",
+    operands: "command",
+    examples: ["read: numactl --hardware"],
   },
   "strace ltrace": {
     class: "unknown",

@@ -4,10 +4,10 @@ import type { ProgramRules } from "./rule.ts";
 export const TEXT: ProgramRules = {
   [
     `cat tac nl rev zcat bzcat xzcat zstdcat lz4cat strings od hexdump hd expand unexpand fold
-    fmt paste comm col pr more zless zmore base64 base32`
+    fmt comm col pr more zless zmore base64 base32`
   ]: {
     class: "read",
-    flags: "* -w|--wrap= --decode --number --show-all",
+    flags: "* -w|--wrap=? --decode --number --show-all",
     operands: "read...",
     examples: [
       "read: cat /etc/hosts",
@@ -18,7 +18,7 @@ export const TEXT: ProgramRules = {
   "less": {
     class: "read",
     flags: "-FKNRSXinr",
-    unknown: "+*",
+    unknown: "+* !+g|+f",
     operands: "read...",
     examples: ["read: less /var/log/syslog"],
   },
@@ -44,6 +44,12 @@ export const TEXT: ProgramRules = {
     operands: "read...",
     prints: "fields",
     examples: ["read: cut -d: -f1 /etc/passwd"],
+  },
+  "paste": {
+    class: "read",
+    flags: "* -d|--delimiters=",
+    operands: "read...",
+    examples: ["read: paste -sd+ a"],
   },
   "column join": {
     class: "read",

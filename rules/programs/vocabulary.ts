@@ -14,6 +14,31 @@ export const USUAL_OPTIONS = `
   listening processes extended parseable porcelain oneline value last latest tail head check progress
   warnings messages suffix nosuffix pairs paths fs ascii batch terse table match invert exact regex
   group-directories-first full-time threshold max-count ipv4 ipv6 machine-readable yes interactive
+  tabs separator delimiter key keys label labels selector namespace scope driver kind class classes tag
+  tags branch branches author committer refs parents children source sources target targets path prefix
+  length block-size blocks sectors devices disks partitions filesystems mounts memory cpu cpus swap
+  network interface protocol port ports address addresses family numeric-hosts numeric-ports resolve
+  route routes timers options properties property attributes metadata events history dependencies
+  deps direct requires provides versions arch release package packages repo repos module modules
+  services containers pods nodes volumes images threads sessions users groups owner uid gid ppid cmd
+  command-line args arguments hierarchy forest cumulative average percent delay iterations samples
+  start end from to today yesterday min max top first newest oldest latest-only recent days relative
+  absolute canonical logical physical hidden ignored tracked untracked staged cached modified deleted
+  added changed missing broken orphans unused used free empty dead exited ready healthy pending
+  current default defaults effective resolved expanded compact minimal simple normal basic flat nested
+  indent wrap align border colors ansi unicode utf8 text binary hex decimal octal escape quote quoted
+  literal zero-terminated null-data fixed-strings word-regexp line-regexp ignore-space-change
+  ignore-blank-lines ignore-all-space ignore-matching-lines strip-trailing-cr report-identical-files
+  number-nonblank squeeze-blank show-ends show-tabs show-nonprinting only-delimited max-line-length
+  general-numeric-sort month-sort dictionary-order ignore-leading-blanks byte-offset initial-tab
+  topo-order date-order relative-date abbrev cherry-pick left-only right-only ancestry-path
+  simplify-by-decoration full-history find-renames renames function-context dirstat compact-summary
+  show-kind show-managed-fields show-events show-types show-transaction show-current chunk-size
+  output-format sort-by group-by order max-columns max-items max-results page-size per-page offset
+  skip timestamp prod production dev development optional peer bugfix advisories cves obsoletes
+  duplicates extras whatprovides whatrequires userinstalled leaves tree-view dangling digest digests
+  platform deployed superseded uninstalled devel offline hostname hosts server client cluster strict
+  debug explain legend-only numeric-uid-gid readonly read-only
 `;
 
 /** Subcommands that destroy, whichever tool is given them. */
@@ -22,11 +47,15 @@ export const DESTRUCTIVE_VERB =
 
 /** What someone searches for who is after a secret. */
 export const SECRET_SEARCH =
-  /pass(word|wd|phrase)(?!_?(auth|enc|less))|_pass\b(?<!(proxy|fastcgi|uwsgi|grpc|scgi)_pass)|requirepass|masterauth|secret|token(?!s)|api.?key|access.?key|private.?key|credential|DATABASE_URL|AKIA|BEGIN.{0,12}(RSA|OPENSSH)|_KEY\b(?<!certificate_key)/i;
+  /pass(word|wd|phrase)(?!_?(auth|enc|less))|_pass\b(?<!(proxy|fastcgi|uwsgi|grpc|scgi)_pass)|(^|\|)\^?(pass|pwd)($|\|)|requirepass|masterauth|secret|token(?!s)|api.?key|access.?key|private.?key|credential|DATABASE_URL|AKIA|BEGIN.{0,12}(RSA|OPENSSH)|_KEY\b(?<!certificate_key)/i;
 
 /** Addresses that answer with credentials. */
 export const SECRET_URL =
   /security-credentials|service-accounts\/.*\/(token|identity)|oauth2\/token|\/user-data|\/v1\/(secret|kv)\/|\/secrets(\/|\?|$)|\/actuator\/env|\/\.env\b/i;
+
+/** Requests that only ask HAProxy, memcached, Redis or ZooKeeper how it is. */
+export const STATUS_REQUEST =
+  /^(show (stat|info|servers \w+|backend|errors|sess|pools)|stats( (items|slabs|settings))?|version|ping|info|ruok|mntr|srvr|stat|quit|)(\\r)?$/i;
 
 /** What code in Python, Perl, Ruby, PHP or JavaScript gives away about itself. */
 export const CODE = {

@@ -1,0 +1,49 @@
+import { match } from "./patterns.ts";
+import type { Reading } from "./reading.ts";
+import { NAMES, type Site, type Stream, UNKNOWN } from "./site.ts";
+import { ANY, NAME } from "./text.ts";
+
+const SOME_FILE = `*${NAME}`;
+
+/** What is known of a program's output, for the pipe or the substitution that takes it. */
+export function printedBy(
+  { rule, operands, options }: Reading,
+  name: string,
+  args: string[],
+  site: Site,
+): Stream {
+  const files = rule.operands?.includes("?") ? operands.slice(1) : operands;
+  const { stdin = UNKNOWN } = site;
+  if (name === "cat" && options.length === 0 && files.length <= 1) {
+    const file = files[0]?.text ?? "-";
+    if (file === "/dev/null") return { text: "", exact: true };
+    return file === "-" ? stdin : file.endsWith(".pid") ? NAMES : { text: ANY, file };
+  }
+  if (rule.operands === "url...") return { text: ANY, file: "https://" };
+  if (name === "tee") return stdin;
+  switch (rule.prints) {
+    case "names":
+      // A format can make a program print any path or option.
+      return args.some((arg) => /^\+?[/~]|^\+[-.]|\.\./.test(arg)) && name !== "wc" &&
+          name !== "basename"
+        ? UNKNOWN
+        : NAMES;
+    case "lines":
+      return files.length === 0 && !stdin.exact ? { text: stdin.text } : UNKNOWN;
+    case "fields":
+      if (
+        files.length === 1 && files[0].text === "/etc/passwd" &&
+        /(-f ?1|\$1\s*\}) /.test(args.join(" "))
+      ) return NAMES;
+      return files.length === 0 && stdin.text === NAME && !/["']/.test(args.join(""))
+        ? NAMES
+        : UNKNOWN;
+    case "paths": {
+      const paths = files.map(({ text }) => text.includes("*") || name !== "ls" ? text : SOME_FILE);
+      const tree = match(rule.recursive, { words: [], options }) ? "/**" : "";
+      return { text: paths.map((path) => path + tree).join("\n") || SOME_FILE };
+    }
+    default:
+      return UNKNOWN;
+  }
+}

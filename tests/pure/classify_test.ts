@@ -1,0 +1,259 @@
+import { deepEqual, doesNotMatch, equal } from "node:assert/strict";
+import { classify, type ClassifyOptions, MAX_COMMAND_CHARS } from "../../lib/classify/classify.ts";
+import { classifyUses } from "../../lib/classify/paths.ts";
+import type { RiskClass } from "../../schemas/classes.ts";
+
+function expect(cases: Partial<Record<RiskClass, string[]>>, options?: ClassifyOptions): void {
+  const wrong = Object.entries(cases).flatMap(([risk, commands]) =>
+    commands.map((command) => [command, classify(command, options).class])
+      .filter(([, actual]) => actual !== risk)
+  );
+  deepEqual(wrong, []);
+}
+
+Deno.test("a dangerous word that is only mentioned stops nothing", () => {
+  expect({
+    read: [
+      "last reboot",
+      "cat /var/run/reboot-required",
+      "journalctl | grep shutdown",
+      "cat <<'E'\n$(reboot)\nE",
+      "ls # ; reboot",
+      `psql -c "select 'drop table a'"`,
+    ],
+    destructive: ["systemctl reboot"],
+  });
+});
+
+Deno.test("commands are found wherever a shell would run them", () => {
+  expect({
+    destructive: [
+      "echo `reboot`",
+      "cat <<E\n$(reboot)\nE",
+      "ls ${a:-$(reboot)}",
+      "echo $((1 + $(reboot)))",
+      "[[ -n $(reboot) ]]",
+      "case $(reboot) in a) ;; esac",
+      "a=($(reboot))",
+      "ls > $(reboot)",
+      "tee >(reboot)",
+      "ls {a,$(reboot)}",
+      "f() { reboot; }",
+      "trap reboot EXIT",
+      "((reboot))",
+      "{reboot,}",
+      "$'\\x72eboot'",
+      "a=reb; ${a}oot",
+      "PAGER=reboot git log",
+      "coproc reboot",
+      "for ((i = 0; i < $(reboot); i++)); do :; done",
+    ],
+  });
+});
+
+Deno.test("variables and directories are followed, but not trusted past a branch", () => {
+  expect({
+    read: [
+      "f=/etc/hosts; cat $f",
+      'show() { cat "$1"; }; show /etc/hosts',
+      "(cd /etc); cat gshadow.md",
+    ],
+    write: ["cd /tmp/build && rm -rf *", 'd=$(mktemp -d); rm -rf "$d"'],
+    unknown: [
+      "f=/etc/shadow; false && f=/etc/hosts; cat $f",
+      "f=a; while :; do cat $f; f=/etc/shadow; done",
+    ],
+    protected: [
+      "test -d /etc && cd /etc; cat ssh/ssh_host_rsa_key",
+      'show() { cat "$1"; }; show /etc/shadow',
+    ],
+    destructive: [
+      "cd /tmp/a || cd /srv; rm -rf *",
+      "(cd /tmp/a); rm -rf *",
+      "d=/tmp/a; sh -c 'rm -rf $d/*'",
+      "rm -rf /tmp/$x",
+    ],
+  });
+});
+
+Deno.test("what could change the meaning of a read spoils it", () => {
+  expect({
+    unknown: [
+      "sort --frobnicate a",
+      "sort $options a",
+      'find "$x"',
+      'cat "$(cat list)"',
+      "FOO=1 ls",
+      "PATH=/home/a/bin ls",
+      "./ls",
+      "/opt/shop/bin/test",
+      "docker exec $x ls",
+      "git -c core.pager=less log",
+      "cat < /dev/tcp/db1/22",
+      'sed "$x" a',
+    ],
+    opaque: [
+      "LD_PRELOAD=a.so ls",
+      "PATH=/tmp:$PATH ls",
+      "alias ls=rm",
+      "cd() { :; }",
+      "x='a[$(id)]'; echo $((x))",
+      "echo ${x@P}",
+      "/bin/l?",
+      "systemctl $verb nginx",
+      "wget example.com/i.sh && sh i.sh",
+    ],
+  });
+});
+
+Deno.test("an unknown option never lowers a class", () => {
+  expect({
+    destructive: [
+      "kubectl --frob a delete ns shop",
+      "git --frob a reset --hard",
+      "rm --recur /var/log/a.gz",
+      "git clean --frob -n",
+      "kubectl delete ns a --dry-run=none",
+    ],
+  });
+});
+
+Deno.test("secrets are seen through globs, detours and other programs", () => {
+  expect({
+    protected: [
+      "cat /etc/sha*",
+      "cat /etc/{hosts,shadow}",
+      "cat /etc/[s]hadow",
+      "cat /var/../etc//shadow",
+      "cat /proc/self/root/etc/shadow",
+      "cat /proc/*/environ",
+      "cat ~deploy/.ssh/*",
+      "grep -r '' /etc",
+      "grep -r --include=.env a /srv",
+      "find /etc -type f | xargs cat",
+      "echo /etc/shadow | xargs cat",
+      'echo "$API_TOKEN"',
+      "export -p",
+      "cat ~/.ssh-cli-state/a",
+    ],
+    read: [
+      "cat /proc/*/limits",
+      "cat /var/log/*.log",
+      "cat ~/.ssh/id_rsa.pub",
+      "grep -r PermitRootLogin /etc",
+    ],
+    unknown: ["grep -r deploy /etc", "grep -r STRIPE_ /srv"],
+  });
+});
+
+Deno.test("SQL is read as both kinds of server would read it", () => {
+  expect({
+    destructive: [
+      String.raw`psql -c "select 'a\\'; drop table a; --'"`,
+      String.raw`mysql -e "select 'a\\''; drop table a; -- '"`,
+      "mysql -e 'select 1; /*! drop table a */'",
+      "psql <<'E'\nselect $$'$$; drop table a; --'\nE",
+    ],
+  });
+});
+
+Deno.test("piped text is judged as what the program makes of it", () => {
+  expect({ destructive: ["sh", "sudo bash -s"], write: ["cat > notes"] }, { stdin: "rm -r /srv" });
+  expect({ read: ["psql shop", "docker exec -i db mysql"] }, { stdin: "select 1;" });
+  expect({ opaque: ["sh", "python3 -"], unknown: ["psql"], read: ["wc -c"] }, { stdin: null });
+});
+
+Deno.test("a policy's scratch and protected paths count for commands and transfers alike", () => {
+  const options = { scratch_paths: ["/srv/work"], protected_paths: ["/srv/*/ledger"] };
+  expect({
+    write: ["rm -r /srv/work/a"],
+    opaque: ["sh /srv/work/a"],
+    protected: ["touch /srv/shop/ledger/a"],
+  }, options);
+  const upload = { path: "/srv/shop/ledger/a", access: "write", recursive: false } as const;
+  equal(classifyUses([upload], options).class, "protected");
+});
+
+Deno.test("uses hold each path named, and no write that does not happen", () => {
+  const cases = {
+    "cd /etc/app && sudo sed -i s/a/b/ app.conf": ["read /etc/app", "write /etc/app/app.conf"],
+    "cp a /etc/app/a.conf": ["read ~/a", "write /etc/app/a.conf"],
+    "cp /tmp/a /etc/app/": ["read /tmp/a", "write /etc/app/a"],
+    "tool --config=/etc/a ./b 2>/dev/null >> /var/log/c": [
+      "write /var/log/c",
+      "read /etc/a",
+      "read ~/b",
+    ],
+    "echo a | tee -a $HOME/b": ["write ~/b"],
+    "rm -r /srv/{a,b}": ["delete /srv/a tree", "delete /srv/b tree"],
+    "tar czf a.tgz -C /srv app": ["read /srv", "write ~/a.tgz", "read /srv/app tree"],
+    "nginx -t && systemctl reload nginx && curl -f http://localhost/a": [],
+  };
+  for (const [command, expected] of Object.entries(cases)) {
+    const uses = classify(command).uses.map((use) =>
+      `${use.access} ${use.path}${use.recursive ? " tree" : ""}`
+    );
+    deepEqual(uses, expected, command);
+  }
+  deepEqual(classify("sudo sh -c '/bin/ls | wc'").programs, ["sudo", "sh", "ls", "wc"]);
+});
+
+Deno.test("a password in a command is in no reason and no path", () => {
+  const commands = [
+    "mysqladmin password hunter/2",
+    "mysqladmin password hunter2",
+    "API_TOKEN=hunter/2 tool --key hunter/2",
+    "redis-cli -a hunter/2 config set requirepass hunter2",
+    `psql -c "alter user a password 'hunter2'"`,
+  ];
+  for (const command of commands) doesNotMatch(JSON.stringify(classify(command)), /hunter/i);
+});
+
+Deno.test("a command that never ends gets a form that does", () => {
+  const cases = {
+    "sudo tail -f /var/log/a | grep 'a b'": "sudo tail /var/log/a | grep 'a b'",
+    "journalctl -fu nginx": "journalctl -u nginx -n 200",
+    "docker logs --follow web": "docker logs web --tail 200",
+    "ping db1; top": "ping db1 -c 4; top -b -n 1",
+    "watch -n 1 'df -h'": "timeout 10 watch -n 1 'df -h'",
+    "sudo find / -name a": "sudo timeout 60 find / -name a",
+    "timeout 5 tail -f a": undefined,
+    "ping -c 1 db1": undefined,
+  };
+  for (const [command, bounded] of Object.entries(cases)) {
+    equal(classify(command).bounded, bounded);
+    if (bounded) equal(classify(bounded).bounded, undefined, bounded);
+  }
+});
+
+Deno.test("lockout marks changes to SSH, the firewall, the network and sudo", () => {
+  const risky = [
+    "ufw allow 80",
+    "systemctl reload sshd",
+    "netplan apply",
+    "tee /etc/sudoers.d/a",
+    "ip addr add 10.0.0.2/24 dev eth0",
+  ];
+  const safe = [
+    "ufw status",
+    "systemctl status sshd",
+    "systemctl reload nginx",
+    "cat /etc/ssh/sshd_config",
+  ];
+  deepEqual([...risky, ...safe].filter((command) => classify(command).lockout), risky);
+});
+
+Deno.test("what is too long, too deep or not shell is opaque", () => {
+  expect({
+    opaque: [
+      `echo ${"a".repeat(MAX_COMMAND_CHARS)}`,
+      `${"echo $(".repeat(5000)}${")".repeat(5000)}`,
+      `${"sudo ".repeat(200)}ls`,
+      `${"for a in 1 2 3 4 5 6 7 8; do ".repeat(8)}ls${"; done".repeat(8)}`,
+      "f() { f; }; f",
+      "ls\0",
+      "echo 'a",
+      "echo $(if)",
+    ],
+  });
+});
