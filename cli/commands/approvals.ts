@@ -1,3 +1,200 @@
-import type { Command } from "../command.ts";
+import { KIB } from "../../lib/bytes.ts";
+import * as z from "../../lib/deps/zod.ts";
+import { Fault } from "../../lib/fault.ts";
+import { requireText } from "../../lib/store/files.ts";
+import { localPath } from "../../lib/store/location.ts";
+import type { RequestShown } from "../../schemas/approvals.ts";
+import { CLASSES } from "../../schemas/classes.ts";
+import { type Signing, signRequest } from "../approve_now.ts";
+import { type Call, type Command, defineCommand, Raw } from "../command.ts";
+import { flag, list, option, toggle } from "../flags.ts";
+import { brief, namesText, timeText } from "../render/gate.ts";
+import type { Ui } from "../render/ui.ts";
+import { FLEET } from "./remote_flags.ts";
 
-export const commands: Command[] = [];
+const requests = () => import("../../lib/approvals/requests.ts");
+const signing = () => import("../../lib/approvals/approve.ts");
+
+const ID = flag(z.string(), "The id of a request or a grant", { value: "ID" });
+const TTL = option("TIME", "How long the approval lasts; 15m by default. It is signed too");
+const SIGNER = {
+  key: option("FILE", "The operator's private key; by default the one that `operator init` made"),
+  passphrase: option("SECRET", "That key's passphrase", { secret: true }),
+};
+
+const listing = defineCommand({
+  name: "approvals list",
+  summary: "List the requests and grants that wait or can be used",
+  risk: "advisory",
+  input: z.strictObject({ all: toggle("Also those that are spent, rejected or expired") }),
+  output: ["approvals-list"],
+  examples: [["approvals", "list"]],
+  run: async (input, { context }) => (await requests()).listRequests(input, context),
+  text: ({ requests }, ui) =>
+    requests.length === 0 ? ui.t`No requests and no grants.` : ui.table(
+      ["ID", "STATE", "USES", "UNTIL", "WHAT", "HOSTS", "DETAIL"],
+      requests.map((request) => [
+        [request.id, "cyan"],
+        request.state,
+        request.uses_left,
+        timeText(request.expires_at),
+        request.operation,
+        namesText(request.hosts),
+        brief(request.commands.join("; ") || request.summary),
+      ]),
+    ),
+});
+
+const show = defineCommand({
+  name: "approvals show",
+  summary: "Show a request or a grant",
+  risk: "advisory",
+  positionals: ["id"],
+  input: z.strictObject({ id: ID, payload: toggle("Print only the bytes to sign"), ttl: TTL }),
+  output: ["approval"],
+  examples: [["approvals", "show", "3f9a1c07b2e4"], [
+    "approvals",
+    "show",
+    "3f9a1c07b2e4",
+    "--payload",
+  ]],
+  async run({ payload, ...input }, { context }) {
+    const request = (await requests()).showRequest(input, context);
+    return payload ? new Raw(request.payload) : request;
+  },
+  text: (request, ui) => `${ui.block(request.payload)}\n${stateText(request, ui)}`,
+});
+
+const approve = defineCommand({
+  name: "approve",
+  summary: "Sign a request or a grant, as an operator",
+  risk: "protected",
+  positionals: ["id"],
+  input: z.strictObject({
+    id: ID,
+    signature: option(
+      "FILE",
+      "What `ssh-keygen -Y sign` made of the payload; - for standard input",
+    ),
+    ...SIGNER,
+    ttl: TTL,
+  }),
+  output: ["approval"],
+  examples: [["approve", "3f9a1c07b2e4"], [
+    "approve",
+    "3f9a1c07b2e4",
+    "--signature",
+    "request.sig",
+  ]],
+  async run({ id, signature: file, ...signer }, call) {
+    const { context, input } = call;
+    const { ttl, passphrase } = signer;
+    const { approve, signable } = await signing();
+    if (file === undefined) {
+      const request = signable({ id, ttl }, context);
+      return await sign(request, { ...signer, key: await keyOf(signer, call) }, call);
+    }
+    if ((signer.key ?? passphrase) !== undefined) {
+      throw new Fault("invalid_argument", "--signature excludes --key and --passphrase", {
+        suggestion: "Give a signature, or a key to make one with.",
+      });
+    }
+    const signature = file === "-"
+      ? await input.text(16 * KIB)
+      : requireText(localPath(file, context), 16 * KIB);
+    return await approve({ id, ttl, signature }, context);
+  },
+  text: stateText,
+});
+
+const reject = defineCommand({
+  name: "reject",
+  summary: "Turn down a request, or revoke an approval or a grant",
+  risk: "operational",
+  positionals: ["id"],
+  input: z.strictObject({ id: ID }),
+  output: ["approval"],
+  examples: [["reject", "3f9a1c07b2e4"]],
+  run: async (input, { context }) => await (await signing()).reject(input, context),
+  text: stateText,
+});
+
+const grant = defineCommand({
+  name: "grant",
+  summary: "Sign an allowance for unattended work",
+  risk: "protected",
+  input: z.strictObject({
+    all: FLEET.all,
+    hosts: FLEET.hosts,
+    tags: FLEET.tags,
+    class: flag(z.enum(CLASSES).optional(), "The strictest class that it covers"),
+    paths: list("PATH", "Cover only changes inside these server paths", { commas: true }),
+    plan: option("HASH", "Cover only the rollout whose plan has this hash"),
+    count: flag(z.int().min(1).max(10_000), "How many actions it covers"),
+    ttl: option("TIME", "How long it lasts: 8h by default, 12h at most"),
+    unsigned: toggle("Only file it, to be signed later as a request is"),
+    ...SIGNER,
+  }),
+  output: ["approval"],
+  examples: [
+    ["grant", "--tags", "web", "--class", "write", "--count", "20"],
+    [
+      "grant",
+      "--hosts",
+      "db1",
+      "--class",
+      "destructive",
+      "--paths",
+      "/srv/dumps",
+      "--count",
+      "3",
+      "--unsigned",
+    ],
+  ],
+  async run({ unsigned, key: named, passphrase, ...scope }, call) {
+    if (unsigned && (named ?? passphrase) !== undefined) {
+      throw new Fault("invalid_argument", "--unsigned excludes --key and --passphrase", {
+        suggestion: "Leave out one or the other.",
+      });
+    }
+    const key = unsigned ? undefined : await keyOf({ key: named }, call);
+    const request = await (await signing()).requestGrant(scope, call.context);
+    return key === undefined ? request : await sign(request, { key, passphrase }, call);
+  },
+  text: stateText,
+});
+
+export const commands: Command[] = [listing, show, approve, reject, grant];
+
+async function keyOf({ key }: { key?: string }, { context }: Call): Promise<string> {
+  key ??= await (await import("../../lib/approvals/sign.ts")).defaultKey(context);
+  if (key !== undefined) return key;
+  throw new Fault("invalid_argument", "it is not clear which operator's key should sign", {
+    suggestion: "If you are an operator, name your key with --key. See `ssh-cli operator list`.",
+  });
+}
+
+async function sign(request: RequestShown, signer: Signing, call: Call): Promise<RequestShown> {
+  const signed = await signRequest(request, signer, call);
+  if (signed) return signed;
+  throw new Fault("not_attempted", `request ${request.id} was not signed`, {
+    suggestion: `It still waits. \`ssh-cli reject ${request.id}\` turns it down.`,
+  });
+}
+
+function stateText({ id, state, expires_at, uses_left, operator }: RequestShown, ui: Ui): string {
+  const until = timeText(expires_at);
+  switch (state) {
+    case "waiting":
+      return ui.t`${id} waits for a signature until ${until}.`;
+    case "approved":
+      return ui
+        .t`${id} is signed by ${operator}, and good until ${until}. Uses left: ${uses_left}.`;
+    case "spent":
+      return ui.t`${id} has been used.`;
+    case "rejected":
+      return ui.t`${id} is turned down.`;
+    case "expired":
+      return ui.t`${id} has expired.`;
+  }
+}

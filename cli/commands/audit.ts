@@ -1,3 +1,77 @@
-import type { Command } from "../command.ts";
+import * as z from "../../lib/deps/zod.ts";
+import type { JournalItem } from "../../schemas/journal.ts";
+import { type Command, defineCommand } from "../command.ts";
+import { flag, option, toggle } from "../flags.ts";
+import { brief, namesText, timeText } from "../render/gate.ts";
+import type { Cell } from "../render/ui.ts";
 
-export const commands: Command[] = [];
+const audit = () => import("../../lib/journal/audit.ts");
+
+const list = defineCommand({
+  name: "audit list",
+  summary: "List what was done, refused and approved, newest first",
+  risk: "advisory",
+  input: z.strictObject({
+    since: option("TIME", "How far back: a time such as 8h, or a date"),
+    last: flag(z.int().min(1).max(100_000).optional(), "At most this many; 50 by default"),
+    host: option("HOST", "Only what was aimed at this host"),
+    task: option("ID", "Only what was part of this task"),
+    changes: toggle("Leave out the calls that only read"),
+  }),
+  output: ["audit-list"],
+  examples: [["audit", "list"], ["audit", "list", "--since", "8h", "--host", "db1", "--changes"]],
+  run: async (input, { context }) => (await audit()).listAudit(input, context),
+  text: ({ items, truncated }, ui) =>
+    items.length === 0
+      ? ui.t`The journal has nothing of that kind.`
+      : ui.table(["WHEN", "WHAT", "OUTCOME", "HOSTS", "DETAIL"], items.map(rowOf)) +
+        (truncated ? `\n${ui.t`There is more: raise --last.`}` : ""),
+});
+
+const verify = defineCommand({
+  name: "audit verify",
+  summary: "Check the journal's chain of hashes",
+  risk: "advisory",
+  input: z.strictObject({
+    head: option("HASH", "The head of an earlier check, which must still be there"),
+    recent: toggle("Check only the newest two files"),
+  }),
+  output: ["audit-verified"],
+  examples: [["audit", "verify"]],
+  run: async (input, { context }) => await (await audit()).verifyAudit(input, context),
+  text: ({ entries, first = 1, head, torn_tail }, ui) =>
+    [
+      head
+        ? ui.t`The chain holds. Entries: ${entries}. Head: ${head}`
+        : ui.t`The journal is empty.`,
+      first > 1 && ui.t`The check began at entry ${first}.`,
+      torn_tail && ui.t`A crash cut the last line short. The next write drops it.`,
+    ].filter(Boolean).join("\n"),
+});
+
+export const commands: Command[] = [list, verify];
+
+function rowOf(item: JournalItem): Cell[] {
+  const when = timeText(item.at);
+  if (item.kind === "event") {
+    const { summary, reason, id, operator } = item.details;
+    return [
+      when,
+      item.event,
+      undefined,
+      undefined,
+      brief([id, operator, summary ?? reason].filter(Boolean).join(" ")),
+    ];
+  }
+  const hosts = namesText(item.hosts.map(({ name }) => name));
+  const detail = brief(item.commands.join("; ") || item.paths.join(" "));
+  if (item.kind === "refusal") {
+    return [when, item.operation, [item.error_code, "yellow"], hosts, detail];
+  }
+  const counts = [...Map.groupBy(item.hosts, ({ status }) => status)];
+  const outcome = counts.map(([status, { length }]) =>
+    item.hosts.length > 1 ? `${length} ${status}` : status
+  );
+  const isOk = item.hosts.every(({ status }) => status === "ok");
+  return [when, item.operation, [outcome.join(", "), isOk ? "green" : "red"], hosts, detail];
+}

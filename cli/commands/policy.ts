@@ -1,3 +1,164 @@
-import type { Command } from "../command.ts";
+import * as z from "../../lib/deps/zod.ts";
+import type { Reason, RiskClass } from "../../schemas/classes.ts";
+import type { PolicyWritten, Verdict } from "../../schemas/policy.ts";
+import { type Command, defineCommand } from "../command.ts";
+import { flag, option, toggle } from "../flags.ts";
+import { notesText } from "../render/notes.ts";
+import type { Style, Ui } from "../render/ui.ts";
+import { FLEET, GATE, OPTIONAL_VPS } from "./remote_flags.ts";
 
-export const commands: Command[] = [];
+const operations = () => import("../../lib/policy/operations.ts");
+const drafts = () => import("../../lib/policy/drafts.ts");
+
+const DRAFT = flag(z.string(), "A policy file", { value: "FILE" });
+const VERDICT_STYLES: Record<Verdict, Style> = { allow: "green", approve: "yellow", deny: "red" };
+
+const show = defineCommand({
+  name: "policy show",
+  summary: "Show the policy in force, layer by layer",
+  risk: "advisory",
+  input: z.strictObject({}),
+  output: ["policy"],
+  examples: [["policy", "show"]],
+  run: async (_, { context }) => await (await operations()).showPolicy(context),
+  text: ({ tier, layers, protected_hosts }, ui) =>
+    [
+      ui.fields({ tier, protected_hosts }),
+      ...layers.map(({ layer, path, settings }) =>
+        `${ui.paint("bold", ui.t`${layer}: ${path}`)}\n${ui.fields(settings)}`
+      ),
+      ...layers.length === 0 ? [ui.t`There is no policy file, so the defaults apply.`] : [],
+    ].join("\n\n"),
+});
+
+const classify = defineCommand({
+  name: "policy classify",
+  summary: "Say what a shell command can do, without running it",
+  risk: "advisory",
+  positionals: ["command?"],
+  input: z.strictObject({
+    command: option("COMMAND", "A shell command"),
+    file: option("FILE", "JSON Lines, each with a command"),
+  }),
+  output: ["policy-classify"],
+  examples: [["policy", "classify", "rm -rf /srv/app"], [
+    "policy",
+    "classify",
+    "--file",
+    "commands.jsonl",
+  ]],
+  run: async (input, { context }) => await (await operations()).classifyCommands(input, context),
+  text: ({ results }, ui) =>
+    results.map(({ command, class: risk, reasons }) =>
+      `${ui.table([], [[[risk, styleOf(risk)], command]])}\n${reasonsText(reasons, ui)}`
+    ).join("\n"),
+});
+
+const check = defineCommand({
+  name: "policy check",
+  summary: "Say what verdict a command would get now",
+  risk: "advisory",
+  positionals: ["vps?", "command"],
+  input: z.strictObject({
+    vps: OPTIONAL_VPS,
+    command: flag(z.string(), "A shell command", { value: "COMMAND" }),
+    all: FLEET.all,
+    hosts: FLEET.hosts,
+    tags: FLEET.tags,
+    sudo: toggle("Decide it as sudo-exec"),
+    task: GATE.task,
+  }),
+  output: ["policy-check"],
+  examples: [["policy", "check", "db1", "systemctl restart postgresql"], [
+    "policy",
+    "check",
+    "--all",
+    "uptime",
+  ]],
+  run: async (input, { context }) => await (await operations()).checkPolicy(input, context),
+  text: (checked, ui) =>
+    ui.table([], [[[checked.verdict, VERDICT_STYLES[checked.verdict]], checked.class]]) +
+    `\n${reasonsText(checked.reasons, ui)}\n${notesText(checked, ui)}`,
+});
+
+const lint = defineCommand({
+  name: "policy lint",
+  summary: "Check the policy in force, or a draft",
+  risk: "advisory",
+  positionals: ["file?"],
+  input: z.strictObject({ file: option("FILE", "A draft of the store's policy") }),
+  output: ["policy-lint"],
+  examples: [["policy", "lint"], ["policy", "lint", "draft.toml"]],
+  run: async (input, { context }) => await (await drafts()).lintPolicy(input, context),
+  text: ({ files, warnings }, ui) =>
+    [
+      ...files.map((file) => ui.t`${file} is valid.`),
+      ...files.length === 0 ? [ui.t`There is no policy file, so the defaults apply.`] : [],
+      ...warnings.map((warning) => ui.paint("yellow", ui.t`warning: ${ui.translate(warning)}`)),
+    ].join("\n"),
+});
+
+const init = defineCommand({
+  name: "policy init",
+  summary: "Write a commented policy file into the store",
+  risk: "operational",
+  input: z.strictObject({}),
+  output: ["policy-written"],
+  examples: [["policy", "init"]],
+  run: async (_, { context }) => await (await drafts()).initPolicy(context),
+  text: writtenText,
+});
+
+const apply = defineCommand({
+  name: "policy apply",
+  summary: "Make a draft the store's policy",
+  risk: "protected",
+  positionals: ["file"],
+  input: z.strictObject({ file: DRAFT }),
+  output: ["policy-written"],
+  examples: [["policy", "apply", "draft.toml"]],
+  run: async (input, { context }) => await (await drafts()).applyPolicy(input, context),
+  text: writtenText,
+});
+
+const replay = defineCommand({
+  name: "policy replay",
+  summary: "List the past actions that a draft would have decided otherwise",
+  risk: "advisory",
+  positionals: ["file"],
+  input: z.strictObject({
+    file: DRAFT,
+    since: option("TIME", "How far back: a time such as 8h, or a date; 7d by default"),
+  }),
+  output: ["policy-replay"],
+  examples: [["policy", "replay", "draft.toml", "--since", "30d"]],
+  run: async (input, { context }) => await (await drafts()).replayPolicy(input, context),
+  text: ({ replayed, differences }, ui) =>
+    [
+      differences.length > 0 && ui.table(
+        ["WHEN", "WAS", "WOULD BE", "HOSTS", "ACTION"],
+        differences.map(({ at, was, would_be, hosts, commands, operation }) => [
+          at,
+          was,
+          [would_be, VERDICT_STYLES[would_be]],
+          hosts.join(","),
+          commands.join("; ") || operation,
+        ]),
+      ),
+      ui.t`Decided otherwise: ${differences.length} of ${replayed}.`,
+    ].filter(Boolean).join("\n"),
+});
+
+export const commands: Command[] = [show, classify, check, lint, init, apply, replay];
+
+function writtenText({ path }: PolicyWritten, ui: Ui): string {
+  return ui.t`Wrote ${path}.`;
+}
+
+function reasonsText(reasons: Reason[], ui: Ui): string {
+  return reasons.map(({ summary }) => ui.t`  - ${ui.translate(summary)}`).join("\n");
+}
+
+function styleOf(risk: RiskClass): Style {
+  return risk === "read" ? "green" : risk === "write" || risk === "unknown" ? "yellow" : "red";
+}

@@ -1,62 +1,114 @@
 /** The gate that every action passes. */
-import type { CallNotes } from "../../schemas/common.ts";
 import type { Action, Plan } from "../../schemas/plan.ts";
-import type { Envelope } from "../fault.ts";
+import { Fault, toFault } from "../fault.ts";
+import { endpointKey } from "../hosts/endpoint.ts";
+import { mapTexts } from "../journal/mask.ts";
+import { JournalWriter, orWarn } from "../journal/write.ts";
+import { limitedBy } from "../policy/standing.ts";
 import type { Targets } from "../run/targets.ts";
+import { readHalt } from "../store/halt.ts";
+import { appendEntries } from "../store/journal.ts";
 import { uuidv7 } from "../uuid.ts";
+import { type Case, openCase, planned } from "./case.ts";
+import { hear, settle, weigh, type Weighed } from "./hearing.ts";
+import { journalled, type Pass, storable } from "./pass.ts";
+import { haltObjection, refusal } from "./refusal.ts";
 
-/** What became of one host, as the journal keeps it. */
-export interface HostOutcome {
-  /** False only when nothing was sent. */
-  started: boolean;
-  /** The result, without output. */
-  result?: unknown;
-  fault?: Envelope;
-}
-
-/** Leave to carry out one action. Its intent is already durable. */
-export interface Pass extends AsyncDisposable {
-  /** The call's id in the journal. */
-  id: string;
-  /** Whether the action changes nothing, so that it is always safe to repeat. */
-  read_only: boolean;
-  notes: CallNotes;
-  /** Outcomes, by host, of an earlier call with the same idempotency key. These do not run. */
-  replayed: Map<string, HostOutcome>;
-  /** Host keys of protected hosts, when meeting one would change the verdict. */
-  guarded_keys: string[];
-  /** Throws when no further host may start. */
-  check(): void;
-  /** Decides again, now that `targets.pins` shows a host to be a protected one. May throw. */
-  reconsider(host: string): Promise<void>;
-  record(host: string, outcome: HostOutcome): void;
-}
+export type { HostOutcome, Pass } from "./pass.ts";
 
 /** Decides an action, shows the Plan to `context.inspect`, and throws unless it may go on. */
-export function admit(action: Action, targets: Targets, net: string[]): Promise<Pass> {
-  const plan: Plan = {
+export async function admit(action: Action, targets: Targets, net: string[]): Promise<Pass> {
+  const { context, input } = targets;
+  const call = await openCase(action, targets);
+  const { changes, hide, policy, ruling, whole } = call;
+  const notes = { ...ruling.notes, ...(whole.bounded && { bounded: hide(whole.bounded) }) };
+  if (policy.fault && !changes) context.warn?.(policy.fault.message);
+  let weighed = weigh(call, targets.hosts);
+  context.inspect?.({ ...planOf(call, weighed, net), ...notes });
+  await ruling.delivered();
+
+  using held = new DisposableStack();
+  const key = input.idempotency_key === undefined
+    ? undefined
+    : held.use(await (await import("./idempotency.ts")).claim(input.idempotency_key, call));
+  const hosts = targets.hosts.filter(({ name }) => !key?.replayed.has(name));
+  // Taking the key may have meant a wait, and leaves out the hosts that have had their turn.
+  if (key) weighed = weigh(call, hosts);
+
+  const id = uuidv7();
+  const journal = new JournalWriter(context);
+  if (hosts.length > 0) {
+    const intent = await hear(id, call, weighed);
+    if (changes) await appendEntries([intent], true, context).catch(notSent);
+    else journal.add(intent);
+    key?.begin(hosts.map(({ name }) => name));
+  }
+
+  const reconsidered = new Set<string>();
+  const owned = held.move();
+  return {
+    id,
+    read_only: !changes,
+    notes,
+    replayed: key?.replayed ?? new Map(),
+    guarded_keys: guardedKeys(call),
+    check() {
+      if (!changes) return;
+      journal.check();
+      const halt = action.recovery ? undefined : readHalt(context);
+      if (!halt) return;
+      const { code, summary } = haltObjection(halt);
+      throw refusal("halted", [{ code, summary }]);
+    },
+    async reconsider(name) {
+      const host = hosts.filter((host) => host.name === name);
+      // A key that was not pinned, as under --strict-host-keys, leaves nothing to decide by.
+      if (reconsidered.has(name) || !targets.pins.has(endpointKey(host[0]))) {
+        const summary = `${name} has the host key of a protected host`;
+        throw refusal("policy_denied", [{ code: "protected_host", summary }]);
+      }
+      reconsidered.add(name);
+      await settle(uuidv7(), call, weigh(call, host, false));
+    },
+    record(name, outcome) {
+      const kept = storable(outcome, hide);
+      journal.add({ kind: "outcome", id, ...journalled(name, kept, hide) });
+      key?.record(name, kept);
+    },
+    async [Symbol.asyncDispose]() {
+      using _key = owned;
+      // The work is done by now, and its result must reach the caller whatever the disk says.
+      if (hosts.length > 0) await orWarn(journal.close({ kind: "end", id }, changes), context);
+    },
+  };
+}
+
+function planOf(call: Case, { hosts, facts, decision }: Weighed, net: string[]): Plan {
+  const { action, effects, whole, ruling, hide } = call;
+  const unread = ruling.reasons.filter(({ code }) => code === "rule_unread");
+  return {
     operation: action.operation,
-    verdict: "allow",
-    class: "unknown",
-    reasons: [],
-    targets: targets.hosts.map(({ name, host, port, username: user }) => (
-      { name, host, port, user, protected: false }
-    )),
-    commands: [],
-    paths: [],
+    verdict: decision.verdict,
+    class: decision.class,
+    reasons: mapTexts([...decision.reasons, ...unread], hide),
+    targets: hosts.map((host, index) => planned(host, facts.hosts[index].protected)),
+    commands: effects.flatMap((effect) => effect.kind === "command" ? [hide(effect.command)] : []),
+    paths: whole.paths.map(hide),
     net,
     details: action.details,
   };
-  targets.context.inspect?.(plan);
-  return Promise.resolve({
-    id: uuidv7(),
-    read_only: action.effects.length === 0,
-    notes: {},
-    replayed: new Map(),
-    guarded_keys: [],
-    check() {},
-    async reconsider() {},
-    record() {},
-    async [Symbol.asyncDispose]() {},
-  });
+}
+
+/** Only a host whose key is still open can turn out to be another, and only some actions care. */
+function guardedKeys({ targets, policy, changes }: Case): string[] {
+  const { hosts, pins, registry, input } = targets;
+  const matters = changes || policy.rules.some(({ verdict }) => verdict !== "allow");
+  const isOpen = input.replace_host_key || hosts.some((host) => !pins.has(endpointKey(host)));
+  if (!matters || !isOpen) return [];
+  const limited = registry.values().filter(limitedBy(policy));
+  return [...new Set(limited.flatMap((host) => [pins.get(endpointKey(host)) ?? []].flat()))];
+}
+
+function notSent(cause: unknown): never {
+  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
 }

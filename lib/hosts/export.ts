@@ -36,6 +36,11 @@ export async function exportToml(input: ExportInput = {}, context: Context = {})
 }
 
 async function exported({ include_secrets }: ExportInput, context: Context): Promise<Host[]> {
+  if (include_secrets) {
+    const { guardLocal } = await import("../gate/guard.ts");
+    const summary = "exports every stored secret in the clear";
+    await guardLocal({ operation: "vps-export", summary }, context);
+  }
   const vault = new Vault(context);
   return await Promise.all(
     sortedHosts(await readRegistry(context))

@@ -1,9 +1,10 @@
 /** Adds, edits and removes hosts. */
-import { type Host, hostRecord } from "../../schemas/host.ts";
+import type { Host } from "../../schemas/host.ts";
 import type { HostEvent, HostSaved } from "../../schemas/hosts.ts";
 import type { DryRun } from "../../schemas/plan.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
+import { guardHosts } from "../gate/guard.ts";
 import { dryRun } from "../run/dry_run.ts";
 import { mapSecrets, Vault } from "../secrets/vault.ts";
 import { FINGERPRINT, readPins, updatePins } from "../store/known_hosts.ts";
@@ -14,7 +15,7 @@ import { checkFiles, filesOf, hasCredential, normalise } from "./check.ts";
 import { endpointKey } from "./endpoint.ts";
 import { checkName } from "./names.ts";
 import { findHost, jumpsOf } from "./select.ts";
-import { applySettings, type HostSettings } from "./settings.ts";
+import { applySettings, blankHost, type HostSettings } from "./settings.ts";
 
 /** A host's name, and what to set on it. */
 export interface HostInput extends HostSettings {
@@ -23,9 +24,6 @@ export interface HostInput extends HostSettings {
   /** A `SHA256:…` fingerprint to pin before the first contact. */
   host_key?: string;
 }
-
-/** Scripts and here-documents fit, and so does the command in a server's argv. */
-const NEW_HOST_COMMAND_CHARS = 32_768;
 
 /** Registers a host. It needs one of `password`, `key` and `use_agent`. */
 export async function addHost(
@@ -39,14 +37,11 @@ export async function addHost(
       suggestion: `Change it with \`ssh-cli vps edit ${name}\`, or choose another name.`,
     });
   }
-  const blank = hostRecord.parse({
-    name,
-    host: "-",
-    port: 22,
-    username: "-",
-    max_command_chars: NEW_HOST_COMMAND_CHARS,
-  });
-  return { ok: true, event: "vps-added", ...await store(registry, blank, input, context) };
+  return {
+    ok: true,
+    event: "vps-added",
+    ...await store(registry, blankHost(name), input, context),
+  };
 }
 
 /** Changes a host. */
@@ -65,7 +60,8 @@ export async function removeHost(
   context: Context = {},
 ): Promise<HostEvent<"vps-removed"> | DryRun> {
   using registry = await lockRegistry(context);
-  const { name } = findHost(registry.hosts, input.name);
+  const before = findHost(registry.hosts, input.name);
+  const { name } = before;
   const behind = registry.hosts.values().find((host) => host.jump?.includes(name));
   if (behind) {
     throw new Fault("domain_validation", `${name} is the jump host of ${behind.name}`, {
@@ -75,6 +71,7 @@ export async function removeHost(
   if (input.dry_run) {
     return dryRun("vps-remove", { name, config_path: locateStore(context).config });
   }
+  await guardHosts("vps-remove", [{ before }], registry.hosts, context);
   registry.hosts.delete(name);
   if (readActive(context) === name) writeActive(undefined, context);
   registry.save();
@@ -117,6 +114,9 @@ async function store(
   await checkFiles(clear, new Set(filesOf(before)));
   jumpsOf(new Map(registry.hosts).set(clear.name, clear), clear);
   if (host_key !== undefined) checkPin(clear, host_key, context);
+  const known = registry.hosts.get(before.name);
+  const change = { before: known, after: clear, host_key };
+  await guardHosts(known ? "vps-edit" : "vps-add", [change], registry.hosts, context);
 
   const vault = new Vault(context);
   const host = await mapSecrets(

@@ -1,0 +1,35 @@
+/** Holds a command line to what the system policy pins, before the command reads anything. */
+import type { Context } from "../lib/context.ts";
+import { confinementOf, pinnedRefusal } from "../lib/gate/confine.ts";
+import { readLayer } from "../lib/policy/load.ts";
+import { steeringLinks } from "../lib/store/local_paths.ts";
+import { SYSTEM_POLICY } from "../lib/store/policy.ts";
+import type { Command } from "./command.ts";
+import { flagsIn } from "./flags.ts";
+import { GLOBALS } from "./globals.ts";
+
+/** Flags that name something to log in with, whose content the caller never gets. */
+const CREDENTIAL = /^(key|fallback_keys?|certificate|tls_(ca|client_cert|client_key))$/;
+
+/** Throws unless the store, the working directory and every path in `values` are pinned ones. */
+export async function confine(
+  command: Command,
+  values: Record<string, unknown>,
+  context: Context,
+): Promise<void> {
+  const system = await readLayer("system", SYSTEM_POLICY);
+  const confinement = confinementOf(system, context);
+  if (!confinement) return;
+  // An imported file can name further files, which would be read before any check.
+  if (command.name.endsWith(" import")) {
+    throw system!.fault ??
+      pinnedRefusal("local_path_pinned", "nothing is imported while local paths are pinned");
+  }
+  if (!system!.fault) confinement.checkFile(".");
+  for (const { key, value } of [...flagsIn(GLOBALS.shape), ...flagsIn(command.input.shape)]) {
+    if ((value !== "FILE" && value !== "DIR") || key === "config_dir") continue;
+    const check = CREDENTIAL.test(key) ? confinement.checkCredential : confinement.checkFile;
+    for (const path of [values[key] ?? []].flat() as string[]) check(path);
+  }
+  for (const link of steeringLinks(context)) confinement.checkFile(link);
+}

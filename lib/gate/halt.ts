@@ -1,0 +1,39 @@
+/** The switch that stops every change. */
+import type { Halted, Resumed } from "../../schemas/journal.ts";
+import type { Context } from "../context.ts";
+import { mask } from "../journal/mask.ts";
+import { appendEvent, orWarn } from "../journal/write.ts";
+import { lock, removeFile } from "../store/files.ts";
+import { haltFile, readHalt } from "../store/halt.ts";
+import { writeState } from "../store/state.ts";
+import { guardLocal } from "./guard.ts";
+
+const MAX_REASON_CHARS = 500;
+
+/** Stops all changes: running calls start no further host. Anyone may, whatever else is broken. */
+export async function halt(
+  input: { reason?: string } = {},
+  context: Context = {},
+): Promise<Halted> {
+  const reason = mask(input.reason?.trim() || "no reason was given", []).slice(0, MAX_REASON_CHARS);
+  const state = { at: new Date().toISOString(), reason, agent: context.agent };
+  using _lock = await lock(haltFile(context));
+  writeState(haltFile(context), state);
+  await orWarn(appendEvent("halt", { reason }, context), context);
+  return { ok: true, event: "halted", ...state };
+}
+
+/** Undoes a halt. Once there is an operator it needs an approval, which a later halt voids. */
+export async function resume(context: Context = {}): Promise<Resumed> {
+  using _lock = await lock(haltFile(context));
+  const state = readHalt(context);
+  if (state) {
+    const details = { halted_at: state.at, reason: state.reason };
+    await guardLocal(
+      { operation: "resume", summary: "lets changes go on after a halt", details },
+      context,
+    );
+    removeFile(haltFile(context));
+  }
+  return { ok: true, event: "resumed", was_halted: state !== undefined };
+}

@@ -1,0 +1,167 @@
+/** Takes a case from its verdict to a durable intent, or to a recorded refusal. */
+import type { Reason } from "../../schemas/classes.ts";
+import type { Host } from "../../schemas/host.ts";
+import { KIB } from "../bytes.ts";
+import { Fault, toFault } from "../fault.ts";
+import type { Described, Entry } from "../journal/entry.ts";
+import { mapTexts } from "../journal/mask.ts";
+import { orWarn } from "../journal/write.ts";
+import { charge, type Ledger } from "../policy/budget.ts";
+import { decide, type Decision, type Facts, type Objection } from "../policy/decide.ts";
+import { lock } from "../store/files.ts";
+import { readHalt } from "../store/halt.ts";
+import { appendEntries } from "../store/journal.ts";
+import { inStore } from "../store/location.ts";
+import { readState, writeState } from "../store/state.ts";
+import { type Case, factsOf } from "./case.ts";
+import { haltObjection, refusal } from "./refusal.ts";
+
+/** A case on some hosts, as things stand now. */
+export interface Weighed {
+  hosts: Host[];
+  facts: Required<Facts>;
+  decision: Decision;
+  /** The ledger to store if the action goes on. */
+  ledger?: Ledger;
+}
+
+const MAX_LISTED = 64;
+const MAX_DETAILS_CHARS = 32 * KIB;
+
+/** Decides a case, with the halt and the budgets. Records and spends nothing. */
+export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Weighed {
+  const { action, targets: { context, input }, policy, ruling, changes } = call;
+  const known = factsOf(call, hosts);
+  const stops: Objection[] = [];
+  const fault = changes ? policy.fault ?? ruling.fault : undefined;
+  if (fault) stops.push({ verdict: "deny", code: "policy_unreadable", summary: fault.message });
+  const halt = changes && !action.recovery ? readHalt(context) : undefined;
+  if (halt) stops.push(haltObjection(halt));
+  const charged = counted
+    ? charge(readState(ledgerFile(call)) ?? {}, policy.budgets, {
+      hosts: known.hosts,
+      task: input.task,
+      now: Date.now(),
+    })
+    : undefined;
+  const facts = {
+    ...known,
+    objections: [...stops, ...charged?.objections ?? [], ...known.objections],
+  };
+  return { hosts, facts, decision: decide(facts), ledger: charged?.ledger };
+}
+
+/** Lets a case through, spending what it takes, or throws. `first` is its weighing without a lock. */
+export async function hear(id: string, call: Case, first: Weighed): Promise<Entry> {
+  using _lock = first.ledger && await lock(ledgerFile(call));
+  const weighed = first.ledger ? weigh(call, first.hosts) : first;
+  const approval = await settle(id, call, weighed);
+  if (weighed.ledger) writeState(ledgerFile(call), weighed.ledger);
+  return { kind: "intent", ...describe(id, call, weighed), approval };
+}
+
+/** Gives the id of the approval that was spent, if one was needed. A refusal is journalled. */
+export async function settle(
+  id: string,
+  call: Case,
+  weighed: Weighed,
+): Promise<string | undefined> {
+  const { context } = call.targets;
+  try {
+    refuseIfStopped(call, weighed.decision);
+    if (weighed.decision.verdict === "allow") return undefined;
+    return await (await import("../approvals/remote.ts")).authorise(call, weighed);
+  } catch (cause) {
+    const { code, message, suggestion, details } = toFault(cause);
+    const reasons = mapTexts((details.reasons ?? weighed.decision.reasons) as Reason[], call.hide);
+    const { request_id, stop_reason = "BLOCKING_RELOAD_REQUIRED" } = details as Record<
+      string,
+      string | undefined
+    >;
+    const refused = { error_code: code, stop_reason, reasons, request_id };
+    const entry: Entry = { kind: "refusal", ...describe(id, call, weighed), ...refused };
+    await orWarn(appendEntries([entry], false, context), context);
+    throw new Fault(code, message, {
+      suggestion,
+      details: {
+        ...details,
+        dispatched: false,
+        stop_reason,
+        ...details.reasons ? { reasons } : {},
+        ...call.ruling.notes,
+      },
+    });
+  }
+}
+
+function refuseIfStopped({ policy, ruling }: Case, { verdict, reasons }: Decision): void {
+  const has = (code: string) => reasons.some((reason) => reason.code === code);
+  if (has("policy_unreadable")) throw policy.fault ?? ruling.fault;
+  if (has("halted")) throw refusal("halted", reasons);
+  if (verdict === "deny") {
+    // Waiting helps against a budget, and not against a rule.
+    const isRule = ["policy_rule", "rule_deny", "unknown_agent"].some(has);
+    throw refusal(isRule ? "policy_denied" : "budget_exceeded", reasons);
+  }
+  if (ruling.unread.length === 0) return;
+  const hashes = ruling.unread.map(({ sha256 }) => sha256).join(",");
+  throw refusal("rules_unread", ruling.reasons.filter(({ code }) => code === "rule_unread"), {
+    stop_reason: "BLOCKING_RELOAD_REQUIRED",
+    suggestion: `Read the rule, then repeat the call with --ack ${hashes}.`,
+  });
+}
+
+function describe(id: string, call: Case, { facts, decision }: Weighed): Described {
+  const { action, targets, effects, parts, whole, hide } = call;
+  // Input is not kept, and neither is a long list, so `policy replay` gets their class instead.
+  const kept = effects.slice(0, MAX_LISTED)
+    .map((effect) =>
+      effect.kind === "command" ? { kind: effect.kind, command: effect.command } : effect
+    );
+  const isLost = (_: unknown, index: number) => {
+    const effect = effects[index];
+    return index >= MAX_LISTED || (effect.kind === "command" && effect.stdin !== undefined);
+  };
+  const classes = [...new Set(parts.filter(isLost).map((part) => part.class))];
+  const fits = JSON.stringify(action.details ?? {}).length <= MAX_DETAILS_CHARS;
+  return {
+    id,
+    operation: action.operation,
+    class: decision.class,
+    verdict: decision.ruling,
+    hosts: facts.hosts.map(({ name, protected: isProtected }) => ({
+      name,
+      protected: isProtected,
+    })),
+    commands: kept.flatMap((effect) => effect.kind === "command" ? [hide(effect.command)] : []),
+    paths: whole.paths.slice(0, MAX_LISTED).map(hide),
+    effects: [
+      ...kept.map((effect) =>
+        effect.kind === "command"
+          ? { ...effect, command: hide(effect.command) }
+          : effect.kind === "path"
+          ? { ...effect, path: hide(effect.path) }
+          : effect
+      ),
+      ...classes.map((risk) => ({
+        kind: "fixed" as const,
+        class: risk,
+        code: "not_kept",
+        summary: "is not kept in the journal",
+      })),
+    ],
+    elevation: action.elevation,
+    description: action.description && hide(action.description),
+    agent: targets.context.agent,
+    task: targets.input.task,
+    details: fits ? mapTexts(action.details, hide) : undefined,
+  };
+}
+
+function isCounted({ changes, action, policy }: Case): boolean {
+  return changes && !action.recovery && policy.budgets.length > 0;
+}
+
+function ledgerFile({ targets }: Case): string {
+  return inStore(targets.context, "budgets.json");
+}

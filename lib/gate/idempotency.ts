@@ -1,0 +1,62 @@
+/** Makes a repeat of a call return the first outcome. */
+import { sha256 } from "../bytes.ts";
+import { Fault } from "../fault.ts";
+import { openKey } from "../store/idempotency.ts";
+import { boundTo } from "./binding.ts";
+import type { Case } from "./case.ts";
+import type { HostOutcome } from "./pass.ts";
+
+type Line = { action: string; sending: string[] } | { host: string; outcome: HostOutcome };
+
+/** A key that this call holds. */
+export interface Claim extends Disposable {
+  /** The hosts that an earlier call started, or may have started. */
+  replayed: Map<string, HostOutcome>;
+  /** Notes, durably, that these hosts may start. */
+  begin(hosts: string[]): void;
+  record(host: string, outcome: HostOutcome): void;
+}
+
+/** Takes a key for an action. Throws if it was used for another. */
+export async function claim(key: string, call: Case): Promise<Claim> {
+  if (key === "" || key.length > 256) {
+    throw new Fault("invalid_argument", "an idempotency key has from 1 to 256 characters");
+  }
+  const { hosts, context } = call.targets;
+  const places = hosts.map(({ name, host, port, username }) => [name, host, port, username]).sort();
+  const action = await sha256(JSON.stringify([await boundTo(call.action), places]));
+  using held = new DisposableStack();
+  const file = held.use(await openKey<Line>(key, context));
+  const replayed = new Map<string, HostOutcome>();
+  for (const line of file.lines) {
+    if ("outcome" in line) {
+      if (line.outcome.started) replayed.set(line.host, line.outcome);
+      else replayed.delete(line.host);
+    } else if (line.action === action) {
+      for (const host of line.sending) replayed.set(host, lost(host));
+    } else {
+      throw new Fault("invalid_argument", "this idempotency key was used for another action", {
+        suggestion: "Give each action a key of its own.",
+        details: { dispatched: false },
+      });
+    }
+  }
+  const owned = held.move();
+  return {
+    replayed,
+    begin: (sending) => file.append({ action, sending }, true),
+    record: (host, outcome) => file.append({ host, outcome }, false),
+    [Symbol.dispose]: () => owned.dispose(),
+  };
+}
+
+function lost(host: string): HostOutcome {
+  const fault = new Fault(
+    "outcome_unknown",
+    `an earlier call with this key left no outcome for ${host}`,
+    {
+      suggestion: "It may have taken effect: look at the host, and use a new key to run it again.",
+    },
+  );
+  return { started: true, fault: fault.toJSON() };
+}

@@ -1,0 +1,58 @@
+/** Judges what a call does to files on this machine. */
+import { dirname, join, sep } from "node:path";
+import { LOGIN_FILES, STEERING_NAMES } from "../../rules/default_policy.ts";
+import type { PathUse } from "../../schemas/classes.ts";
+import { rank } from "../classify/classification.ts";
+import { classifyUses } from "../classify/paths.ts";
+import { keysOf } from "../hosts/check.ts";
+import type { RemoteEffect } from "../policy/parts.ts";
+import type { Policy } from "../policy/policy.ts";
+import type { Targets } from "../run/targets.ts";
+import { isVisibleFolder, localPath, locateStore } from "../store/location.ts";
+import { SYSTEM_POLICY } from "../store/policy.ts";
+import { holdsPrivateKey, isWithin, visiblePath } from "../store/local_paths.ts";
+import { confinementOf } from "./confine.ts";
+
+/** The effects to judge in place of local ones. An ordinary file adds none. */
+export function judgeLocal(uses: PathUse[], targets: Targets, policy: Policy): RemoteEffect[] {
+  const { context, registry } = targets;
+  const real = (paths: (string | undefined)[]) =>
+    [...new Set(paths)].flatMap((path) => path ? [visiblePath(localPath(path, context))] : []);
+  const home = Deno.env.get("HOME");
+  const inHome = (names: readonly string[]) => home ? names.map((name) => join(home, name)) : [];
+  const secret = real([
+    locateStore(context).dir,
+    context.secrets_key_file,
+    ...registry.values().flatMap((host) => [...keysOf(host), host.tls_client_key]),
+  ]);
+  const steering = real([
+    dirname(SYSTEM_POLICY),
+    ...policy.layers.map(({ path }) => path),
+    ...context.rules_dir ?? [],
+    ...inHome([...STEERING_NAMES, ...LOGIN_FILES]),
+  ]);
+  const confinement = confinementOf(policy.layers[0], context);
+
+  return uses.flatMap((use): RemoteEffect[] => {
+    const path = visiblePath(localPath(use.path, context));
+    confinement?.checkFile(path);
+    const reaches = (places: string[]) =>
+      places.some((place) => isWithin(path, place) || (use.recursive && isWithin(place, path)));
+    const classed = classifyUses([{ ...use, path: path.replaceAll(sep, "/") }]);
+    const isListed = classed.reasons.some(({ code }) => code !== "data_loss") &&
+      rank(classed.class) >= rank("protected");
+    if (use.access === "read") {
+      const exposes = isListed || reaches(secret) || holdsPrivateKey(path);
+      return exposes ? [flagged("local_secret", `sends the local secrets in ${path}`)] : [];
+    }
+    const steers = path.split(sep).some((name) => STEERING_NAMES.includes(name.toLowerCase())) ||
+      (use.recursive && STEERING_NAMES.some((name) => isVisibleFolder(join(path, name))));
+    return isListed || steers || reaches(secret) || reaches(steering)
+      ? [flagged("local_protected_path", `changes the protected local path ${path}`)]
+      : [];
+  });
+}
+
+function flagged(code: string, summary: string): RemoteEffect {
+  return { kind: "fixed", class: "protected", code, summary };
+}

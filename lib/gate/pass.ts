@@ -1,0 +1,66 @@
+/** Leave to carry out one action, and the record of how it went. */
+import type { CallNotes } from "../../schemas/common.ts";
+import type { JournalOutcome } from "../../schemas/journal.ts";
+import { KIB } from "../bytes.ts";
+import type { Envelope } from "../fault.ts";
+import { mapTexts } from "../journal/mask.ts";
+
+/** What became of one host, as the journal keeps it. */
+export interface HostOutcome {
+  /** False only when nothing was sent. */
+  started: boolean;
+  /** The result, without output. */
+  result?: unknown;
+  fault?: Envelope;
+}
+
+/** Leave to carry out one action. Its intent is already durable. */
+export interface Pass extends AsyncDisposable {
+  /** The call's id in the journal. */
+  id: string;
+  /** Whether the action changes nothing, so that it is always safe to repeat. */
+  read_only: boolean;
+  notes: CallNotes;
+  /** Outcomes, by host, of an earlier call with the same idempotency key. These do not run. */
+  replayed: Map<string, HostOutcome>;
+  /** Host keys of protected hosts, when meeting one would change the verdict. */
+  guarded_keys: string[];
+  /** Throws when no further host may start. */
+  check(): void;
+  /** Decides again, now that `targets.pins` shows a host to be a protected one. May throw. */
+  reconsider(host: string): Promise<void>;
+  record(host: string, outcome: HostOutcome): void;
+}
+
+const MAX_RESULT_CHARS = 16 * KIB;
+
+/** The faults after which a change that was sent may or may not have taken effect. */
+const UNCERTAIN = ["outcome_unknown", "command_timed_out", "interrupted", "terminated"];
+
+/** An outcome as it may be stored. A fault's further texts could be output, and are dropped. */
+export function storable(outcome: HostOutcome, hide: (text: string) => string): HostOutcome {
+  if (!outcome.fault) return outcome;
+  const fields = Object.entries(outcome.fault).filter(([key, value]) =>
+    /^(error_code|error_class|message|suggestion|stop_reason|remote_state)$/.test(key) ||
+    typeof value === "number" || typeof value === "boolean"
+  );
+  const fault = Object.fromEntries(fields) as Envelope;
+  return { ...outcome, fault: { ...fault, message: hide(fault.message) } };
+}
+
+/** An outcome in the journal's terms. */
+export function journalled(
+  name: string,
+  { started, result, fault }: HostOutcome,
+  hide: (text: string) => string,
+): Omit<JournalOutcome, "protected"> {
+  const failure = fault && (UNCERTAIN.includes(fault.error_code) ? "unknown" : "failed");
+  const fits = result !== undefined && JSON.stringify(result).length <= MAX_RESULT_CHARS;
+  return {
+    name,
+    status: started ? failure ?? "ok" : "not_started",
+    error_code: fault?.error_code,
+    error: fault?.message,
+    result: fits ? mapTexts(result, hide) : undefined,
+  };
+}

@@ -1,0 +1,58 @@
+/** How the gate stands, for diagnosis. */
+import type { Halt } from "../../schemas/journal.ts";
+import type { PolicySource, Tier } from "../../schemas/policy.ts";
+import type { Context } from "../context.ts";
+import { type Envelope, toFault } from "../fault.ts";
+import { sortedHosts } from "../hosts/format.ts";
+import { loadPolicy } from "../policy/load.ts";
+import { standings } from "../policy/standing.ts";
+import { statOf } from "../store/files.ts";
+import { readHalt } from "../store/halt.ts";
+import { appendEntries } from "../store/journal.ts";
+import { readPins } from "../store/known_hosts.ts";
+import { inStore } from "../store/location.ts";
+import { readRegistry } from "../store/registry.ts";
+
+/** How the gate stands. */
+export interface GateStatus {
+  /** What the set-up is worth. */
+  tier: Tier;
+  /** The policy files, from the top down. */
+  layers: PolicySource[];
+  /** Why the policy cannot be used. */
+  policy_fault?: Envelope;
+  /** The names of those who may approve. */
+  operators: string[];
+  /** The protected hosts, aliases included. Empty when the registry cannot be read. */
+  protected_hosts: string[];
+  /** The halt in force. */
+  halt?: Halt;
+  /** Whether an intent could be recorded. */
+  journal_writable: boolean;
+  /** Why not. */
+  journal_fault?: Envelope;
+}
+
+/** The names of the protected hosts, aliases included. */
+export async function protectedHosts(context: Context = {}): Promise<string[]> {
+  const hosts = sortedHosts(await readRegistry(context));
+  const standingOf = standings(hosts, readPins(context), await loadPolicy(context));
+  return hosts.filter((host) => standingOf(host).protected).map(({ name }) => name);
+}
+
+/** How the gate stands. It works whatever is broken, and makes no store where there is none. */
+export async function gateStatus(context: Context = {}): Promise<GateStatus> {
+  const { tier, layers, fault, operators } = await loadPolicy(context);
+  const probe = async () => statOf(inStore(context)) && await appendEntries([], false, context);
+  const journal_fault = await probe().then(() => undefined, (cause) => toFault(cause).toJSON());
+  return {
+    tier,
+    layers: layers.map(({ layer, path }) => ({ layer, path })),
+    policy_fault: fault?.toJSON(),
+    operators: operators.map(({ name }) => name),
+    protected_hosts: await protectedHosts(context).catch(() => []),
+    halt: readHalt(context),
+    journal_writable: !journal_fault,
+    journal_fault,
+  };
+}

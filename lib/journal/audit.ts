@@ -1,0 +1,100 @@
+/** Lists the journal, and checks its chain of hashes. */
+import type { AuditList, AuditVerified, JournalItem } from "../../schemas/journal.ts";
+import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
+import { parseSince } from "../policy/duration.ts";
+import { readBytes } from "../store/files.ts";
+import { chain, journalFiles, type Link, linkOf, ORIGIN, SEGMENT_BYTES } from "../store/journal.ts";
+import { parseObject } from "../store/state.ts";
+import { journalItems } from "./read.ts";
+
+/** Which items to list. */
+export interface AuditInput {
+  /** A time ago, such as `8h`, or a date. */
+  since?: string;
+  /** At most this many. Default 50. */
+  last?: number;
+  /** Only what was aimed at this host. */
+  host?: string;
+  /** Only what was part of this task. */
+  task?: string;
+  /** Leaves out the calls that only read. */
+  changes?: boolean;
+}
+
+/** The newest items of the journal. */
+export function listAudit(input: AuditInput = {}, context: Context = {}): AuditList {
+  const { since, last: limit = 50, host, task, changes } = input;
+  const wanted = (item: JournalItem) =>
+    item.kind === "event" ? host === undefined && task === undefined : (
+      (host === undefined || item.hosts.some(({ name }) => name === host)) &&
+      (task === undefined || item.task === task) &&
+      !(changes && item.kind === "call" && item.class === "read")
+    );
+  const items = journalItems(context, since === undefined ? 0 : parseSince(since, Date.now()))
+    .filter(wanted).take(limit + 1).toArray();
+  return {
+    ok: true,
+    event: "audit-list",
+    items: items.slice(0, limit),
+    truncated: items.length > limit,
+  };
+}
+
+/** What to check. */
+export interface VerifyInput {
+  /**
+   * A hash noted earlier, which must still be there. The chain alone cannot show that its end was
+   * cut off, or that all of it was written anew.
+   */
+  head?: string;
+  /** Checks only the newest two files. */
+  recent?: boolean;
+}
+
+/** Checks every line against the one before it. Throws `journal_corrupt` at the first bad one. */
+export async function verifyAudit(
+  input: VerifyInput = {},
+  context: Context = {},
+): Promise<AuditVerified> {
+  let last: Link | undefined;
+  let first: number | undefined;
+  let torn_tail = false;
+  let headSeen = input.head === undefined;
+  for (const path of journalFiles(context).slice(input.recent ? -2 : 0)) {
+    context.signal?.throwIfAborted();
+    const bytes = readBytes(path, 4 * SEGMENT_BYTES, "journal_corrupt");
+    const lines = new TextDecoder().decode(bytes).split("\n");
+    if (lines.pop() !== "") torn_tail = true;
+    const checks = lines.map((line) => {
+      const link = linkOf(line, path);
+      if (!link) return line.trim() === "";
+      first ??= link.seq;
+      last ??= link.seq === 1
+        ? ORIGIN
+        : { seq: link.seq - 1, hash: `${parseObject(line)?.follows}` };
+      const hashing = chain(last, link.body);
+      headSeen ||= link.hash === input.head?.trim().toLowerCase();
+      last = link;
+      return hashing.then((hash) => hash === link.hash);
+    });
+    const line = (await Promise.all(checks)).indexOf(false) + 1;
+    if (line > 0) {
+      throw corrupt(`${path}:${line}: this line was changed, or lines before it are missing`, {
+        line,
+      });
+    }
+  }
+  if (!headSeen) {
+    throw corrupt(`no line has the hash ${input.head}: the journal was cut or rewritten`);
+  }
+  const entries = last ? last.seq - first! + 1 : 0;
+  return { ok: true, event: "audit-verified", entries, first, head: last?.hash, torn_tail };
+}
+
+function corrupt(message: string, details?: { line: number }): Fault {
+  return new Fault("journal_corrupt", message, {
+    suggestion: "Keep the files as they are, and tell the operator.",
+    details,
+  });
+}

@@ -1,0 +1,131 @@
+/** The verdict on an action. Every route to a server passes through here. */
+import { ALLOWED_UP_TO } from "../../rules/default_policy.ts";
+import type { Reason, RiskClass } from "../../schemas/classes.ts";
+import type { Verdict } from "../../schemas/policy.ts";
+import type { PolicyRule } from "../../schemas/policy_file.ts";
+import { type Classification, rank, strictest } from "../classify/classification.ts";
+import type { Policy } from "./policy.ts";
+import { anyFits, isMarked, selects, type Standing } from "./standing.ts";
+
+/** Something beside the policy that raises the verdict: a halt, a budget, a path rule. */
+export interface Objection extends Reason {
+  /** The least that the verdict becomes. */
+  verdict: "approve" | "deny";
+}
+
+/** All that a verdict depends on. */
+export interface Facts {
+  /** The command's name, with dashes. */
+  operation: string;
+  /** What each of its effects can do. */
+  parts: Classification[];
+  /** The hosts. */
+  hosts: Standing[];
+  /** The policy in force. */
+  policy: Policy;
+  /** What else speaks against it. */
+  objections?: Objection[];
+}
+
+/** What is decided about a whole action. */
+export interface Decision {
+  /** The strictest answer for any part on any host. */
+  verdict: Verdict;
+  /** The same, from the policy's table and rules alone. */
+  ruling: Verdict;
+  /** The strictest class among the parts. */
+  class: RiskClass;
+  /** Why, with the deciding reason first. */
+  reasons: Reason[];
+}
+
+const VERDICTS: Verdict[] = ["allow", "approve", "deny"];
+const MAX_REASONS = 12;
+
+/**
+ * Decides an action whole: the strictest part on the strictest host wins.
+ *
+ * @example Usage
+ * ```ts
+ * import { equal } from "node:assert/strict";
+ * import { classify } from "../classify/classify.ts";
+ * import { combine } from "./policy.ts";
+ *
+ * const db1 = { name: "db1", tags: ["prod"], aliases: [], protected: true };
+ * const facts = { operation: "exec", hosts: [db1], policy: combine([]) };
+ * equal(decide({ ...facts, parts: [classify("uptime")] }).verdict, "allow");
+ * equal(decide({ ...facts, parts: [classify("touch /srv/x")] }).verdict, "approve");
+ * ```
+ */
+export function decide({ operation, parts, hosts, policy, objections = [] }: Facts): Decision {
+  const whole = strictest(...parts);
+  const rules = policy.rules.filter(({ operations }) =>
+    !operations || anyFits([operation], operations)
+  );
+  const found: Objection[] = [];
+  for (const host of hosts) {
+    const own = rules.filter((rule) => appliesTo(rule, host, policy));
+    for (const part of parts.length > 0 ? parts : [whole]) found.push(...judge(part, host, own));
+  }
+  const all = [...objections, ...found];
+  if (policy.unknown_agent && whole.class !== "read") {
+    const summary = "a change needs an --agent that the policy knows";
+    all.unshift({ verdict: "deny", code: "unknown_agent", summary });
+  }
+  const verdict = highest(all);
+  const deciding = new Map(
+    all.filter((it) => it.verdict === verdict).map((
+      { code, summary },
+    ) => [summary, { code, summary }]),
+  );
+  return {
+    verdict,
+    ruling: highest(found),
+    class: whole.class,
+    reasons: [...[...deciding.values()].slice(0, MAX_REASONS), ...whole.reasons],
+  };
+}
+
+function highest(objections: Objection[]): Verdict {
+  return VERDICTS.findLast((level) => objections.some((it) => it.verdict === level)) ?? "allow";
+}
+
+function appliesTo(rule: PolicyRule, host: Standing, policy: Policy): boolean {
+  if ((rule.protected ?? host.protected) !== host.protected) return false;
+  if (rule.verdict !== "allow") return [host, ...host.aliases].some((it) => selects(rule, it));
+  if (!selects(rule, host)) return false;
+  // What is allowed on an ordinary name must not reach the protected machine behind it.
+  return !host.protected || isMarked(host, policy) ||
+    host.aliases.every((alias) => !isMarked(alias, policy) || selects(rule, alias));
+}
+
+function judge(part: Classification, host: Standing, rules: PolicyRule[]): Objection[] {
+  const fitting = rules.filter((rule) => covers(rule, part));
+  const found = fitting.flatMap(({ verdict, reason }): Objection[] => {
+    if (verdict === "allow") return [];
+    const summary = verdict === "deny"
+      ? `a rule of the policy forbids this on ${host.name}`
+      : `a rule of the policy wants an approval for this on ${host.name}`;
+    return [{ verdict, code: "policy_rule", summary: reason ?? summary }];
+  });
+  if (fitting.some(({ verdict }) => verdict === "allow")) return found;
+  if (rank(part.class) > rank(ALLOWED_UP_TO.ordinary)) {
+    const summary = `an action of class ${part.class} needs an approval`;
+    found.push({ verdict: "approve", code: "risky_class", summary });
+  } else if (host.protected && rank(part.class) > rank(ALLOWED_UP_TO.protected)) {
+    const summary = `${host.name} is a protected host`;
+    found.push({ verdict: "approve", code: "protected_host", summary });
+  }
+  return found;
+}
+
+function covers(
+  { verdict, class: limit = "read", programs }: PolicyRule,
+  part: Classification,
+): boolean {
+  if (verdict !== "allow") {
+    return rank(part.class) >= rank(limit) && (!programs || anyFits(part.programs, programs));
+  }
+  return rank(part.class) <= rank(limit) && (!programs ||
+    (part.programs.length > 0 && part.programs.every((name) => anyFits([name], programs))));
+}

@@ -1,0 +1,54 @@
+/** Finds the settings of a readable policy that do not do what they seem to. */
+import { parsePublicKey } from "../approvals/public_key.ts";
+import { failedExamples } from "../classify/examples.ts";
+import { Fault } from "../fault.ts";
+import { baselineOf, type Layer } from "./policy.ts";
+import { type Labels, selects } from "./standing.ts";
+
+const BASELINE_ONLY = ["scratch_paths", "workspaces", "operators"] as const;
+const SYSTEM_ONLY = ["store", "local_paths"] as const;
+
+/** Gives a warning for each. Throws for a program's example that fails, or an unusable key. */
+export async function lintLayers(layers: Layer[], hosts: Labels[]): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const layer of layers) {
+    const { path, settings } = layer;
+    const isBaseline = layer === baselineOf(layers);
+    const warn = (text: string) => warnings.push(`${path}: ${text}`);
+    const loosens = (name: string) => warn(`${name} has no effect: this layer can only tighten`);
+    if (!isBaseline) BASELINE_ONLY.filter((name) => settings[name]).forEach(loosens);
+    for (const name of layer.layer === "system" ? [] : SYSTEM_ONLY) {
+      if (settings[name]) warn(`${name} has no effect outside the system policy`);
+    }
+    const overlays = Object.entries(settings.agents ?? {}).map(([id, it]) =>
+      [`agents.${id}.`, it] as const
+    );
+    for (const [prefix, { rules = [], budgets = [] }] of [["", settings] as const, ...overlays]) {
+      rules.forEach(({ verdict }, index) => {
+        if (verdict === "allow" && (prefix || !isBaseline)) loosens(`${prefix}rules.${index}`);
+      });
+      const selectors = [
+        ...rules.map((rule, index) => [`rules.${index}`, rule] as const),
+        ...budgets.map(({ tags }, index) => [`budgets.${index}`, { tags }] as const),
+      ];
+      for (const [name, selector] of hosts.length > 0 ? selectors : []) {
+        if (!hosts.some((host) => selects(selector, host))) {
+          warn(`${prefix}${name} fits no registered host`);
+        }
+      }
+    }
+    for (const { name, key } of settings.operators ?? []) {
+      await parsePublicKey(key, `${path}: the key of ${name}`);
+    }
+    for (const { program, command, expected, actual } of failedExamples(settings.programs ?? {})) {
+      throw new Fault(
+        "config",
+        `${path}: programs.${program}: ${command} is ${actual}, not ${expected}`,
+        {
+          suggestion: "Mend the rule or its example.",
+        },
+      );
+    }
+  }
+  return warnings;
+}

@@ -1,0 +1,32 @@
+/** Classes the effects of an action. No route is cheaper than another. */
+import type { Reason, RiskClass } from "../../schemas/classes.ts";
+import type { Effect } from "../../schemas/plan.ts";
+import { type Classification, Findings, strictest } from "../classify/classification.ts";
+import type { Terms } from "./policy.ts";
+
+/** An effect on a server. A local one is turned into a `fixed` one first. */
+export type RemoteEffect = Exclude<Effect, { kind: "local" }>;
+
+/** What each effect can do, in order. The shell parser loads only for a command. */
+export async function classifyEffects(
+  effects: RemoteEffect[],
+  { classify: options, lower_programs }: Pick<Terms, "classify" | "lower_programs">,
+): Promise<Classification[]> {
+  const has = (kind: Effect["kind"]) => effects.some((effect) => effect.kind === kind);
+  const shell = has("command") ? await import("../classify/classify.ts") : undefined;
+  const paths = has("path") ? await import("../classify/paths.ts") : undefined;
+  return effects.map((effect) => {
+    if (effect.kind === "fixed") return fixed(effect.class, effect);
+    if (effect.kind === "path") return paths!.classifyUses([effect], options);
+    const { command, stdin } = effect;
+    const views = [options.programs, ...lower_programs]
+      .map((programs) => shell!.classify(command, { ...options, programs, stdin }));
+    return views.length === 1 ? views[0] : strictest(...views);
+  });
+}
+
+function fixed(risk: RiskClass, { code, summary }: Reason): Classification {
+  const findings = new Findings();
+  findings.raise(risk, code, summary);
+  return findings.classification();
+}

@@ -1,0 +1,76 @@
+/** What the policy takes a host to be. Limits attach to a machine, whatever it is called. */
+import type { Host } from "../../schemas/host.ts";
+import type { PolicyRule } from "../../schemas/policy_file.ts";
+import { fits } from "../classify/path_set.ts";
+import { endpointKey } from "../hosts/endpoint.ts";
+import type { Terms } from "./policy.ts";
+
+/** What rules select a host by. */
+export interface Labels {
+  /** Its registered name. */
+  name: string;
+  /** Its tags. */
+  tags: string[];
+}
+
+/** A host, with all that the policy knows about its machine. */
+export interface Standing extends Labels {
+  /** The hosts under a limit that have its address and port, or its host key. It may be one. */
+  aliases: Labels[];
+  /** Whether it, or any alias, is protected. */
+  protected: boolean;
+}
+
+/** Makes the function that gives a host's standing among `hosts`. `pins` is by `host:port`. */
+export function standings(
+  hosts: Iterable<Host>,
+  pins: ReadonlyMap<string, string>,
+  terms: Terms,
+): (host: Host) => Standing {
+  const machineOf = (host: Host) => {
+    const endpoint = endpointKey(host);
+    return pins.get(endpoint) ?? endpoint.replace(".:", ":");
+  };
+  const isLimited = limitedBy(terms);
+  const machines = Map.groupBy(Iterator.from(hosts).filter(isLimited), machineOf);
+  return (host) => {
+    const aliases = machines.get(machineOf(host)) ?? [];
+    const isProtected = isMarked(host, terms) || aliases.some((alias) => isMarked(alias, terms));
+    return { name: host.name, tags: host.tags, aliases, protected: isProtected };
+  };
+}
+
+/**
+ * Makes the test for a host whose own name or tags put it under a limit. It runs on the whole
+ * registry in every call, so each tag is looked at once.
+ */
+export function limitedBy(terms: Terms): (host: Labels) => boolean {
+  const rules = terms.rules.filter(({ verdict }) => verdict !== "allow");
+  const names = [...terms.protected_hosts, ...rules.flatMap(({ hosts = [] }) => hosts)];
+  const tags = [
+    ...terms.protected_tags,
+    ...[...rules, ...terms.budgets].flatMap((it) => it.tags ?? []),
+  ];
+  const known = new Map<string, boolean>();
+  const look = (tag: string) => anyFits([tag], tags);
+  const limits = (tag: string) => known.getOrInsertComputed(tag, look);
+  return (host) => host.tags.some(limits) || (names.length > 0 && anyFits([host.name], names));
+}
+
+/** Whether a host's own name or tags protect it. */
+export function isMarked({ name, tags }: Labels, terms: Terms): boolean {
+  return anyFits([name], terms.protected_hosts) || anyFits(tags, terms.protected_tags);
+}
+
+/** Whether a rule's or a budget's `hosts` and `tags` fit a host. Those left out fit any. */
+export function selects(
+  { hosts, tags }: Pick<PolicyRule, "hosts" | "tags">,
+  host: Labels,
+): boolean {
+  return (!hosts || anyFits([host.name], hosts)) && (!tags || anyFits(host.tags, tags));
+}
+
+/** Whether any of the words fits any of the globs, in any letter case. */
+export function anyFits(words: readonly string[], globs: readonly string[]): boolean {
+  return words.some((word) => globs.some((glob) => fits(word.toLowerCase(), glob.toLowerCase())));
+}

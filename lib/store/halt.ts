@@ -1,0 +1,22 @@
+/** The file whose presence stops every change. */
+import type { Halt } from "../../schemas/journal.ts";
+import type { Context } from "../context.ts";
+import { toFault } from "../fault.ts";
+import { statOf } from "./files.ts";
+import { inStore } from "./location.ts";
+import { readState } from "./state.ts";
+
+/** The file, whether or not it exists. */
+export function haltFile(context: Context): string {
+  return inStore(context, "halt.json");
+}
+
+/** The halt in force, if any. A file that cannot be read halts too. */
+export function readHalt(context: Context = {}): Halt | undefined {
+  const path = haltFile(context);
+  try {
+    return statOf(path) && readState<Halt>(path);
+  } catch (cause) {
+    return { at: new Date(0).toISOString(), reason: toFault(cause).message };
+  }
+}

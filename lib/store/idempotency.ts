@@ -1,0 +1,77 @@
+/**
+ * What was done under each idempotency key: one file for a key, in a folder for the day of its
+ * first use. A look-up tries a week of folders, whatever the number of keys.
+ */
+import { dirname, join } from "node:path";
+import { sleep } from "../abortable.ts";
+import { MIB, sha256, utf8 } from "../bytes.ts";
+import type { Context } from "../context.ts";
+import { checkVersion } from "../parse.ts";
+import { DAY } from "../policy/duration.ts";
+import { lock, makeFolder, readBytes, statOf, syncFolder, writeAll, writing } from "./files.ts";
+import { inStore } from "./location.ts";
+import { parseObject } from "./state.ts";
+
+const VERSION = 1;
+const KEPT_DAYS = 7;
+const MAX_KEY_BYTES = 16 * MIB;
+
+/** A key's file, which no other call can use until it is disposed of. */
+export interface KeyFile<Line> extends Disposable {
+  /** What earlier calls wrote. */
+  lines: Line[];
+  /** Adds a line. */
+  append(line: Line, durable: boolean): void;
+}
+
+/** Opens a key's file, waiting for a call that is still running under the same key. */
+export async function openKey<Line>(key: string, context: Context): Promise<KeyFile<Line>> {
+  const path = await locate(await sha256(key), context);
+  using held = new DisposableStack();
+  const file = held.use(writing(path, undefined, () => Deno.openSync(path, { append: true })));
+  while (!file.tryLockSync(true)) {
+    context.signal?.throwIfAborted();
+    await sleep(25);
+  }
+  const lines = new TextDecoder().decode(readBytes(path, MAX_KEY_BYTES)).split("\n")
+    .map(parseObject).filter((line) => line !== undefined);
+  for (const line of lines) checkVersion(line.v, VERSION, path);
+  const owned = held.move();
+  return {
+    lines: lines as Line[],
+    append: (line, durable) =>
+      writing(path, undefined, () => {
+        // The newline in front sets this line apart from one that a crash cut short.
+        writeAll(file, utf8(`\n${JSON.stringify({ v: VERSION, ...line })}`));
+        if (durable) file.syncDataSync();
+      }),
+    [Symbol.dispose]: () => owned.dispose(),
+  };
+}
+
+async function locate(name: string, context: Context): Promise<string> {
+  const root = inStore(context, "idempotency");
+  using _lock = await lock(join(root, "keys"));
+  const days = Array.from(
+    { length: KEPT_DAYS + 1 },
+    (_, ago) => new Date(Date.now() - ago * DAY).toISOString().slice(0, 10),
+  );
+  const paths = days.map((day) => join(root, day, name));
+  const found = paths.find(statOf);
+  if (found) return found;
+  const today = dirname(paths[0]);
+  writing(paths[0], undefined, () => {
+    if (!statOf(today)) {
+      for (const { name, isDirectory } of [...Deno.readDirSync(root)]) {
+        if (isDirectory && name < days.at(-1)!) {
+          Deno.removeSync(join(root, name), { recursive: true });
+        }
+      }
+      makeFolder(today);
+      syncFolder(root);
+    }
+    Deno.writeFileSync(paths[0], new Uint8Array(), { mode: 0o600 });
+    syncFolder(today);
+  });
+  return paths[0];
+}
