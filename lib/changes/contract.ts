@@ -4,6 +4,7 @@ import type { PathUse } from "../../schemas/classes.ts";
 import { Findings } from "../classify/classification.ts";
 import { classify } from "../classify/classify.ts";
 import { classifyUses, PathJudge, resolve } from "../classify/paths.ts";
+import { Fault } from "../fault.ts";
 
 export type { ChangeFile, Finding } from "../../schemas/changes.ts";
 
@@ -40,18 +41,28 @@ export function checkContract({ files, steps, verify, rollback }: ChangeFile): F
   const judge = new PathJudge(new Findings(), {});
   steps.forEach((step, index) => {
     for (const { path, access, recursive } of usesOf(step)) {
-      const sweeps = recursive && access === "delete";
+      const sweeps = recursive;
       if (access === "read" || (declared.has(path) && !sweeps)) continue;
       add(
         "undeclared-path",
         sweeps
-          ? `step ${index + 1} removes all below ${path}, and only files are backed up`
+          ? `step ${index + 1} changes all below ${path}, and only files are backed up`
           : `step ${index + 1} changes ${path}, which is not in \`files\``,
         "upload" in step || !judge.isScratch(path),
       );
     }
   });
   return findings;
+}
+
+/** The fault for findings that block a change. */
+export function contractFault(findings: Finding[]): Fault | undefined {
+  const reasons = findings.filter(({ blocking }) => blocking);
+  if (reasons.length === 0) return undefined;
+  return new Fault("domain_validation", "the change could not be proved or undone", {
+    suggestion: "Add what is missing; `ssh-cli schema change-file` describes each field.",
+    details: { reasons: reasons.map(({ code, summary }) => ({ code, summary })) },
+  });
 }
 
 /** Whether a change touches the configuration of SSH, the firewall, the network or sudo. */

@@ -1,6 +1,12 @@
 /** Says where a change stands, from its record alone. */
-import type { ChangeHost, ChangeState, ChangeSummary } from "../../schemas/changes.ts";
+import type {
+  ChangeHost,
+  ChangeResult,
+  ChangeState,
+  ChangeSummary,
+} from "../../schemas/changes.ts";
 import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
 import { ChangeLog, isRunning } from "../store/changes.ts";
 
 /** Which changes to list. */
@@ -36,16 +42,44 @@ export function isUnsettled({ state }: ChangeHost): boolean {
   return state === "running" || state === "unknown" || state === "unconfirmed";
 }
 
+/** Whether the change may have left something on the host. */
+export function isTouched({ state }: Pick<ChangeHost, "state">): boolean {
+  return state !== "pending" && state !== "rolled_back";
+}
+
 /** Whether a step, `verify` or the confirming login failed on the host. */
-export function hasFailed({ error_code }: ChangeHost): boolean {
+export function hasFailed({ error_code }: Pick<ChangeHost, "error_code">): boolean {
   return error_code === "validation_failed";
 }
 
+/** The fault of a result that is not `ok`. */
+export function changeFault(result: ChangeResult): Fault | undefined {
+  const { ok, event, change_id, results, stop_reason, halted } = result;
+  if (ok) return undefined;
+  const undoing = event === "change-rollback";
+  const culprit = undoing ? results.find(isTouched) : results.find(hasFailed) ??
+    results.find(({ error_code }) => error_code && error_code !== "not_attempted") ??
+    results.find(({ state }) => state !== "verified");
+  const { name, state, error = state, error_code = "outcome_unknown", request_id } = culprit!;
+  const next = undoing
+    ? `To try again, run \`ssh-cli change rollback ${change_id}\`.`
+    : halted
+    ? "This is the second failure in a row, so all changes are halted. Tell the operator."
+    : !stop_reason
+    ? `To go on, run \`ssh-cli change resume ${change_id}\`.`
+    : results.some(({ state }) => state === "verified")
+    ? `The verified hosts stay changed; \`ssh-cli change rollback ${change_id}\` undoes them.`
+    : "Mend the change, and apply it again.";
+  // Some hosts are changed, so this must not read as a call that did nothing.
+  const partial = culprit!.retryable && !undoing && results.some(isTouched);
+  return new Fault(partial ? "partial_failure" : error_code, `${name}: ${error}`, {
+    suggestion: culprit!.suggestion ? `${culprit!.suggestion} ${next}` : next,
+    details: { change_id, stop_reason, request_id },
+  });
+}
+
 function stateOf(hosts: ChangeHost[], withdrawn: boolean): ChangeState {
-  if (withdrawn) {
-    const undone = hosts.every(({ state }) => state === "pending" || state === "rolled_back");
-    return undone ? "rolled_back" : "failed";
-  }
+  if (withdrawn) return hosts.some(isTouched) ? "failed" : "rolled_back";
   if (hosts.some(hasFailed)) return "failed";
   return hosts.every(({ state }) => state === "verified") ? "applied" : "stopped";
 }

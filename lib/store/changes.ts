@@ -151,6 +151,11 @@ export async function claim(
       for (const file of [`${path}.hosts`, `${path}.lock`]) removeFile(file);
       continue;
     }
+    if (other === id) {
+      throw new Fault("conflict", `another process is at work on the change ${id}`, {
+        suggestion: "Wait for it to end, or stop it with `ssh-cli halt`.",
+      });
+    }
     const taken = new Set(Deno.readTextFileSync(`${path}.hosts`).split("\n"));
     const host = hosts.find(({ endpoint }) => taken.has(endpoint));
     if (host) throw hostTaken(host.name, other);
@@ -165,6 +170,7 @@ export async function claim(
 
 /** Whether a live process has claimed the change. */
 export function isRunning(id: string, context: Context): boolean {
+  if (!isId(id)) return false;
   using file = ifExists(() => Deno.openSync(inStore(context, "changes", "running", `${id}.lock`)));
   return file !== undefined && !file.tryLockSync(false);
 }

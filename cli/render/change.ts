@@ -1,0 +1,93 @@
+/** Changes, for people. */
+import type { ChangeList, ChangePlan, ChangeResult, UploadDiff } from "../../schemas/changes.ts";
+import type { Cell, Style, Ui } from "./ui.ts";
+
+const STYLES: Record<string, Style> = {
+  allow: "green",
+  applied: "green",
+  verified: "green",
+  pending: "dim",
+  running: "cyan",
+  approve: "yellow",
+  stopped: "yellow",
+  rolled_back: "yellow",
+  unconfirmed: "yellow",
+};
+
+const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan" };
+
+/** A plan: its verdict and waves, then what each upload would do. */
+export function planText(plan: ChangePlan, ui: Ui): string {
+  const label = (english: string): Cell => [ui.translate(english), "dim"];
+  const facts: Cell[][] = [
+    [label("plan"), plan.plan_hash],
+    [label("verdict"), [`${ui.translate(plan.verdict)} (${plan.class})`, styleOf(plan.verdict)]],
+    ...plan.verdict === "allow"
+      ? []
+      : plan.reasons.map(({ summary }) => ["", ui.translate(summary)]),
+    ...plan.lockout ? [[label("timer"), ui.t`undoes it unless a fresh login confirms`]] : [],
+    ...plan.waves.map((hosts, at) => [label(at ? `wave ${at + 1}` : "canary"), hosts.join(", ")]),
+    ...plan.findings.filter(({ blocking }) => !blocking)
+      .map(({ summary }) => [label("note"), ui.translate(summary)]),
+  ];
+  return [
+    `${ui.paint("bold", ui.block(plan.intent.trim()))}\n${ui.table([], facts)}`,
+    ...plan.uploads.map((upload) => uploadText(upload, ui)),
+  ].join("\n\n");
+}
+
+/** Every host of a change, then the output of what failed. */
+export function resultText(result: ChangeResult, ui: Ui): string {
+  const { change_id, intent, state, results } = result;
+  const rows = results.map(({ name, wave, state, verify, error }) => [
+    name,
+    wave,
+    stateCell(state, ui),
+    verify && ui.translate(verify),
+    error ? ui.translate(error) : "",
+  ]);
+  const outputs = Map.groupBy(results.filter(({ output }) => output), ({ output }) => output!);
+  return [
+    `${ui.t`Change ${change_id}: ${intent.trim()}`}  ${
+      ui.paint(styleOf(state), ui.translate(state))
+    }`,
+    ui.table(["HOST", "WAVE", "STATE", "VERIFY", ""], rows),
+    ...outputs.entries().map(([output, hosts]) =>
+      `\n${ui.paint("bold", ui.t`Output on ${hosts.map(({ name }) => name).join(", ")}:`)}\n${
+        ui.block(output.trimEnd())
+      }`
+    ),
+  ].join("\n");
+}
+
+/** One line for each change. */
+export function listText({ changes }: ChangeList, ui: Ui): string {
+  if (changes.length === 0) return ui.t`No changes. Begin with \`ssh-cli change plan FILE\`.`;
+  return ui.table(
+    ["CHANGE", "STATE", "VERIFIED", "STARTED", "INTENT"],
+    changes.map(({ change_id, state, results, started_at, intent }) => [
+      change_id,
+      stateCell(state, ui),
+      `${results.filter(({ state }) => state === "verified").length}/${results.length}`,
+      started_at.replace(/\.\d+/, ""),
+      intent.trim(),
+    ]),
+  );
+}
+
+function uploadText({ path, hosts, status, diff, error }: UploadDiff, ui: Ui): string {
+  const outcome = status === "withheld"
+    ? ui.t`not shown, as it may hold secrets`
+    : ui.translate(error ?? status);
+  const lines = ui.block(diff?.trimEnd() ?? "").split("\n").slice(2)
+    .map((line) => DIFF_STYLES[line[0]] ? ui.paint(DIFF_STYLES[line[0]], line) : line);
+  return [ui.paint("bold", ui.t`${path} on ${hosts.join(", ")}: ${outcome}`), ...lines].join("\n");
+}
+
+function stateCell(state: string, ui: Ui): Cell {
+  return [ui.translate(state), styleOf(state)];
+}
+
+function styleOf(state: string): Style {
+  return STYLES[state] ?? "red";
+}

@@ -1,0 +1,56 @@
+/** What changes and jobs keep on a host, and the shell functions that they share. */
+
+/** How long a host keeps what a finished change or job left. */
+export const KEEP_DAYS = 14;
+
+/**
+ * Sets `$root` to the account's private folder, and defines these, which fork nothing on Linux:
+ *
+ * - `stamp PID` sets `$stamp` to a process's name for `stop_tree`, followed by what tells this
+ *   boot from others. It fails when the process has ended.
+ * - `holder LOCK` sets `$holder` to the name of the process that last took a lock, and `$label`.
+ *   It fails unless that very process lives.
+ * - `take LOCK [LABEL]` takes a lock until this shell ends. Each taker creates the next numbered
+ *   file, so two cannot both take over from a dead one.
+ * - `detach SCRIPT` runs a script in a session of its own. Its output is the caller's until it
+ *   redirects that.
+ * - `private DIR…` makes folders.
+ *
+ * No file in the folder is ever run: code always comes with the call, past the policy.
+ */
+export function stateFunctions(sudo: boolean): string {
+  // Some systems keep the caller's HOME under sudo, where root must leave nothing.
+  return `root=${sudo ? "~root" : "~"}/.ssh-cli-state
+stamp() {
+  if [ ! -r /proc/self/stat ]; then stamp=$(ps -o lstart= -p "$1") && stamp="$1:0 $(echo $stamp)"; return; fi
+  { read -r stamp <"/proc/$1/stat"; } 2>/dev/null || return
+  boot=; { read -r boot </proc/sys/kernel/random/boot_id; } 2>/dev/null
+  set -- "$1" \${stamp##*) }
+  stamp="$1:\${21} $boot"; [ "$2" != Z ]
+}
+latest() {
+  turn=0
+  for one in "$1".*; do [ -e "$one" ] && [ "\${one##*.}" -gt $turn ] && turn=\${one##*.}; done; :
+}
+holder() {
+  latest "$1"; holder=; label=
+  [ $turn -gt 0 ] || return
+  [ -s "$1.$turn" ] || sleep 1
+  { { IFS= read -r held; read -r label; } <"$1.$turn"; } 2>/dev/null || return
+  holder=\${held%% *}
+  stamp "\${holder%:*}" && [ "$stamp" = "$held" ]
+}
+take() {
+  holder "$1" && return 1
+  next=$((turn + 1)); stamp $$
+  set -C; { printf '%s\\n%s\\n' "$stamp" "$2" >"$1.$next"; } 2>/dev/null; made=$?; set +C
+  [ $made = 0 ] && latest "$1" && [ $turn = $next ] || return
+  [ $next = 1 ] || rm -f "$1.$((next - 1))"
+}
+detach() {
+  via=nohup; command -v setsid >/dev/null && via=setsid
+  printf '{\\n%s\\n} </dev/null\\n' "$1" | $via sh 2>/dev/null &
+}
+private() { (umask 077; exec mkdir -p "$@"); }
+`;
+}
