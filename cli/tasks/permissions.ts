@@ -25,8 +25,8 @@ export const BASE: string[] = [
   "--no-prompt",
   "--unstable-worker-options",
   `--allow-env=${ENV.join(",")}`,
-  // The YAML library would print what it parses if these were set.
-  "--ignore-env=LOG_TOKENS,LOG_STREAM",
+  // These would make the YAML library print what it parses, and the keyring's load another addon.
+  "--ignore-env=LOG_TOKENS,LOG_STREAM,NAPI_RS_*",
   "--allow-sys=uid,gid,hostname,userInfo,systemMemoryInfo",
 ];
 

@@ -41,8 +41,8 @@ export async function startCli({ command = FROM_SOURCE } = {}) {
     context: { config_dir: store, cwd } satisfies Context,
 
     /** Runs piped. `json` is the result and `error` the envelope, both checked by their schemas. */
-    run: async (args: string[], options: RunOptions = {}) =>
-      await checked(args, await run([...command, ...args], place(options))),
+    run: async (args: string[], options: RunOptions & { command?: string[] } = {}) =>
+      await checked(args, await run([...options.command ?? command, ...args], place(options))),
 
     /** Runs a call that must succeed, and gives its document. */
     async ok(args: string[], options?: RunOptions) {

@@ -1,0 +1,133 @@
+import { equal } from "node:assert/strict";
+import { freePort } from "../support/daemon.ts";
+import { mustRun, spawnTied } from "../support/process.ts";
+import { eventually } from "../support/temp.ts";
+import type { Fleet } from "./fleet.ts";
+import { compare } from "./measure.ts";
+
+const remove = (path: string) => () => Deno.remove(path, { recursive: true }).catch(() => {});
+const same = (a: string, b: string) => () => mustRun(["diff", "-rq", a, b]);
+
+async function randomFile(path: string, bytes: number): Promise<string> {
+  await mustRun(["sh", "-c", 'head -c "$1" /dev/urandom >"$0"', path, `${bytes}`]);
+  return path;
+}
+
+function tree(path: string, files: number, bytes: number): string {
+  for (let at = 0; at < files; at++) {
+    const folder = `${path}/${Math.floor(at / 100)}`;
+    Deno.mkdirSync(folder, { recursive: true });
+    Deno.writeFileSync(`${folder}/${at}`, crypto.getRandomValues(new Uint8Array(bytes)));
+  }
+  return path;
+}
+
+/** One large file, each way. */
+export async function large({ config, dir, store }: Fleet): Promise<void> {
+  const { cli } = await store(1);
+  const [from, to] = [await randomFile(dir.join("large"), 200e6), dir.join("copy")];
+  for (const [host, place] of [["h0", "loopback"], ["far", "50 ms"]]) {
+    const ends = { upload: [from, `${host}:${to}`], download: [`${host}:${from}`, to] };
+    for (const [direction, paths] of Object.entries(ends)) {
+      await compare(`200 MB ${direction}, ${place}`, [
+        { name: "ssh-cli", work: [...cli, "scp", direction, host, from, to] },
+        { name: "`scp`", work: ["scp", "-F", config, ...paths], once: host === "far" },
+        {
+          name: "`rsync`",
+          work: ["rsync", "-e", `ssh -F ${config}`, ...paths],
+          once: host === "far",
+        },
+      ], { rounds: 5, reset: remove(to), check: same(from, to) });
+    }
+  }
+}
+
+/** Many small files. */
+export async function small({ config, dir, store }: Fleet): Promise<void> {
+  const { cli } = await store(1);
+  const [from, to] = [tree(dir.join("small"), 1000, 4096), dir.join("copy")];
+  await compare("1,000 files of 4 KiB, 50 ms", [
+    { name: "ssh-cli", work: [...cli, "sftp", "upload", "-r", "far", from, to] },
+    {
+      name: "`rsync -a`",
+      work: ["rsync", "-a", "-e", `ssh -F ${config}`, `${from}/`, `far:${to}`],
+    },
+    ...Deno.args.includes("slow")
+      ? [{ name: "`scp -r`", work: ["scp", "-rF", config, from, `far:${to}`], once: true }]
+      : [],
+  ], { rounds: 5, reset: remove(to), check: same(from, to) });
+}
+
+/** Transfers that would not fit in memory. */
+export async function huge({ dir, store }: Fleet): Promise<void> {
+  const { cli } = await store(64);
+  const to = dir.join("copy");
+  const measure = (title: string, from: string, ...args: string[]) =>
+    compare(title, [{ name: "ssh-cli", work: [...cli, ...args, from, to] }], {
+      rounds: 1,
+      reset: remove(to),
+      check: same(from, to),
+      memory: true,
+    });
+  await mustRun(["truncate", "-s", "5000000000", dir.join("huge")]);
+  await measure("A 5 GB upload", dir.join("huge"), "scp", "upload", "h0");
+  await measure("A 5 GB download", dir.join("huge"), "scp", "download", "h0");
+  await measure(
+    "A tree of 100,000 files",
+    tree(dir.join("tree"), 100_000, 100),
+    "sftp",
+    "upload",
+    "-r",
+    "h0",
+  );
+  await measure(
+    "20 MB to 64 hosts",
+    await randomFile(dir.join("one"), 20e6),
+    "scp",
+    "upload",
+    "--tags",
+    "web",
+  );
+}
+
+/** A gigabyte through a local forward. */
+export async function tunnel({ config, store }: Fleet): Promise<void> {
+  const { cli } = await store(1);
+  using source = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  const buffer = new Uint8Array(1 << 20);
+  (async () => {
+    for await (using socket of source) {
+      for (let left = 1e9; left > 0;) left -= await socket.write(buffer.subarray(0, left));
+    }
+  })().catch(() => {});
+  const [ours, theirs, target] = [freePort(), freePort(), source.addr.port];
+  await using _ours = spawnTied([
+    ...cli,
+    "tunnel",
+    "h0",
+    `${ours}`,
+    "127.0.0.1",
+    `${target}`,
+    "--timeout-ms",
+    "600000",
+  ], { stdout: "null", stderr: "null" });
+  await using _theirs = spawnTied([
+    "ssh",
+    "-F",
+    config,
+    "-N",
+    "-L",
+    `${theirs}:127.0.0.1:${target}`,
+    "h0",
+  ]);
+  const drain = (port: number) => async () => {
+    using socket = await eventually(() => Deno.connect({ hostname: "127.0.0.1", port }));
+    let total = 0;
+    for (let count; (count = await socket.read(buffer)) !== null;) total += count;
+    return total;
+  };
+  await compare("1 GB through a tunnel, loopback", [
+    { name: "ssh-cli", work: drain(ours) },
+    { name: "`ssh -L`", work: drain(theirs) },
+  ], { rounds: 3, check: (total) => equal(Number(total), 1e9) });
+}
