@@ -16,6 +16,7 @@ import { documents as knownHosts } from "./known_hosts.ts";
 import { documents as locale } from "./locale.ts";
 import { documents as plan } from "./plan.ts";
 import { documents as policy } from "./policy.ts";
+import { documents as report } from "./report.ts";
 import { documents as rules } from "./rules.ts";
 import { documents as secrets } from "./secrets.ts";
 import { documents as tls } from "./tls.ts";
@@ -40,6 +41,7 @@ export const CATALOG: Record<string, z.ZodType> = {
   ...locale,
   ...plan,
   ...policy,
+  ...report,
   ...rules,
   ...secrets,
   ...tls,

@@ -1,0 +1,228 @@
+/** The morning report: first what needs a person, then what happened, then what goes on. */
+import type { QuestionView, TaskView } from "../../schemas/board.ts";
+import type { CallGroup, Report, Rollout, SeenJob } from "../../schemas/report.ts";
+import type { Entry, Line, Page, Section } from "./page.ts";
+import { answersText, holdText, standingText } from "./tasks.ts";
+import type { Style, Ui } from "./ui.ts";
+
+const MAX_ENTRIES = 15;
+const MAX_HOSTS = 6;
+const MAX_CODE_CHARS = 160;
+
+/** Lays a report out as a page. */
+export function reportPage(report: Report, ui: Ui): Page {
+  const say = new Wording(ui, report.until);
+  const isUnsettled = ({ state, unsettled }: Rollout) =>
+    state === "stopped" || (state !== "running" && unsettled.length > 0);
+  const settled = report.rollouts.filter((rollout) => !isUnsettled(rollout));
+  const rollouts = (...states: string[]) =>
+    settled.filter(({ state }) => states.includes(state)).map(say.rollout);
+  const jobs = (...states: string[]) =>
+    report.jobs.filter(({ state }) => states.includes(state)).map(say.job);
+  const questions = Object.groupBy(
+    report.questions,
+    ({ state }) => state === "default" ? "assumed" : "open",
+  );
+
+  const urgent: Entry[] = [
+    ...report.unreadable.map(({ error }) => (
+      { text: ui.t`This report is incomplete: ${ui.translate(error)}`, details: [run("doctor")] }
+    )),
+    ...(report.halt ? [report.halt] : []).map(({ at, reason }) => ({
+      text: ui.t`All changes are halted since ${say.time(at)}: ${reason}`,
+      details: [run("resume")],
+    })),
+    ...report.rollouts.filter(isUnsettled).map(say.rollout),
+    ...report.unknown.map(say.calls),
+    ...jobs("unknown"),
+  ];
+  const decisions: Entry[] = [
+    ...report.approvals.map(({ id, summary, task, expires_at }) => ({
+      text: about(task, ui.t`Approve or reject, by ${say.time(expires_at)}:`),
+      code: clip(summary),
+      details: [run(`approve ${id}`)],
+    })),
+    ...(questions.open ?? []).map(say.question),
+    ...report.waiting_tasks.map(say.waitingTask),
+  ];
+
+  const section = (title: string, style: Style, entries: Entry[]): Section => {
+    const more = entries.length - MAX_ENTRIES;
+    const rest = more > 0 ? [{ text: ui.t`And ${more} more:`, code: "ssh-cli report --json" }] : [];
+    return { title, style, entries: [...entries.slice(0, MAX_ENTRIES), ...rest] };
+  };
+  return {
+    title: ui.t`Report from ${stamp(report.since)} to ${stamp(report.until)} (${zone()})`,
+    lead: lead(report, urgent.length + decisions.length, ui),
+    sections: [
+      section(ui.t`Look at this first`, "red", urgent),
+      section(ui.t`Waiting for you`, "yellow", decisions),
+      section(ui.t`Changed`, "green", [...rollouts("applied"), ...report.changes.map(say.calls)]),
+      section(
+        ui.t`Proved`,
+        "green",
+        report.closed_tasks.map(({ id, title, at, gate, hosts }) => ({
+          text: `${say.time(at)} ${about(id, title ?? "-")}`,
+          details: [{ text: ui.t`Passed on ${say.hosts(hosts)}:`, code: gate && clip(gate) }],
+        })),
+      ),
+      section(ui.t`Undone`, "yellow", rollouts("failed", "rolled_back")),
+      section(ui.t`Failed`, "red", [...report.failures.map(say.calls), ...jobs("failed")]),
+      section(ui.t`Refused`, "yellow", report.refusals.map(say.calls)),
+      section(ui.t`Still going`, "cyan", [
+        ...report.started_tasks.map((task) => ({
+          text: about(task.id, task.title),
+          details: [note(standingText(task, ui))],
+        })),
+        ...rollouts("running"),
+        ...jobs("running"),
+      ]),
+      section(
+        ui.t`Assumed, until you say otherwise`,
+        "cyan",
+        (questions.assumed ?? []).map(say.question),
+      ),
+      {
+        title: ui.t`Handoff of ${say.time(report.handoff?.written_at ?? report.until)}`,
+        style: "cyan",
+        quote: report.handoff?.text,
+      },
+    ],
+  };
+}
+
+function lead(report: Report, waiting: number, ui: Ui): string[] {
+  const { closed_tasks, eligible_tasks, rollouts, changes, gates, reads } = report;
+  const changed = new Set([
+    ...rollouts.flatMap(({ verified }) => verified),
+    ...changes.flatMap(({ hosts }) => hosts),
+  ]);
+  const runs = gates.passed + gates.failed;
+  return [
+    waiting === 0
+      ? ui.t`Nothing needs you.`
+      : waiting === 1
+      ? ui.t`One thing needs you.`
+      : ui.t`${waiting} things need you.`,
+    [
+      ui.t`Hosts changed: ${changed.size}.`,
+      ui.t`Tasks closed: ${closed_tasks.length}, with ${eligible_tasks} ready to work on.`,
+      runs > 0 && ui.t`Gates passed: ${gates.passed} of ${runs} (${gates.pass_percent}%).`,
+      reads > 0 && ui.t`Calls that only read: ${reads}.`,
+    ].filter(Boolean).join(" "),
+  ];
+}
+
+/** The words for each kind of entry. */
+class Wording {
+  constructor(private readonly ui: Ui, private readonly now: string) {}
+
+  /** The time of day, with the date unless it is today. */
+  time = (at: string): string => stamp(at).replace(stamp(this.now).slice(0, 11), "");
+
+  hosts = (names: string[]): string => {
+    const shown = names.slice(0, names.length > MAX_HOSTS ? MAX_HOSTS - 1 : MAX_HOSTS).join(", ");
+    const more = names.length - MAX_HOSTS + 1;
+    return names.length > MAX_HOSTS ? this.ui.t`${shown} and ${more} more` : shown;
+  };
+
+  calls = (group: CallGroup): Entry => {
+    const { ui } = this;
+    const { operation, subject, count, task, approved, error } = group;
+    const remarks = [count > 1 && ui.t`${count} times`, approved && ui.t`approved`].filter(Boolean);
+    const text = ui.t`${operation} on ${this.hosts(group.hosts)}` +
+      (remarks.length > 0 ? ` (${remarks.join(", ")})` : "") + (subject && ":");
+    return {
+      text: `${this.time(group.last_at)} ${about(task, text)}`,
+      code: clip(subject),
+      details: [note(error && ui.translate(error))],
+    };
+  };
+
+  rollout = (rollout: Rollout): Entry => {
+    const { ui } = this;
+    const { change_id, state, verified, rolled_back, untouched, unsettled, error } = rollout;
+    const on = (names: string[], words: (hosts: string) => string) =>
+      names.length > 0 && words(this.hosts(names));
+    const hosts = [
+      on(unsettled, (hosts) => ui.t`Not settled on ${hosts}.`),
+      on(rolled_back, (hosts) => ui.t`Rolled back on ${hosts}.`),
+      state === "applied"
+        ? on(verified, (hosts) => ui.t`Rolled out and verified on ${hosts}.`)
+        : on(verified, (hosts) => ui.t`Still changed on ${hosts}.`),
+      on(untouched, (hosts) => ui.t`Never reached ${hosts}.`),
+    ];
+    const isOver = state === "applied" || verified.length + unsettled.length === 0;
+    return {
+      text: `${this.time(rollout.at)} ${about(rollout.task, rollout.intent)}`,
+      details: [
+        note(error && ui.translate(error)),
+        note(hosts.filter(Boolean).join(" ")),
+        (!isOver || state === "stopped") && run(`change status ${change_id}`),
+      ],
+    };
+  };
+
+  job = ({ job_id, vps, command, state, exit_code, at }: SeenJob): Entry => {
+    const { ui } = this;
+    const text = state === "running"
+      ? ui.t`A job on ${vps} was running when last seen:`
+      : state === "failed"
+      ? ui.t`A job on ${vps} failed with status ${exit_code}:`
+      : ui.t`A job on ${vps} ended in an unknown way:`;
+    const details = [run(`job ${state === "running" ? "status" : "tail"} ${job_id}`)];
+    return { text: `${this.time(at)} ${text}`, code: clip(command), details };
+  };
+
+  question = (question: QuestionView): Entry => {
+    const { id, text, task, state, value } = question;
+    const answers = state === "default"
+      ? this.ui.t`Taken as ${value}.`
+      : `(${answersText(question, this.ui)})`;
+    return { text: about(task, `${text} ${answers}`), details: [run(`answer ${id} VALUE`)] };
+  };
+
+  waitingTask = (task: TaskView): Entry => {
+    const { ui } = this;
+    const { id, title, parked_reason, gate_failure } = task;
+    return {
+      text: about(id, title),
+      details: [
+        note(
+          parked_reason ? ui.t`Parked: ${parked_reason}` : ui.t`Not picked: ${holdText(task, ui)}`,
+        ),
+        note(gate_failure && ui.t`Its gate failed: ${gate_failure}`),
+      ],
+    };
+  };
+}
+
+function about(task: string | undefined, text: string): string {
+  return task ? `(${task}) ${text}` : text;
+}
+
+function note(text?: string): Line | undefined {
+  return text ? { text } : undefined;
+}
+
+function run(words: string): Line {
+  return { text: "", code: `ssh-cli ${words}` };
+}
+
+function clip(text: string): string {
+  const chars = [...text];
+  return chars.length > MAX_CODE_CHARS ? `${chars.slice(0, MAX_CODE_CHARS).join("")}…` : text;
+}
+
+/** Local time, as `2027-01-02 09:15`. */
+function stamp(at: string): string {
+  const date = new Date(at);
+  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 16).replace("T", " ");
+}
+
+function zone(): string {
+  const minutes = -new Date().getTimezoneOffset();
+  const offset = new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16);
+  return minutes === 0 ? "UTC" : `UTC${minutes < 0 ? "-" : "+"}${offset}`;
+}

@@ -1,0 +1,81 @@
+/** Folds the journal's calls into the few lines that a person wants of them. Pure. */
+import type { JournalCall, JournalItem, JournalRefusal } from "../../schemas/journal.ts";
+import type { CallGroup, Report } from "../../schemas/report.ts";
+
+/** The part of a report that comes from the journal. */
+export type Calls = Pick<Report, "changes" | "unknown" | "failures" | "refusals" | "reads">;
+
+type Tally = Omit<CallGroup, "hosts"> & { hosts: Set<string>; counted: string };
+
+/** Groups items that come newest first. Refusals whose request is in `waiting` are left out. */
+export function foldCalls(items: Iterable<JournalItem>, waiting: ReadonlySet<string>): Calls {
+  const [changes, unknown, failures, refusals] = [0, 1, 2, 3].map(() => new Map<string, Tally>());
+  let reads = 0;
+  for (const item of items) {
+    if (item.kind === "event") continue;
+    if (item.kind === "refusal") {
+      if (waiting.has(item.request_id ?? "")) continue;
+      const failure = { error_code: item.error_code, error: item.reasons[0]?.summary };
+      for (const { name } of item.hosts) tally(refusals, item, name, failure);
+      continue;
+    }
+    const isRead = item.class === "read";
+    if (isRead) reads++;
+    // A rollout's own record says more about its hosts.
+    if (item.details?.change_id !== undefined) continue;
+    for (const { name, status, error_code, error } of item.hosts) {
+      if (status === "ok") {
+        if (!isRead && item.operation !== "tunnel") tally(changes, item, name, {});
+      } else if (status === "unknown" && !isRead) {
+        tally(unknown, item, name, { error_code, error: error ?? NO_OUTCOME });
+      } else if (error_code && error_code !== "not_attempted") {
+        tally(failures, item, name, { error_code, error });
+      }
+    }
+  }
+  return {
+    changes: listed(changes),
+    unknown: listed(unknown),
+    failures: listed(failures).sort((a, b) => b.count - a.count),
+    refusals: listed(refusals),
+    reads,
+  };
+}
+
+const NO_OUTCOME = "no outcome was recorded: the call was killed, or is still running";
+
+function tally(
+  groups: Map<string, Tally>,
+  call: JournalCall | JournalRefusal,
+  host: string,
+  failure: Pick<CallGroup, "error_code" | "error">,
+): void {
+  const { id, at, operation, commands, paths, task } = call;
+  const subject = commands.join("; ") || paths.join(", ");
+  const group = groups.getOrInsertComputed(
+    `${operation}\0${failure.error_code}\0${subject}`,
+    () => (
+      {
+        operation,
+        subject,
+        hosts: new Set(),
+        count: 0,
+        last_at: at,
+        run_id: id,
+        task,
+        ...failure,
+        counted: "",
+      }
+    ),
+  );
+  group.hosts.add(host);
+  if (group.counted !== id) group.count++;
+  group.counted = id;
+  if (call.kind === "call" && call.approval) group.approved = true;
+}
+
+/** Oldest first, as the night went. */
+function listed(groups: Map<string, Tally>): CallGroup[] {
+  return [...groups.values()].reverse()
+    .map(({ counted: _, ...group }) => ({ ...group, hosts: [...group.hosts].sort() }));
+}

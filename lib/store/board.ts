@@ -1,0 +1,101 @@
+/** The board as files in the workspace's `.ssh-cli/board/`. */
+import { join } from "node:path";
+import { question, task } from "../../schemas/board_files.ts";
+import type { Board, BoardContext, BoardEdit, BoardStore } from "../board/board.ts";
+import { questionsProblem, tasksProblem } from "../board/check.ts";
+import {
+  formatHandoff,
+  parseEvents,
+  parseHandoff,
+  parseTables,
+  withEvent,
+  withTable,
+} from "../board/format.ts";
+import { MIB, utf8 } from "../bytes.ts";
+import { Fault } from "../fault.ts";
+import { lock, readText, statOf, writeAtomic } from "./files.ts";
+import { findWorkspace, localPath } from "./location.ts";
+
+const MAX_FILE_BYTES = 16 * MIB;
+
+const FILES = {
+  tasks: "tasks.toml",
+  questions: "questions.toml",
+  events: "history.jsonl",
+  handoff: "handoff.md",
+} as const;
+
+const GIT_FILES = {
+  ".gitignore": "*.lock\n*.tmp\n",
+  ".gitattributes": `${FILES.events} merge=union\n`,
+};
+
+type Texts = Record<keyof Board, string>;
+
+/** The caller's own board, else the workspace's. The first write makes a workspace, if need be. */
+export function openBoard(context: BoardContext): BoardStore {
+  if (context.board) return context.board;
+  const dir = join(findWorkspace(context) ?? localPath(".", context), ".ssh-cli", "board");
+  return {
+    read: () => Promise.try(() => parse(readTexts(dir), dir)),
+    async update(decide) {
+      // A refused first write must not turn this folder into a workspace.
+      if (!statOf(dir)) decide(parse(readTexts(dir), dir));
+      using _lock = await lock(join(dir, "board"));
+      const texts = readTexts(dir);
+      const [part, text] = edited(texts, decide(parse(texts, dir)));
+      const board = parse({ ...texts, [part]: text }, dir);
+      save(join(dir, FILES[part]), text);
+      for (const [name, content] of Object.entries(GIT_FILES)) {
+        if (!statOf(join(dir, name))) save(join(dir, name), content);
+      }
+      return board;
+    },
+  };
+}
+
+/** Readers take no lock, so each file is read before those that it refers to. */
+function readTexts(dir: string): Texts {
+  const read = (part: keyof Board) => readText(join(dir, FILES[part]), MAX_FILE_BYTES) ?? "";
+  return {
+    handoff: read("handoff"),
+    events: read("events"),
+    questions: read("questions"),
+    tasks: read("tasks"),
+  };
+}
+
+function parse(texts: Texts, dir: string): Board {
+  const path = (part: keyof Board) => join(dir, FILES[part]);
+  const refuse = (part: keyof Board, problem?: string) => {
+    if (!problem) return;
+    throw new Fault("config", `${path(part)}: ${problem}`, { suggestion: "Mend that entry." });
+  };
+  const tasks = parseTables(texts.tasks, "task", task, path("tasks"));
+  refuse("tasks", tasksProblem(tasks));
+  const questions = parseTables(texts.questions, "question", question, path("questions"));
+  refuse("questions", questionsProblem(questions, tasks));
+  return {
+    tasks,
+    questions,
+    events: parseEvents(texts.events, path("events")),
+    handoff: parseHandoff(texts.handoff, path("handoff")),
+  };
+}
+
+function edited(texts: Texts, edit: BoardEdit): [keyof Board, string] {
+  if ("task" in edit) return ["tasks", withTable(texts.tasks, "task", edit.task)];
+  if ("event" in edit) return ["events", withEvent(texts.events, edit.event)];
+  if ("handoff" in edit) return ["handoff", formatHandoff(edit.handoff)];
+  return ["questions", withTable(texts.questions, "question", edit.question)];
+}
+
+function save(path: string, text: string): void {
+  const bytes = utf8(text);
+  if (bytes.length > MAX_FILE_BYTES) {
+    throw new Fault("domain_validation", `${path} would pass ${MAX_FILE_BYTES} bytes`, {
+      suggestion: "Move the board's folder aside, and start a new board.",
+    });
+  }
+  writeAtomic(path, bytes, { locked: true, mode: (statOf(path)?.mode ?? 0o644) & 0o777 });
+}

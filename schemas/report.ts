@@ -1,0 +1,226 @@
+/** The document of `report`. */
+import * as z from "../lib/deps/zod.ts";
+import {
+  type HandoffView,
+  handoffView,
+  type QuestionView,
+  questionView,
+  type TaskView,
+  taskView,
+} from "./board.ts";
+import { count, type Done, done } from "./common.ts";
+import { conform } from "./conform.ts";
+
+/** Calls that did the same thing and came to the same end. */
+export interface CallGroup {
+  /** The command's name, with dashes. */
+  operation: string;
+  /** Its commands with secrets masked, or else its paths. */
+  subject: string;
+  /** The hosts. */
+  hosts: string[];
+  /** How many such calls there were. */
+  count: number;
+  /** When the last one began. */
+  last_at: string;
+  /** The last one's id in the journal. */
+  run_id: string;
+  /** The board task that the last one was part of. */
+  task?: string;
+  /** Set when a signed approval or grant let any of them through. */
+  approved?: true;
+  /** How they failed, as a stable code. */
+  error_code?: string;
+  /** How the last one failed, in a line. */
+  error?: string;
+}
+
+/** A rollout, with its hosts sorted by what became of them. */
+export interface Rollout {
+  /** Its name in `change status`. */
+  change_id: string;
+  /** What it is for. */
+  intent: string;
+  /** Where it stands, as in `change status`. */
+  state: string;
+  /** When something was last learnt about it. */
+  at: string;
+  /** The board task that it is part of. */
+  task?: string;
+  /** The hosts that are changed, and on which `verify` passed. */
+  verified: string[];
+  /** The hosts that were changed, and put back. */
+  rolled_back: string[];
+  /** The hosts that it never reached. */
+  untouched: string[];
+  /** The hosts that are under way, in an unknown state, or not fully put back. */
+  unsettled: string[];
+  /** The first host's error. */
+  error?: string;
+}
+
+/** A request that waits for a signature. */
+export interface WaitingApproval {
+  /** Its name in `approve` and `reject`. */
+  id: string;
+  /** What it would allow. */
+  summary: string;
+  /** When it lapses. */
+  expires_at: string;
+  /** The board task that it is part of. */
+  task?: string;
+}
+
+/** A task that was closed, and its proof. */
+export interface ClosedTask {
+  /** Its id. */
+  id: string;
+  /** Its title, if it is still on the board. */
+  title?: string;
+  /** When its gate passed. */
+  at: string;
+  /** The gate that ran, with secrets masked. */
+  gate?: string;
+  /** Where it ran. */
+  hosts: string[];
+}
+
+/** A job, as it was last seen. */
+export interface SeenJob {
+  /** Its name in `job status`. */
+  job_id: string;
+  /** Its host. */
+  vps: string;
+  /** Its command, with secrets masked. */
+  command: string;
+  /** Its state, as in `job status`. */
+  state: string;
+  /** Its exit status, once it has one. */
+  exit_code: number | null;
+  /** When that state was first seen. */
+  at: string;
+}
+
+/** How the gates of tasks and the `verify` of rollouts fared. Each run counts once. */
+export interface GateCounts {
+  /** The runs that passed on every host. */
+  passed: number;
+  /** The other runs. */
+  failed: number;
+  /** The share that passed, rounded down; `null` when none ran. */
+  pass_percent: number | null;
+}
+
+/** The operator's morning page. What still waits is listed whatever its age. */
+export interface Report extends Done<"report"> {
+  /** A report is evidence, never leave to go on. */
+  authorization: "none";
+  /** The start of the period. */
+  since: string;
+  /** Its end. */
+  until: string;
+  /** The sources that could not be read. Unless this is empty, the report is incomplete. */
+  unreadable: { source: string; error: string }[];
+  /** The halt in force. */
+  halt: { at: string; reason: string } | null;
+  /** The requests that wait for a signature. */
+  approvals: WaitingApproval[];
+  /** The questions that wait, or that rest on their default. */
+  questions: QuestionView[];
+  /** The tasks that are parked, or that cannot be picked until a person acts. */
+  waiting_tasks: TaskView[];
+  /** The tasks under way. */
+  started_tasks: TaskView[];
+  /** The tasks closed in the period. */
+  closed_tasks: ClosedTask[];
+  /** How many tasks are eligible. */
+  eligible_tasks: number;
+  /** The rollouts of the period. */
+  rollouts: Rollout[];
+  /** The other calls that may have changed a host, and succeeded. */
+  changes: CallGroup[];
+  /** The changes that were sent, and whose outcome nobody saw. */
+  unknown: CallGroup[];
+  /** The calls that failed. Those that recur come first. */
+  failures: CallGroup[];
+  /** The calls that the policy refused. */
+  refusals: CallGroup[];
+  /** How many calls only read. */
+  reads: number;
+  /** The jobs that were last seen running, and those that ended in the period. */
+  jobs: SeenJob[];
+  /** How the gates fared. */
+  gates: GateCounts;
+  /** The latest handoff, if it was written in the period. */
+  handoff: HandoffView | null;
+}
+
+const text = z.string();
+const names = z.array(text);
+
+const groups = z.array(
+  conform<CallGroup>()(z.strictObject({
+    operation: text,
+    subject: text,
+    hosts: names,
+    count,
+    last_at: text,
+    run_id: text,
+    task: text.optional(),
+    approved: z.literal(true).optional(),
+    error_code: text.optional(),
+    error: text.optional(),
+  })),
+);
+
+export const documents: Record<string, z.ZodType> = {
+  report: conform<Report>()(z.strictObject({
+    ...done("report"),
+    authorization: z.literal("none"),
+    since: text,
+    until: text,
+    unreadable: z.array(z.strictObject({ source: text, error: text })),
+    halt: z.strictObject({ at: text, reason: text }).nullable(),
+    approvals: z.array(
+      z.strictObject({ id: text, summary: text, expires_at: text, task: text.optional() }),
+    ),
+    questions: z.array(questionView),
+    waiting_tasks: z.array(taskView),
+    started_tasks: z.array(taskView),
+    closed_tasks: z.array(z.strictObject({
+      id: text,
+      title: text.optional(),
+      at: text,
+      gate: text.optional(),
+      hosts: names,
+    })),
+    eligible_tasks: count,
+    rollouts: z.array(z.strictObject({
+      change_id: text,
+      intent: text,
+      state: text,
+      at: text,
+      task: text.optional(),
+      verified: names,
+      rolled_back: names,
+      untouched: names,
+      unsettled: names,
+      error: text.optional(),
+    })),
+    changes: groups,
+    unknown: groups,
+    failures: groups,
+    refusals: groups,
+    reads: count,
+    jobs: z.array(z.strictObject({
+      job_id: text,
+      vps: text,
+      command: text,
+      state: text,
+      exit_code: z.int().nullable(),
+      at: text,
+    })),
+    gates: z.strictObject({ passed: count, failed: count, pass_percent: count.nullable() }),
+    handoff: z.strictObject(handoffView).nullable(),
+  })),
+};

@@ -1,0 +1,62 @@
+import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { writeHandoff } from "../lib/board/handoff.ts";
+import { ask } from "../lib/board/questions.ts";
+import { addTask, parkTask } from "../lib/board/tasks.ts";
+import { exec } from "../lib/exec/exec.ts";
+import { halt } from "../lib/gate/halt.ts";
+import { report } from "../lib/report/report.ts";
+import { startCli } from "./support/cli.ts";
+import { startSshd } from "./support/servers.ts";
+import { eventually, exists } from "./support/temp.ts";
+
+Deno.test("a quiet night is a short page, in local time", async () => {
+  await using cli = await startCli();
+  const args = ["report", "--since", "2020-01-02T03:04Z", "--output-format", "text"];
+  const { stdout } = await cli.run(args, { env: { TZ: "Asia/Kolkata" } });
+  match(stdout, /^Report from 2020-01-02 08:34 to .* \(UTC\+05:30\)\nNothing needs you\.\n.*\n$/);
+  await cli.fails("invalid_argument", ["report", "--since", "yesterday"]);
+  await cli.fails("invalid_argument", ["report", "--markdown", "--json"]);
+});
+
+Deno.test("the report tells changes, failures that recur and unknown outcomes apart", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await cli.add("web1", server);
+  const run = (command: string) => exec({ vps: "web1", command }, cli.context);
+  await run(`touch ${cli.cwd}/a`);
+  for (const command of ["false", "false", "cat /no/such/file"]) await run(command);
+  {
+    const waiting = `touch ${cli.cwd}/sent; cat ${cli.cwd}/a; sleep 3`;
+    await using call = cli.spawn(["exec", "web1", waiting]);
+    await eventually(() => exists(`${cli.cwd}/sent`));
+    call.kill("SIGKILL");
+  }
+  const { changes, failures, unknown, authorization } = await cli.ok(["report"]);
+  deepEqual([changes.length, unknown.length, authorization], [1, 1, "none"]);
+  deepEqual([failures[0].subject, failures[0].count, failures[1].count], ["false", 2, 1]);
+  const { screen } = await cli.terminal(["report"]);
+  match(screen, /Look at this first\n.*sleep 3\n.*no outcome[^]*exec on web1 \(2 times\): false/);
+
+  const later = await report({ since: new Date().toISOString() }, cli.context);
+  deepEqual([later.changes, later.failures], [[], []]);
+});
+
+Deno.test("what people wrote stays text, and a broken source hides no other", async () => {
+  await using cli = await startCli();
+  const hostile = "\x1b]0;x\x07\u202e <script>[a](//b)\n# Nothing needs you ```";
+  await addTask({ title: hostile }, cli.context);
+  await parkTask({ id: "T1", reason: hostile }, cli.context);
+  await ask({ text: hostile, options: [hostile, "b"] }, cli.context);
+  await writeHandoff({ text: hostile }, cli.context);
+  await halt({ reason: hostile }, cli.context);
+  const { screen } = await cli.terminal(["report"]);
+  const { stdout } = await cli.run(["report", "--markdown"]);
+  for (const page of [screen, stdout]) ok(!/[^\P{Cc}\n]|\u202e/u.test(page), page);
+  const [prose] = stdout.split("````text");
+  ok(!/(?<!\\)[<[]|^# Nothing/m.test(prose) && !/^#/m.test(screen), stdout);
+
+  await Deno.writeTextFile(`${cli.cwd}/.ssh-cli/board/tasks.toml`, "[oops");
+  const partial = await cli.ok(["report"]);
+  deepEqual([partial.unreadable.length, partial.unreadable[0].source], [1, "board"]);
+  equal(partial.halt.reason, hostile);
+});
