@@ -16,6 +16,7 @@ const PROSE =
 const QUOTED = /"([^"\n]{1,512})"|`([^`\n]{1,512})`|(?<!\w)'([^'\n]{1,512})'|“([^”\n]{1,512})”/g;
 const WORD = /(?:\\ |[^\s"'`<>|;&=“”‘’«»—…，。、：\p{Cc}])+/gu;
 const MAX_LENGTH = 1024;
+const MAX_WRAPPINGS = 8;
 const MAX_DEPTH = 32;
 
 /**
@@ -73,7 +74,7 @@ function* inLine(line: string): Generator<string> {
     return isSpacedPath(inner) ? ` ${inner.replaceAll(" ", "\\ ")} ` : span;
   });
   for (const [word] of joined.matchAll(WORD)) {
-    if (word.length > MAX_LENGTH) continue;
+    if (word.length > MAX_LENGTH || !/[./\\_A-Z]/.test(word)) continue;
     for (const piece of piecesOf(word.replaceAll("\\ ", " "))) {
       const path = trimmed(piece);
       if (isPath(path)) yield path;
@@ -109,7 +110,7 @@ function decoded(path: string): string {
 /** Takes off the sentence's punctuation, brackets and emphasis. */
 function trimmed(piece: string): string {
   let path = piece;
-  for (let before = ""; path !== before;) {
+  for (let before = "", round = 0; path !== before && round < MAX_WRAPPINGS; round++) {
     before = path;
     path = path.replace(/^(@|-[A-Za-z](?=\/))|(?<![/.])\.+$|[!?]$|(?<=\/)\.$/, "")
       .replace(/^(\*\*|\*|_)(?![/.*])(.+)\1$/, "$2").replace(/^\*\*([/.].*[^/])\*\*$/, "$1");

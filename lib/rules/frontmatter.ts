@@ -23,6 +23,8 @@ export interface Entry {
   lines: string[];
 }
 
+/** The parser takes seconds over a long run of errors. */
+const MAX_YAML_LENGTH = 8192;
 const KEY = /^(["']?)([A-Za-z_$][\w$-]*)\1[ \t]*:(.*)$/;
 const FENCE = /^\s*---+\s*$/;
 const IGNORED = /^\s*(#|$)/;
@@ -150,10 +152,14 @@ function splitCommas(text: string): string[] {
 }
 
 async function yamlValues({ key, line, lines }: Entry): Promise<string[]> {
+  const text = `key: ${lines.join("\n")}`;
+  if (text.length > MAX_YAML_LENGTH) {
+    throw new RuleSyntaxError(line, `${key} is too long to be anything but a plain list`);
+  }
   const { parse } = await import("../deps/yaml.ts");
   let value: unknown;
   try {
-    value = parse(`key: ${lines.join("\n")}`, { schema: "failsafe", logLevel: "error" }).key;
+    value = parse(text, { schema: "failsafe", logLevel: "error" }).key;
   } catch (cause) {
     if (cause instanceof Deno.errors.NotCapable) throw cause;
     const { message, linePos } = cause as Error & { linePos?: { line: number }[] };

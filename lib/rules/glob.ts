@@ -1,10 +1,11 @@
 /**
  * A rule's globs, matched name by name. That takes time in proportion to the path's length, and it
  * answers what one regular expression cannot: whether a folder lies above the pattern, and whether
- * a shell glob can name something in it. Tests hold the plain cases to picomatch's answers.
+ * a shell glob can name something in it.
  */
 import { fits } from "../classify/path_set.ts";
 import { ANY, expandBraces } from "../classify/text.ts";
+import { picomatch } from "../deps/picomatch.ts";
 
 /** What a pattern is relative to. One for `anywhere` matches at any depth. */
 export type Anchor = "server" | "home" | "workspace" | "anywhere";
@@ -30,18 +31,10 @@ const MAX_LENGTH = 1024;
 /** The states of a match are the bits of one integer. */
 const MAX_NAMES = 28;
 const MAX_STARS = 8;
+const MAX_STARS_WITH_BRACKETS = 3;
+const MAX_FILE_NAME = 255;
 const MAX_REMEMBERED = 10_000;
 const BRACKETS = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,64}\]/g;
-const TOKEN = new RegExp(`${BRACKETS.source}|.`, "gsu");
-const CLASSES: Record<string, string> = {
-  alnum: "a-zA-Z0-9",
-  alpha: "a-zA-Z",
-  digit: "0-9",
-  lower: "a-z",
-  space: "\\s",
-  upper: "A-Z",
-  xdigit: "a-fA-F0-9",
-};
 
 /** Whether a name or a path holds a glob's special characters. */
 export const WILDCARD = /[*?[]/;
@@ -136,38 +129,13 @@ export function globMatches({ anchor, names }: Glob, path: string[], reach: Reac
 export function nameFits(name: string, glob: string): boolean {
   if (!glob.includes("[")) return fits(name, glob);
   // Web frameworks name folders `[id]`.
-  if (name === glob) return true;
-  let from = 0;
-  return piecesOf(glob).every((piece) => {
-    piece.lastIndex = from;
-    const found = piece.test(name);
-    from = piece.lastIndex;
-    return found;
-  });
+  return name === glob || (name.length <= MAX_FILE_NAME && bracketed(glob)(name));
 }
 
-/** What stands between a glob's stars. None of it repeats, so matching never backtracks. */
-const piecesOf = remembered((glob): RegExp[] => {
-  const source = glob.replace(TOKEN, (token) => {
-    if (token.length > 2) return characterClass(token);
-    return token === "*" ? "\0" : token === "?" ? "." : RegExp.escape(token);
-  });
-  try {
-    return `^${source}$`.split("\0").map((piece) => new RegExp(piece, "gsu"));
-  } catch {
-    throw new RangeError("a range in its brackets is out of order");
-  }
-});
-
-function characterClass(brackets: string): string {
-  const members = brackets.slice(1, -1).replace(/^!/, "^")
-    .replace(/\[:(\w+):\]|[[\]\\]/g, (text, name?: string) => {
-      if (name === undefined) return `\\${text}`;
-      if (Object.hasOwn(CLASSES, name)) return CLASSES[name];
-      throw new RangeError(`${text} is not supported`);
-    });
-  return `[${members}]`;
-}
+/** A regular expression backtracks at each star, so only names with brackets get one. */
+const bracketed = remembered((glob): (name: string) => boolean =>
+  picomatch(glob.replace(/[()|"]/g, "\\$&"), { dot: true, posix: true, nonegate: true })
+);
 
 /** Keeps what `read` gave. A pattern is read when its file is checked, and for each action. */
 export function remembered<T>(read: (text: string) => T): (text: string) => T {
@@ -220,10 +188,7 @@ function checked(name: string): string {
     throw new RangeError("a [ is never closed");
   }
   const plain = name.includes("**") ? name.replace(/\*+/g, "*") : name;
-  if (plain.split("*").length - 1 > MAX_STARS) {
-    throw new RangeError(`one of its names has more than ${MAX_STARS} stars`);
-  }
-  // Brackets that cannot be read are refused now, and not when a path meets them.
-  if (plain.includes("[")) piecesOf(plain);
-  return plain;
+  const limit = name.includes("[") ? MAX_STARS_WITH_BRACKETS : MAX_STARS;
+  if (plain.split("*").length - 1 <= limit) return plain;
+  throw new RangeError(`one of its names has more than ${limit} stars`);
 }

@@ -1,6 +1,5 @@
 import { deepEqual, equal, throws } from "node:assert/strict";
-// @ts-types="npm:@types/picomatch@4.0.3"
-import picomatch from "npm:picomatch@4.0.7";
+import { picomatch } from "../../lib/deps/picomatch.ts";
 import { type Matchable, matchRules, type Situation } from "../../lib/rules/match.ts";
 import { fc } from "../support/deps.ts";
 
