@@ -8,6 +8,7 @@ export type RiskClass = typeof CLASSES[number];
 export interface PathUse {
   /** Normalised. Absolute, or under `~/`. May hold the shell's glob characters. */
   path: string;
+  /** What is done to it. `read` includes only naming it. */
   access: "read" | "write" | "delete";
   /** Whether everything below the path is touched too. */
   recursive: boolean;
@@ -15,6 +16,8 @@ export interface PathUse {
 
 /** Why an action has its class. */
 export interface Reason {
+  /** A stable name for the kind of reason, such as `secret_read`. */
   code: string;
+  /** One line that names the part at fault. */
   summary: string;
 }

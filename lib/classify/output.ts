@@ -20,6 +20,8 @@ export function printedBy(
     return file === "-" ? stdin : file.endsWith(".pid") ? NAMES : { text: ANY, file };
   }
   if (rule.operands === "url...") return { text: ANY, file: "https://" };
+  // The process ids stay marked, so that a `kill` of them is seen to end the SSH server.
+  if (/^(pgrep|pidof)$/.test(name) && args.includes("sshd")) return { text: `${NAME}sshd` };
   if (name === "tee") return stdin;
   switch (rule.prints) {
     case "names":

@@ -61,6 +61,7 @@ export class PathJudge {
   #scratch: PathSet;
   #protected: PathSet;
 
+  /** Makes a judge that reports to `findings`, with the paths that a policy adds. */
   constructor(findings: Findings, { scratch_paths = [], protected_paths = [] }: ClassifyOptions) {
     this.#findings = findings;
     this.#scratch = scratch_paths.length === 0

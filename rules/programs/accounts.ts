@@ -7,6 +7,8 @@ export const ACCOUNTS: ProgramRules = {
     vipw vigr pwconv pam-auth-update authselect ssh-copy-id ssh-import-id smbpasswd realm`
   ]: {
     class: "protected",
+    flags: "-p|--password=?",
+    operands: "word...",
     destructive: "-L|--lock|-s=*nologin|-s=*false root",
     examples: ["protected: usermod -aG sudo alice"],
   },
@@ -71,6 +73,7 @@ export const ACCOUNTS: ProgramRules = {
   "ssh-add": { class: "protected", read: "-l|-L", examples: ["read: ssh-add -l"] },
   "htpasswd": {
     class: "protected",
+    operands: "word...",
     examples: ["protected: htpasswd -b /etc/nginx/.htpasswd alice x"],
   },
 };

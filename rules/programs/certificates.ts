@@ -5,7 +5,7 @@ export const CERTIFICATES: ProgramRules = {
   "openssl": {
     style: "words",
     flags: `-in=list -out=write -keyout=write -config=config -inform= -outform= -passin=
-      -passout= -CAfile=list -CApath=list -noout -text`,
+      -passout= -CAfile=list -CApath=list -noout -text -a -v`,
     read: "version|ciphers|list|errstr|prime",
     write: "genrsa|genpkey|dhparam|ecparam|ca",
     forms: {
@@ -87,6 +87,7 @@ export const CERTIFICATES: ProgramRules = {
       token|operator|auth * !list|raft`,
     destructive: `delete, kv delete|destroy, kv metadata delete, secrets|auth disable, operator
       seal, lease revoke`,
+    operands: "word...",
     examples: ["read: vault status", "protected: vault kv get secret/app"],
   },
   "sops age ansible-vault systemd-creds": {

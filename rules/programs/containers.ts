@@ -121,7 +121,7 @@ export const CONTAINERS: ProgramRules = {
     destructive: "*destroy|*undefine|*-delete|vol-wipe|snapshot-revert|reset",
     examples: ["read: virsh list --all", "destructive: virsh undefine vm1"],
   },
-  "lxc incus qm pct": {
+  "lxc incus qm pct pvesm pvecm": {
     flags: "*",
     read: `list|ls|info|status, config|image|storage|network|profile list|show, config
       ??? $`,

@@ -99,6 +99,7 @@ export const DATABASES: ProgramRules = {
     write: "** flush-*|kill|create|reload|refresh|st*-slave|st*-replica",
     protected: "** password",
     destructive: "** drop|shutdown",
+    operands: "word...",
     examples: ["read: mysqladmin -uroot processlist", "destructive: mysqladmin status drop shop"],
   },
   "mysqldump mariadb-dump mysqlbinlog": {
@@ -133,6 +134,7 @@ export const DATABASES: ProgramRules = {
       acl setuser|deluser|list|getuser`,
     destructive: `flushall|flushdb|shutdown|swapdb|debug, replicaof|slaveof !no, cluster
       reset|flushslots|forget, del|unlink ** \\?`,
+    operands: "word...",
     bounded: { "monitor, --stat|--latency|--latency-history": "timeout 10 {}" },
     forms: {
       "$ !--scan|--bigkeys|--memkeys|--hotkeys|--latency*|--stat|--eval|--rdb": {
@@ -170,6 +172,7 @@ export const DATABASES: ProgramRules = {
     write: "start_app|stop_app|add_vhost|set_policy|enable|disable",
     protected: "add_user|change_password|set_permissions|set_user_tags|erlang_cookie*",
     destructive: "reset|force_reset|forget_cluster_node",
+    operands: "word...",
     examples: ["read: rabbitmqctl list_queues", "destructive: rabbitmqctl purge_queue jobs"],
   },
   [

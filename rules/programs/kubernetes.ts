@@ -1,4 +1,5 @@
 import type { ProgramRules } from "./rule.ts";
+
 const STATEFUL =
   "ns|ns/*|namespace*|pv|pv/*|pvc*|persistentvolume*|no|node*|crd*|customresource*|sts*|statefulset*|deploy*|svc*|service*|secret*|all|ds|daemonset*|ing*|cm|configmap*";
 
@@ -8,8 +9,9 @@ export const KUBERNETES: ProgramRules = {
     flags: `* -n|--namespace= -o|--output= -l|--selector= -c|--container=
       -f|--filename=list -k|--kustomize=list -L= --context= --kubeconfig=config
       --field-selector= --sort-by= --all-namespaces --show-labels --containers --as=
-      --request-timeout= --ignore-not-found --for= --revision= --minify --client
-      --namespaced --raw=? --template= --subresource= --dry-run=?`,
+      --request-timeout= --ignore-not-found --for= --revision= --minify --verbs=
+      --api-group= --client --namespaced --raw=? --template= --subresource=
+      --dry-run=?`,
     read:
       `get|describe|top|explain|version|cluster-info|api-resources|api-versions|events|diff|wait|kustomize,
       auth can-i|whoami, rollout status|history, config view|current-context|get-*`,

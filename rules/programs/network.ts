@@ -249,4 +249,12 @@ export const NETWORK: ProgramRules = {
     read: "status|get|ping|version|banned|metrics, * list, -t $",
     examples: ["read: fail2ban-client status sshd"],
   },
+  "http https xh": {
+    flags: "-bhv --body --headers --check-status --ignore-stdin --verify=",
+    read: "get|head * $",
+    write: "post|put|patch",
+    destructive: "delete",
+    operands: "word url",
+    examples: ["read: http GET localhost/health", "destructive: http DELETE localhost/orders"],
+  },
 };

@@ -1,4 +1,5 @@
 import type { ProgramRules } from "./rule.ts";
+
 const VITAL =
   "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network*|netplan*";
 
@@ -23,7 +24,7 @@ export const PACKAGES: ProgramRules = {
   },
   "apt-cache dpkg-query apt-file debsums repoquery": {
     class: "read",
-    flags: "* -f|--showformat= --listfiles --search",
+    flags: "* -f|--showformat= --listfiles --search --names-only",
     write: "gencaches|update, -g",
     examples: ["read: apt-cache policy nginx"],
   },

@@ -1,4 +1,5 @@
 import type { ProgramRules } from "./rule.ts";
+
 const VITAL =
   "ssh|sshd|ssh.*|sshd.*|dropbear*|network*|systemd-networkd*|dbus*|tailscaled*|wg-quick*";
 const ACCESS = `${VITAL}|ufw*|firewalld*|nftables*|iptables*|netfilter*`;

@@ -78,8 +78,13 @@ export const SYSTEM: ProgramRules = {
     style: "words",
     flags: "-s= -n=",
     read: "-l|-L, -0 !-s|-9|-1|-n",
-    destructive: "** 1|\\-1, -1 $",
-    examples: ["write: kill -HUP 812", "read: kill -0 812", "destructive: kill -9 -1"],
+    destructive: "** 1|\\-1, -1 $, ** *sshd !-HUP|-1",
+    examples: [
+      "write: kill -HUP 812",
+      "read: kill -0 812",
+      "destructive: kill -9 -1",
+      "destructive: pgrep sshd | xargs kill",
+    ],
   },
   "pkill killall": {
     class: "write",
