@@ -78,7 +78,8 @@ failed() { note "$@"; mv -f "$d/output" "$d/failure" 2>/dev/null; return 1; }
 
 /**
  * `mark FILE` describes all that a rollback promises to restore: link, mode, owner, content. The
- * log has each file's mark from before the change and, once `sealed`, from after it.
+ * log has each file's mark from before the change and, once `sealed`, from after it. A file is
+ * written in place only when no copy with its owner can be made or moved there.
  */
 const FILES = `mark() {
   mark=
@@ -106,9 +107,9 @@ put_back() {
   elif [ -d "$file" ]; then rmdir "$file"
   elif [ ! -f "$d/$1.file" ]; then rm -f "$file"
   else
-    temp=
-    [ ! -e "$file" -o -O "$file" -o -O / ] && temp=$(mktemp "\${file%/*}/.ssh-cli.XXXXXXXX") &&
-      cp -p "$d/$1.file" "$temp" && { sync "$temp"; mv -f "$temp" "$file"; } ||
+    via=$link
+    temp=$(mktemp "\${file%/*}/.ssh-cli.XXXXXXXX") && cp -p "$d/$1.file" "$temp" && mark "$temp" &&
+      { has before $1 "=$via$mark" || [ ! -e "$file" ]; } && { sync "$temp"; mv -f "$temp" "$file"; } ||
       { rm -f "$temp"; cat "$d/$1.file" >"$file"; }
   fi
 }

@@ -4,7 +4,7 @@ import { MIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { checkVersion } from "../parse.ts";
-import { readText, writeAtomic } from "./files.ts";
+import { readText, removeFile, writeAtomic } from "./files.ts";
 import { inStore } from "./location.ts";
 import { damaged, idsIn, isId } from "./records.ts";
 
@@ -23,7 +23,7 @@ export interface JobRecord {
 
 /** Reads a job's record, if there is one. */
 export function findJob(id: string, context: Context): JobRecord | undefined {
-  const path = inStore(context, "jobs", `${id}.json`);
+  const path = pathOf(id, context);
   const text = isId(id) ? readText(path, MAX_BYTES) : undefined;
   if (text === undefined) return undefined;
   let stored;
@@ -58,6 +58,14 @@ export function readJobs(context: Context): JobRecord[] {
 
 /** Stores a record, durably. */
 export function writeJob(record: JobRecord, context: Context): void {
-  const path = inStore(context, "jobs", `${record.job.job_id}.json`);
-  writeAtomic(path, JSON.stringify({ version: VERSION, ...record }));
+  writeAtomic(pathOf(record.job.job_id, context), JSON.stringify({ version: VERSION, ...record }));
+}
+
+/** Forgets a job. */
+export function removeJob(id: string, context: Context): void {
+  removeFile(pathOf(id, context));
+}
+
+function pathOf(id: string, context: Context): string {
+  return inStore(context, "jobs", `${id}.json`);
 }

@@ -1,0 +1,184 @@
+/** Starts, stops and restarts jobs. */
+import type { Job, JobProgress, JobResult } from "../../schemas/jobs.ts";
+import type { Action } from "../../schemas/plan.ts";
+import type { Context } from "../context.ts";
+import { checkCommand, checkLength } from "../exec/commands.ts";
+import { type Shell, shellOn } from "../exec/shell.ts";
+import { Fault, toFault } from "../fault.ts";
+import { probeCapacity, requireCapacity } from "../health/probe.ts";
+import { endpointKey } from "../hosts/endpoint.ts";
+import { mask } from "../journal/mask.ts";
+import { KEEP_DAYS } from "../remote/state.ts";
+import { single } from "../run/documents.ts";
+import type { RemoteInput, Selection } from "../run/input.ts";
+import { perform } from "../run/run.ts";
+import { Targets } from "../run/targets.ts";
+import { findJob, type JobRecord, readJob, readJobs, removeJob, writeJob } from "../store/jobs.ts";
+import { findWorkspace, localPath } from "../store/location.ts";
+import { newId } from "../store/records.ts";
+import { asOwner, launch, needsSudo, portTaken, remember, terminate } from "./host.ts";
+
+/** The credentials and limits of a call about one job. */
+export type JobOptions = Omit<RemoteInput, keyof Selection | "fail_fast" | "max_concurrency">;
+
+/** What to start, and where. */
+export interface JobStartInput extends JobOptions {
+  /** The host. */
+  vps: string;
+  /** A command for `sh`. */
+  command: string;
+  /** Runs it as root. */
+  sudo?: boolean;
+  /** A TCP port that the job needs. It does not start if that is leased or in use. */
+  port?: number;
+  /** The caller's own words. */
+  description?: string;
+}
+
+/** A job that was started earlier. */
+export interface JobRef extends JobOptions {
+  /** What `jobStart` returned. */
+  job_id: string;
+}
+
+const UNSEEN: JobProgress = { state: "unknown", exit_code: null, stop_source: null, pid: null };
+
+/** Starts a command that outlives this call and its connection. */
+export async function jobStart(input: JobStartInput, context: Context = {}): Promise<JobResult> {
+  const { command, sudo = false, port = null, description } = input;
+  checkCommand(command);
+  if (port !== null && !(Number.isInteger(port) && port >= 1 && port <= 65535)) {
+    throw new Fault("invalid_argument", "port must be from 1 to 65535");
+  }
+  const targets = await Targets.resolve(input, context);
+  const [host] = targets.hosts;
+  checkLength(command, [host]);
+  const job_id = await newId(input.idempotency_key);
+  const now = new Date().toISOString();
+  const secrets = await Promise.all(
+    (["password", "sudo_password"] as const).map((field) => targets.secret(host, field)),
+  );
+  const job: Job = {
+    job_id,
+    vps: host.name,
+    command: mask(command, secrets.filter((secret) => secret !== undefined)),
+    sudo,
+    port,
+    owner: context.agent ?? host.username,
+    workspace: findWorkspace(context) ?? localPath(".", context),
+    description,
+    started_at: now,
+    updated_at: now,
+    ...UNSEEN,
+  };
+  const record = findJob(job_id, context) ??
+    { job, command, endpoint: endpointKey(host), user: host.username };
+  return await act("job-start", running(job, command), record, targets, async (shell) => {
+    await checkRoom(shell, record, context);
+    // Recorded first, so that a job whose start was cut off can still be found and stopped.
+    writeJob(record, context);
+    try {
+      return await launch(shell, record);
+    } catch (cause) {
+      const fault = toFault(cause).toJSON();
+      if (fault.error_code !== "conflict" && fault.dispatched !== false) {
+        throw Fault.from({ ...fault, job_id });
+      }
+      removeJob(job_id, context);
+      throw Fault.from({ ...fault, dispatched: false });
+    }
+  });
+}
+
+/** Stops a job and all that it started. Neither a halt nor a budget stands in the way. */
+export async function jobStop(input: JobRef, context: Context = {}): Promise<JobResult> {
+  const { record, targets } = await locate(input, context);
+  const action: Omit<Action, "operation"> = {
+    effects: [{ kind: "fixed", class: "write", code: "job_stop", summary: "stops a job" }],
+    elevation: elevationToStop(record, targets),
+    details: { job_id: input.job_id },
+    recovery: true,
+  };
+  return await act(
+    "job-stop",
+    action,
+    record,
+    targets,
+    (shell) => terminate(shell, record, "stop"),
+  );
+}
+
+/** Stops a job if it runs, and starts its command again, with the same id and log. */
+export async function jobRestart(input: JobRef, context: Context = {}): Promise<JobResult> {
+  const { record, targets } = await locate(input, context);
+  const action = running(record.job, record.command);
+  action.elevation = elevationToStop(record, targets);
+  action.details = { ...action.details, job_id: input.job_id };
+  return await act("job-restart", action, record, targets, async (shell) => {
+    await checkRoom(shell, record, context);
+    remember(record, await terminate(shell, record, "restart"), context);
+    record.job.started_at = new Date().toISOString();
+    remember(record, UNSEEN, context);
+    return await launch(shell, record);
+  });
+}
+
+/** Finds a job's record and its host. */
+export async function locate(
+  { job_id, ...options }: JobRef,
+  context: Context,
+): Promise<{ record: JobRecord; targets: Targets }> {
+  const record = readJob(job_id, context);
+  return { record, targets: await Targets.resolve({ ...options, vps: record.job.vps }, context) };
+}
+
+/** Passes the gate, does `work` on the job's host, and stores the state that it gives. */
+export async function act(
+  event: JobResult["event"],
+  action: Omit<Action, "operation">,
+  record: JobRecord,
+  targets: Targets,
+  work: (shell: Shell) => Promise<JobProgress>,
+): Promise<JobResult> {
+  const performed = await perform<object>({ operation: event, ...action }, targets, {
+    async run(session, host, signal) {
+      const seen = await work(shellOn(session, host, targets, signal));
+      remember(record, seen, targets.context);
+      return { value: { job_id: record.job.job_id, ...seen } };
+    },
+    brief: (value) => value,
+  });
+  return { ok: true, event, ...record.job, ...single(performed) };
+}
+
+function running({ sudo, port, description }: Job, command: string): Omit<Action, "operation"> {
+  return {
+    effects: [
+      { kind: "command", command },
+      { kind: "fixed", class: "write", code: "job", summary: "leaves a process running" },
+    ],
+    elevation: sudo ? "sudo" : undefined,
+    description,
+    details: port === null ? undefined : { port },
+  };
+}
+
+function elevationToStop(record: JobRecord, { hosts: [host] }: Targets): "sudo" | undefined {
+  return record.job.sudo || (needsSudo(record) && !host.disable_sudo) ? "sudo" : undefined;
+}
+
+/** Also forgets the jobs that ended long ago, as the host does. */
+async function checkRoom(shell: Shell, mine: JobRecord, context: Context): Promise<void> {
+  const { job } = mine;
+  for (const { job: other, endpoint, user } of readJobs(context)) {
+    const live = other.state === "running" || other.state === "unknown";
+    const old = Date.now() - Date.parse(other.updated_at) > KEEP_DAYS * 86_400_000;
+    if (!live && old && other.job_id !== job.job_id) removeJob(other.job_id, context);
+    // The host sees only the leases of one account at a time.
+    const unseen = endpoint === mine.endpoint && (other.sudo !== job.sudo || user !== mine.user);
+    if (unseen && other.state === "running" && job.port !== null && other.port === job.port) {
+      throw Fault.from({ ...portTaken(job, other.job_id).toJSON(), dispatched: false });
+    }
+  }
+  requireCapacity(await probeCapacity(shell, [], asOwner(job)), job.vps);
+}
