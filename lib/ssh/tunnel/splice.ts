@@ -2,6 +2,7 @@ import type { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
 import type { ClientChannel } from "../../deps/ssh2.ts";
 import { discard } from "./channels.ts";
+import { ReceiveWindow, type WindowBudget } from "./window.ts";
 
 /** The two halves of one forwarded connection. */
 export interface Ends {
@@ -20,7 +21,12 @@ const LINGER_MS = 2000;
  * `pipe` will not do: ssh2 ends a channel's writing when the server closes it, and one write after
  * that would throw away the reply that is still to be read.
  */
-export async function splice({ socket, channel }: Ends, cut: AbortSignal): Promise<void> {
+export async function splice(
+  { socket, channel }: Ends,
+  budget: WindowBudget,
+  cut: AbortSignal,
+): Promise<void> {
+  using window = new ReceiveWindow(channel, budget);
   const flush = () => socket.uncork();
   const channelClosed = Promise.withResolvers<void>();
   channel
@@ -31,6 +37,7 @@ export async function splice({ socket, channel }: Ends, cut: AbortSignal): Promi
         queueMicrotask(flush);
       }
       if (!socket.write(chunk)) channel.pause();
+      window.refill();
     })
     .on("drain", () => socket.resume())
     .on("end", () => socket.end())

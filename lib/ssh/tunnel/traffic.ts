@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { TunnelCounts } from "../../../schemas/tunnel.ts";
 import { abortable } from "../../abortable.ts";
 import { type Ends, splice } from "./splice.ts";
+import { WindowBudget } from "./window.ts";
 
 /** A connection that a listener has taken. */
 export interface Arrival {
@@ -19,6 +20,7 @@ const QUIET_MS = 5000;
 export class Traffic implements Disposable {
   readonly #disposed = new AbortController();
   readonly #cut: AbortSignal;
+  readonly #budget = new WindowBudget();
   readonly #waiting: Arrival[] = [];
   readonly #active = new Set<Promise<void>>();
   readonly #tally = { forwards_served: 0, forwards_failed: 0, capacity_waits: 0 };
@@ -74,7 +76,7 @@ export class Traffic implements Disposable {
       this.#cut.throwIfAborted();
       const ends = await abortable(arrival.open(this.#cut), this.#cut);
       this.#tally.forwards_served++;
-      await splice(ends, this.#cut);
+      await splice(ends, this.#budget, this.#cut);
     } catch (cause) {
       if (this.#cut.aborted) arrival.refuse();
       else this.#fail(arrival, (cause as Error).message);

@@ -1,0 +1,45 @@
+/**
+ * How far the server may send ahead. ssh2's fixed 2 MiB would cap a download at that much a round
+ * trip. This reaches into its private parts: read it against `Channel.js` at each new version.
+ */
+import { KIB, MIB } from "../../bytes.ts";
+import type { ClientChannel } from "../../deps/ssh2.ts";
+
+interface Internals {
+  incoming: { window: number };
+  outgoing: { id: number; state: string };
+  _client: { _protocol: { channelWindowAdjust(id: number, bytes: number): void } };
+}
+
+const FIRST_SIZE = 2 * MIB;
+const LARGEST_SIZE = 16 * MIB;
+const SMALLEST_GRANT = 512 * KIB;
+
+/** The growth that the windows of one tunnel share, so that stalled readers cannot fill memory. */
+export class WindowBudget {
+  spare = 32 * MIB;
+}
+
+/** A channel's window, which grows while its reader keeps up. Disposal gives the growth back. */
+export class ReceiveWindow implements Disposable {
+  #size = FIRST_SIZE;
+
+  constructor(private readonly channel: ClientChannel, private readonly budget: WindowBudget) {}
+
+  /** Lets the server replace what has been read. */
+  refill(): void {
+    const { incoming, outgoing, _client } = this.channel as unknown as Internals;
+    const unread = this.channel.readableLength;
+    const room = this.#size - incoming.window - unread;
+    if (room < SMALLEST_GRANT || (outgoing.state !== "open" && outgoing.state !== "eof")) return;
+    const growth = unread > 0 ? 0 : Math.min(room, LARGEST_SIZE - this.#size, this.budget.spare);
+    this.#size += growth;
+    this.budget.spare -= growth;
+    incoming.window += room + growth;
+    _client._protocol.channelWindowAdjust(outgoing.id, room + growth);
+  }
+
+  [Symbol.dispose](): void {
+    this.budget.spare += this.#size - FIRST_SIZE;
+  }
+}
