@@ -14,7 +14,7 @@ export interface Happenings {
   requests: RequestView[];
   /** Oldest first. */
   changes: ChangeSummary[];
-  /** The calls that may have changed a host. */
+  /** The changes whose outcome on some host is not known. */
   calls: JournalCall[];
 }
 

@@ -71,10 +71,13 @@ async function gather(context: BoardContext) {
       Math.min(settled_at, saved_at),
     ),
   );
-  const calls = journalItems(context, since)
-    .filter((item): item is JournalCall => item.kind === "call" && item.class !== "read")
-    .toArray();
-  const changed = calls.find(({ hosts }) => hosts.some(({ status }) => status !== "not_started"));
+  const calls: JournalCall[] = [];
+  let changed: JournalCall | undefined;
+  for (const item of journalItems(context, since)) {
+    if (item.kind !== "call" || item.class === "read") continue;
+    if (item.hosts.some(({ status }) => status !== "not_started")) changed ??= item;
+    if (item.hosts.some(({ status }) => status === "unknown")) calls.push(item);
+  }
 
   const halt = readHalt(context);
   const blockers = findBlockers({

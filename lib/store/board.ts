@@ -13,6 +13,7 @@ import {
 } from "../board/format.ts";
 import { MIB, utf8 } from "../bytes.ts";
 import { Fault } from "../fault.ts";
+import { cachedBoard } from "./board_cache.ts";
 import { lock, readText, statOf, writeAtomic } from "./files.ts";
 import { findWorkspace, localPath } from "./location.ts";
 
@@ -36,15 +37,17 @@ type Texts = Record<keyof Board, string>;
 export function openBoard(context: BoardContext): BoardStore {
   if (context.board) return context.board;
   const dir = join(findWorkspace(context) ?? localPath(".", context), ".ssh-cli", "board");
+  const load = (texts: Texts) =>
+    cachedBoard(Object.values(texts), () => parse(texts, dir), context);
   return {
-    read: () => Promise.try(() => parse(readTexts(dir), dir)),
+    read: async () => await load(readTexts(dir)),
     async update(decide) {
       // A refused first write must not turn this folder into a workspace.
       if (!statOf(dir)) decide(parse(readTexts(dir), dir));
       using _lock = await lock(join(dir, "board"));
       const texts = readTexts(dir);
-      const [part, text] = edited(texts, decide(parse(texts, dir)));
-      const board = parse({ ...texts, [part]: text }, dir);
+      const [part, text] = edited(texts, decide(await load(texts)));
+      const board = await load({ ...texts, [part]: text });
       save(join(dir, FILES[part]), text);
       for (const [name, content] of Object.entries(GIT_FILES)) {
         if (!statOf(join(dir, name))) save(join(dir, name), content);
