@@ -12,9 +12,11 @@ import { healthCheck } from "../lib/health/check.ts";
 import { editHost } from "../lib/hosts/manage.ts";
 import type { ChangeFile } from "../schemas/changes.ts";
 import { CHANGE, startFleet, states } from "./support/fleet.ts";
+import { rootTest, startNamespace } from "./support/namespace.ts";
 import { allowAll, enrol } from "./support/operator.ts";
 import { mustRun } from "./support/process.ts";
 import { startRelay } from "./support/relay.ts";
+import { startSshd } from "./support/servers.ts";
 import { eventually } from "./support/temp.ts";
 
 const LOCK_OUT: ChangeFile = {
@@ -70,11 +72,33 @@ Deno.test("a change that breaks login and cuts the link undoes itself", async ()
   deepEqual([state, results[0].error], ["failed", "no fresh login confirmed the change in time"]);
 });
 
+rootTest("a change that breaks sudo is undone by the timer, even with requiretty", async () => {
+  await using namespace = await startNamespace({
+    users: [{ name: "deploy", password: "pw-1", shell: "fish", sudoers: "ALL=(ALL) ALL" }],
+    sudoers: "Defaults requiretty, use_pty",
+  });
+  await using fleet = await startFleet(1, () => startSshd({ namespace }));
+  await allowAll(fleet.cli);
+  const look = async () =>
+    (await namespace.run(["sh", "-c", "stat -c %U:%a /etc/sudoers; cat /etc/sudoers"])).stdout;
+  const before = await look();
+  const login = { sudo_password: "pw-1" };
+  const steps = [{ exec: "sed -i /^deploy/d /etc/sudoers" }];
+  const file = { ...CHANGE, sudo: true, files: ["/etc/sudoers"], steps, confirm_ms: 3000 };
+  const { change_id, stop_reason } = await changeApply({ file, ...login }, fleet.context);
+  equal(stop_reason, "VALIDATION_FAILED");
+  await eventually(() => fleet.hosts[0].read("steps") === "verify\nundo\n");
+  equal(await look(), before);
+  await eventually(async () =>
+    states(await changeStatus({ change_id, ...login }, fleet.context)) === "rolled_back"
+  );
+});
+
 Deno.test("the timer stops a step that hangs once the caller is gone", async () => {
   await using fleet = await startFleet(1);
   const { hosts: [host], cli } = fleet;
   host.write("hold-reload");
-  const file = fleet.change({ confirm_ms: 1000, timebox_ms: 3000 });
+  const file = fleet.change({ confirm_ms: 1000, timebox_ms: 4000 });
   await using call = cli.spawn(["change", "apply", file]);
   await eventually(() => host.read("steps") !== undefined, 60_000);
   call.kill("SIGKILL");

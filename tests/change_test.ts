@@ -4,6 +4,7 @@ import { changeApply, changeRollback } from "../lib/changes/operations.ts";
 import { changePlan } from "../lib/changes/plan.ts";
 import { listChanges } from "../lib/changes/summary.ts";
 import { addHost } from "../lib/hosts/manage.ts";
+import { readJournal } from "../lib/journal/read.ts";
 import { CHANGE, startBusyBox, startFleet, states } from "./support/fleet.ts";
 import { rootTest, startNamespace } from "./support/namespace.ts";
 import { startSshd } from "./support/servers.ts";
@@ -91,6 +92,9 @@ Deno.test("a failure in the third wave leaves later hosts alone, and a second fa
   deepEqual([json.results[3].verify, json.results[3].error], ["failed", "verify exited with 1"]);
   equal(hosts[3].read("app.conf")! + hosts[3].read("steps"), "workers=2\nreload\nverify\nundo\n");
   ok(!hosts[5].log().includes("Accepted"));
+  const [call] = readJournal({}, fleet.context);
+  ok(call.kind === "call");
+  equal(call.hosts.map(({ status }) => status).join(" "), "ok ok ok failed ok not_started");
   await cli.fails("validation_failed", ["change", "resume", json.change_id]);
   equal(hosts[5].read("steps"), undefined);
 
@@ -244,6 +248,7 @@ Deno.test("a change that is malformed or breaks its contract dials nothing", asy
   const table = [
     ["intent: [hunter2", "config", /invalid YAML.*line 1/],
     [YAML.replace("verify", "verfy"), "config", /verfy/],
+    [YAML.replace("verify:", "verify: !"), "config", /:8: .*leading !/],
     [`version: 2\n${YAML}`, "schema_incompatible", /version 2/],
     [YAML, "file_not_found", /app\.conf/],
     ["", "config", /expected object/],

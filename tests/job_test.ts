@@ -100,6 +100,7 @@ for (const [name, start] of [["OpenSSH", startSshd], ["BusyBox", startBusyBox]] 
 rootTest("stop ends root's processes, of a job under sudo or one that calls sudo", async () => {
   await using namespace = await startNamespace({
     users: [{ name: "deploy", sudoers: "ALL=(ALL) NOPASSWD: ALL" }],
+    sudoers: "Defaults use_pty",
   });
   await using fleet = await startFleet(1, () => startSshd({ namespace }));
   const { context } = fleet;

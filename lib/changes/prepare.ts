@@ -155,6 +155,16 @@ function planHash(
 async function parseFile(path: string): Promise<unknown> {
   const text = requireText(path, MAX_FILE_BYTES).replaceAll("\r\n", "\n");
   if (/\.toml$/i.test(path)) return parseToml(text, path);
+  // YAML takes a leading `!` for a tag and drops it, which would turn a test into its opposite.
+  const negated = text.search(
+    /(?:\b(?:exec|verify):[ \t]+|^[ \t]*-[ \t]+|\brollback:[ \t]*\[[ \t]*)!/m,
+  );
+  if (negated >= 0) {
+    const line = text.slice(0, negated).split("\n").length;
+    throw new Fault("config", `${path}:${line}: YAML reads a leading ! as a tag`, {
+      suggestion: "Put that command in quotes.",
+    });
+  }
   const { parse } = await import("../deps/yaml.ts");
   try {
     return parse(text, { logLevel: "error" });

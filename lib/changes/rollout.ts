@@ -23,7 +23,8 @@ interface Round {
 
 /** One call's work on a change. No other process has the change or its hosts meanwhile. */
 export class Rollout implements AsyncDisposable {
-  #visited = 0;
+  #done = 0;
+  readonly #visited = new Set<string>();
 
   private constructor(
     readonly log: ChangeLog,
@@ -64,7 +65,7 @@ export class Rollout implements AsyncDisposable {
         const host = log.hosts.get(name)!;
         return isUnsettled(host) || (mayBegin && host.state === "pending");
       });
-      this.#visited += wave.length - due.length;
+      this.#done += wave.length - due.length;
       await this.#visit(due, {
         label: at === 0 ? "canary" : `wave ${at + 1} of ${waves.length}`,
         work: (visit) => visit.advance(uploads, mayBegin, deadline),
@@ -97,7 +98,14 @@ export class Rollout implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await this.held[Symbol.asyncDispose]();
+    await using _held = this.held;
+    // The journal reads a host that it never hears of as one whose outcome is unknown.
+    const { targets, pass } = this.run;
+    const fault = new Fault("not_attempted", "not attempted in this call").toJSON();
+    for (const { name } of targets.hosts) {
+      if (this.#visited.has(name) || pass.replayed.has(name)) continue;
+      pass.record(name, { started: false, fault });
+    }
   }
 
   #waves(wanted: (host: ChangeHost) => boolean): Host[][] {
@@ -114,12 +122,12 @@ export class Rollout implements AsyncDisposable {
       return hasFailed(standing) ? standing : { state: standing.state, verify: standing.verify };
     };
     const total = run.targets.hosts.length;
-    const show = () =>
-      this.context.progress?.({ unit: "hosts", done: this.#visited, total, label });
+    const show = () => this.context.progress?.({ unit: "hosts", done: this.#done, total, label });
     // From here a crash leaves these hosts in doubt, and the record must say so first.
     if (!run.pass.read_only) {
       log.update([...before.values()].map((host) => ({ ...host, state: "unknown" })));
     }
+    for (const { name } of hosts) this.#visited.add(name);
     show();
     const results = await run.each<Standing>(hosts, {
       run: async (session, host, signal) => {
@@ -128,7 +136,7 @@ export class Rollout implements AsyncDisposable {
         const { standing } = visit;
         const { error_code = "not_attempted", error = "not attempted: another host failed" } =
           standing;
-        this.#visited++;
+        this.#done++;
         show();
         const own = succeeded(standing) ? undefined : new Fault(error_code, error);
         return { value: standing, fault: thrown ?? own };
