@@ -8,7 +8,8 @@ import { alternatives, compileGlob, type Glob, nameFits, remembered } from "./gl
 import { isAccess, namesOperation } from "./operations.ts";
 import { type Spelled, Touched, type TouchedPath, touches, withSlashes } from "./touched.ts";
 
-export type { Selectors, TouchedPath };
+export type { RULE_EFFECTS } from "../../schemas/rules.ts";
+export type { RuleEffect, SelectorCheck, Selectors, TouchedPath };
 
 /** What the matcher needs to know of a rule. */
 export interface Matchable extends Selectors {

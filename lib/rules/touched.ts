@@ -1,6 +1,5 @@
 /** The paths of an action, in every spelling by which a rule can know them. */
 import { posix } from "node:path";
-import type { PathUse } from "../../schemas/classes.ts";
 import { type Anchor, type Glob, globMatches, WILDCARD } from "./glob.ts";
 
 /** A path that an action touches, or that a text mentions. */
@@ -10,7 +9,7 @@ export interface TouchedPath {
   /** Where it is. Left out, an absolute path may be on either side. */
   side?: "remote" | "local";
   /** What is done to it. */
-  access?: PathUse["access"];
+  access?: "read" | "write" | "delete";
   /** Whether everything below it is touched too. */
   recursive?: boolean;
 }

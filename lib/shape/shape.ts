@@ -44,10 +44,10 @@ export interface Shaped {
   warnings: string[];
 }
 
-/** The keys under which documents keep their rows. The first that holds an array counts. */
+/** The keys under which documents keep their rows. The first that holds a list of objects counts. */
 const ROW_KEYS = [
-  ...["groups", "results", "items", "hosts", "entries", "vps", "matches", "rows", "data", "steps"],
-  ...["schemas", "problems"],
+  ...["groups", "results", "items", "hosts", "entries", "steps", "checks", "problems"],
+  ...["schemas", "domains", "differences"],
 ];
 /** Room for a document that says only that it was cut. */
 const MIN_BYTES = 64;
@@ -141,14 +141,16 @@ function layoutOf(
     const rows = document as unknown[];
     return { rows, around: (rows) => counted ? { count: rows.length } : rows };
   }
-  const aboutRules = String(document.event).startsWith("rules-");
-  const key = [...aboutRules ? ["rules", "checks"] : [], ...ROW_KEYS]
-    .find((key) => Array.isArray(document[key]));
+  const key = rowKeyOf(document);
   if (key !== undefined) {
-    const { [key]: rows, ...rest } = document;
+    // Beside its steps a result repeats their output, which would undo the shaping.
+    const head = Object.fromEntries(
+      Object.entries(document).filter(([name]) => key !== "steps" || !/^std(out|err)$/.test(name)),
+    );
+    const { [key]: rows, ...rest } = head;
     return {
       rows: rows as unknown[],
-      around: (rows) => counted ? { ...rest, count: rows.length } : { ...document, [key]: rows },
+      around: (rows) => counted ? { ...rest, count: rows.length } : { ...head, [key]: rows },
     };
   }
   // Path rules are the operator's words to the caller, and stay as they do beside a batch's rows.
@@ -159,6 +161,16 @@ function layoutOf(
     around: (rows) => ({ ...counted ? { count: rows.length } : rows[0] as Fields, ...notes }),
     single: true,
   };
+}
+
+function rowKeyOf(document: Fields): string | undefined {
+  const event = String(document.event);
+  const lists = Object.keys(document).filter((key) => Array.isArray(document[key]));
+  if (event === "rules-match" || event === "rules-list") return "rules";
+  const holdsRows = (key: string) =>
+    lists.includes(key) && (document[key] as unknown[]).every(isRecord);
+  return ROW_KEYS.find(holdsRows) ??
+    (event.endsWith("-list") ? lists.find((key) => !key.startsWith("rules")) : undefined);
 }
 
 function distinct(rows: unknown[], valueOf: (row: unknown) => unknown): unknown[] {

@@ -45,6 +45,15 @@ Deno.test("a batch keeps its head, and says what was done to its rows", () => {
   deepEqual(shaped(ROWS, { count_only: true }), { count: 4 });
 });
 
+Deno.test("the rows are a list's items or a result's steps, and never a list of names", () => {
+  const counted = (document: object) => shaped(document, { count_only: true }).count;
+  equal(counted({ event: "job-list", rules: [{}], jobs: ROWS }), 4);
+  equal(counted({ event: "approval", hosts: ["a", "b"] }), 1);
+  const result = { stdout: "ab", exit_code: 0, steps: [{ stdout: "a" }, { stdout: "b" }] };
+  const { agent_shape: _, ...first } = shaped(result, { limit: 1 });
+  deepEqual(first, { exit_code: 0, steps: [{ stdout: "a" }] });
+});
+
 Deno.test("a single document is one row, and keeps its path rules", () => {
   const rules = [{ body: "Be careful." }];
   const result = { stdout: "😀😀😀", truncated_stdout: false, stdout_base64: "AAAABBBB", rules };
