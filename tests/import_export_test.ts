@@ -1,7 +1,8 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { startCli } from "./support/cli.ts";
-import { fleetToml, listed, notesOf, revealed, writeFiles } from "./support/hosts.ts";
+import { fleetToml, listed, notesOf, pinned, revealed, writeFiles } from "./support/hosts.ts";
 import { writeKey } from "./support/keys.ts";
+import { enrol } from "./support/operator.ts";
 
 const importing = (file, ...flags) => ["vps", "import", "--file", file, ...flags];
 const at = (host) => ({ host, port: 22, user: "ops" });
@@ -110,4 +111,21 @@ Deno.test("one bad host stops the whole import", async () => {
   await cli.fails("invalid_argument", importing("export", "--ssh-config"));
   await cli.fails("invalid_argument", ["vps", "import", "export"]);
   deepEqual(await listed(cli), {});
+});
+
+Deno.test("importing over a protected host, and forgetting a pin, need an approval", async () => {
+  await using cli = await startCli();
+  const pin = ["--host-key", `SHA256:${"A".repeat(43)}`];
+  await cli.add("h0", at("h0.example.net"), "--use-agent", "--tag", "prod", ...pin);
+  const operator = await enrol(cli);
+  await writeFiles(cli.cwd, { export: fleetToml(2) });
+  await cli.ok(importing("export", "--dry-run"));
+  for (const args of [importing("export"), ["known-hosts", "forget", "h0"]]) {
+    const before = [await listed(cli), await pinned(cli)];
+    const { error } = await cli.fails("approval_required", args);
+    deepEqual([await listed(cli), await pinned(cli)], before);
+    await operator.approve(error.request_id);
+    await cli.ok(args);
+  }
+  deepEqual([(await listed(cli)).h0.tags, await pinned(cli)], [["t0"], {}]);
 });

@@ -31,6 +31,7 @@ export const HOST_SETTINGS = {
   tls: toggle("Run SSH inside TLS"),
   tls_sni: option("NAME", "The TLS server name, when it is not the address"),
   tls_ca: option("FILE", "Trust this authority instead of the public ones"),
+  tls_identity: option("NAME", "A client identity from `tls mtls import`"),
   tls_client_cert: option("FILE", "A TLS client certificate"),
   tls_client_key: option("FILE", "The TLS client certificate's key"),
 };

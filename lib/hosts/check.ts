@@ -5,14 +5,16 @@ import { Fault } from "../fault.ts";
 import { validate } from "../parse.ts";
 import { readPem, readPrivateKey } from "../store/credentials.ts";
 import { localPath } from "../store/location.ts";
+import { identityOf } from "../store/tls.ts";
 import { bareHost, isAddress } from "./endpoint.ts";
 import { extrasOf, recordOf } from "./format.ts";
 import { checkName, checkTags } from "./names.ts";
+import type { Draft } from "./settings.ts";
 
 const PEM_FIELDS = ["certificate", "tls_ca", "tls_client_cert", "tls_client_key"] as const;
 
 /** Gives the host in the form to store: trimmed, and with absolute paths. */
-export function normalise(candidate: Host, context: Context): Host {
+export function normalise(candidate: Draft, context: Context): Host {
   const where = `host ${candidate.name}`;
   const host: Host = {
     ...validate(hostRecord, recordOf(candidate), where, "domain_validation"),
@@ -26,6 +28,10 @@ export function normalise(candidate: Host, context: Context): Host {
       suggestion:
         "Give the name or the address alone; the port and the user have flags of their own.",
     });
+  }
+  if (candidate.tls_identity !== undefined) {
+    const { cert_path, key_path } = identityOf(candidate.tls_identity, context);
+    [host.tls_client_cert, host.tls_client_key] = [cert_path, key_path];
   }
   if ((host.tls_client_cert === undefined) !== (host.tls_client_key === undefined)) {
     throw new Fault("domain_validation", `${where}: a TLS client certificate needs its key`, {

@@ -40,6 +40,9 @@ export async function forgetKnownHost(
   }
   const pin = { endpoint, fingerprint, hosts: namesByEndpoint(registry)(endpoint) };
   if (input.dry_run) return dryRun("known-hosts-forget", pin);
+  const { guardLocal } = await import("../gate/guard.ts");
+  const summary = `forgets the host key of ${endpoint}`;
+  await guardLocal({ operation: "known-hosts-forget", summary, details: pin }, context);
   await updatePins(context, (stored) => stored.delete(endpoint));
   return { ok: true, event: "known-host-forgotten", ...pin };
 }

@@ -21,6 +21,14 @@ export const UNSETTABLE = [
   "tls_client_key",
 ] as const;
 
+const TLS_SETTINGS = [
+  "tls_sni",
+  "tls_ca",
+  "tls_identity",
+  "tls_client_cert",
+  "tls_client_key",
+] as const;
+
 /** What can be set on a host. What is left out stays as it is. */
 export interface HostSettings extends Login, HostExtras {
   /** A DNS name or an address. */
@@ -53,9 +61,14 @@ export interface HostSettings extends Login, HostExtras {
   tls_client_cert?: string;
   /** The client certificate's key file. */
   tls_client_key?: string;
+  /** The name of a stored TLS identity, in place of those two files. */
+  tls_identity?: string;
   /** Settings to take away. */
   unset?: typeof UNSETTABLE[number][];
 }
+
+/** A host before `normalise`, which finds the files that it names. */
+export type Draft = Host & Pick<HostSettings, "tls_identity">;
 
 /** Scripts and here-documents fit, and so does the command in a server's argv. */
 const NEW_HOST_COMMAND_CHARS = 32_768;
@@ -67,7 +80,7 @@ export function blankHost(name: string): Host {
 }
 
 /** The host with the settings applied. A new credential replaces the old one. */
-export function applySettings(host: Host, settings: HostSettings): Host {
+export function applySettings(host: Host, settings: HostSettings): Draft {
   const { user, key, timeout, tag, add_tag = [], remove_tag = [], unset = [], ...rest } = settings;
   const { key_and_password, use_agent, ...same } = rest;
   const agent = use_agent || settings.agent_socket !== undefined;
@@ -83,6 +96,12 @@ export function applySettings(host: Host, settings: HostSettings): Host {
       suggestion: "Give one of them.",
     });
   }
+  const { tls_identity, tls_client_cert, tls_client_key } = settings;
+  if (tls_identity !== undefined && (tls_client_cert ?? tls_client_key) !== undefined) {
+    throw new Fault("invalid_argument", "a TLS identity and client files exclude each other", {
+      suggestion: "Give --tls-identity, or --tls-client-cert with --tls-client-key.",
+    });
+  }
   const keepsBoth = !agent && (key_and_password || Boolean(host.password && host.key_path));
   const next: Host = { ...host };
   if (given > 0 && !keepsBoth) Object.assign(next, { password: "", key_path: undefined });
@@ -96,5 +115,9 @@ export function applySettings(host: Host, settings: HostSettings): Host {
   const named = { ...same, username: user, key_path: key, timeout_ms: timeout };
   Object.assign(next, Object.fromEntries(Object.entries(named).filter(([, v]) => v !== undefined)));
   next.tags = [...tag ?? next.tags, ...add_tag].filter((one) => !remove_tag.includes(one));
-  return next;
+  const idle = next.tls ? undefined : TLS_SETTINGS.find((field) => settings[field] !== undefined);
+  if (idle === undefined) return next;
+  throw new Fault("domain_validation", `${idle} is set, but ${host.name} does not use TLS`, {
+    suggestion: "Add --tls.",
+  });
 }

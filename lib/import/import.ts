@@ -4,6 +4,7 @@ import type { HostImport } from "../../schemas/hosts.ts";
 import type { DryRun } from "../../schemas/plan.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
+import { guardHosts } from "../gate/guard.ts";
 import { checkFiles, normalise } from "../hosts/check.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
 import type { Registry } from "../hosts/format.ts";
@@ -61,6 +62,11 @@ export async function importHosts(
     return dryRun("vps-import", { source, config_path, ...report, hosts });
   }
 
+  const changes = merged.map(({ host }) => ({
+    before: registry.hosts.get(host.name),
+    after: host,
+  }));
+  await guardHosts("vps-import", changes, registry.hosts, context);
   for (const { host, unsealed } of merged) {
     for (const field of unsealed) host[field] = await vault.seal(host[field]!);
     registry.hosts.set(host.name, host);

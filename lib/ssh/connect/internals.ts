@@ -28,6 +28,7 @@ interface Cipher {
   allocPacket(payloadLength: number): Buffer;
   encrypt(packet: Buffer): void;
   free(): void;
+  _onWrite?(bytes: Buffer): void;
 }
 
 interface Protocol {
@@ -72,7 +73,7 @@ export function takeOver(client: Client, eager: boolean, hooks: Hooks): RawTrans
   const protocol = (client as unknown as { _protocol: Protocol })._protocol;
   divertGreeting(protocol, hooks);
   watchOffer(protocol, hooks, eager ? openEagerly(protocol) : undefined);
-  divertLogin(protocol, hooks);
+  divertLogin(protocol, hooks, eager);
   return { sessionId: () => protocol._kex.sessionID, send: (payload) => send(protocol, payload) };
 }
 
@@ -139,22 +140,40 @@ function openEagerly(protocol: Protocol): () => void {
     protocol._cipher = cipher;
     protocol._kexinit = protocol._kex._kexinit = kexinit;
     protocol._kex._keys = keys;
+    acknowledgeEarly(cipher);
+  };
+}
+
+/**
+ * Our system delays its acknowledgement of the server's KEXINIT by 40 ms, and Nagle's algorithm
+ * holds the server's reply until then. Any data carries the acknowledgement, but a strict exchange
+ * allows no extra message. So the first byte of our next packet goes ahead: the top byte of its
+ * length, which is always zero.
+ */
+function acknowledgeEarly(plaintext: Cipher): void {
+  const write = plaintext._onWrite!;
+  write(Buffer.of(0));
+  plaintext._onWrite = (packet) => {
+    plaintext._onWrite = write;
+    write(packet.subarray(1));
   };
 }
 
 /** `_onPayload` gets every packet that arrives encrypted, and no other. */
-function divertLogin(protocol: Protocol, hooks: Hooks): void {
+function divertLogin(protocol: Protocol, hooks: Hooks, eager: boolean): void {
   const handle = protocol._onPayload;
+  // OpenSSH holds its next packet until its last one is acknowledged, which takes 40 ms unless we
+  // send something.
+  const acknowledge = () => protocol._kexinit || send(protocol, encode(IGNORE, ""));
   protocol._onPayload = (payload) => {
     const type = payload[0];
     if (type === EXT_INFO) return hooks.signatureAlgorithms(serverSigAlgs(payload));
-    if (type === SERVICE_ACCEPT) return hooks.signatureAlgorithms([]);
-    if (type === GLOBAL_REQUEST && isHostKeyNotice(payload)) {
-      // OpenSSH holds its next packet until this one is acknowledged, which takes 40 ms unless we
-      // send something. ssh2 would ask it to sign with each of its keys, for nobody's benefit.
-      if (!protocol._kexinit) send(protocol, encode(IGNORE, ""));
-      return;
+    if (type === SERVICE_ACCEPT) {
+      if (eager) acknowledge();
+      return hooks.signatureAlgorithms([]);
     }
+    // ssh2 would ask the server to sign with each of its keys, for nobody's benefit.
+    if (type === GLOBAL_REQUEST && isHostKeyNotice(payload)) return void acknowledge();
     if (type < 50 || type >= GLOBAL_REQUEST) return handle(payload);
     // ssh2 needs to see success only, to start its keepalive.
     if (type === USERAUTH_SUCCESS) handle(payload);
