@@ -1,5 +1,5 @@
 import { mustRun, spawnTied } from "./process.ts";
-import { eventually, exists, tempDir } from "./temp.ts";
+import { eventually, tempDir } from "./temp.ts";
 import { tool } from "./tools.ts";
 
 /** The kinds of key that `ssh-keygen` makes. */
@@ -65,7 +65,7 @@ export async function startAgent(keys: (Key | string)[] = []): Promise<Agent> {
   await using stack = new AsyncDisposableStack();
   const socket = stack.use(await tempDir()).join("agent");
   stack.use(spawnTied([await tool("ssh-agent"), "-D", "-a", socket], { stdout: "null" }));
-  await eventually(() => exists(socket));
+  await eventually(async () => (await Deno.connect({ transport: "unix", path: socket })).close());
   for (const key of keys) {
     const argv = [await tool("ssh-add"), typeof key === "string" ? key : key.path];
     await mustRun(argv, { env: { SSH_AUTH_SOCK: socket } });
