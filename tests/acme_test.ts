@@ -4,6 +4,7 @@ import { createAcmeAccount, showAcmeAccount } from "../lib/tls/acme/account.ts";
 import { completeCertificate, issueCertificate } from "../lib/tls/acme/certificates.ts";
 import { startCli } from "./support/cli.ts";
 import { freePort } from "./support/daemon.ts";
+import { installedCommand } from "./support/installed.ts";
 import { mockTcp } from "./support/mock_servers.ts";
 import { testWith } from "./support/needs.ts";
 import { startPebble } from "./support/pebble.ts";
@@ -45,7 +46,8 @@ function problem(type: string, status: number): Response {
 
 testWith(["pebble", "openssl"], "ACME against pebble", async (t) => {
   await using pebble = await startPebble();
-  await using cli = await startCli();
+  await using installed = await installedCommand();
+  await using cli = await startCli(installed);
   const { context } = cli;
   const acme = `${cli.store}/tls/acme`;
 

@@ -26,7 +26,7 @@ export async function splice(
   budget: WindowBudget,
   cut: AbortSignal,
 ): Promise<void> {
-  using window = new ReceiveWindow(channel, budget);
+  using credit = new ReceiveWindow(channel, budget);
   const flush = () => socket.uncork();
   const channelClosed = Promise.withResolvers<void>();
   channel
@@ -37,7 +37,7 @@ export async function splice(
         queueMicrotask(flush);
       }
       if (!socket.write(chunk)) channel.pause();
-      window.refill();
+      credit.refill();
     })
     .on("drain", () => socket.resume())
     .on("end", () => socket.end())
