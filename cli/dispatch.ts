@@ -2,6 +2,8 @@
 import type { Context } from "../lib/context.ts";
 import { Fault } from "../lib/fault.ts";
 import { printableLine } from "../lib/printable.ts";
+import { statOf } from "../lib/store/files.ts";
+import { SYSTEM_POLICY } from "../lib/store/policy.ts";
 import { type Call, type Command, Raw } from "./command.ts";
 import type { Flag } from "./flags.ts";
 import type { Globals } from "./globals.ts";
@@ -48,16 +50,38 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
     Deno.permissions.revokeSync({ name: "net" });
   }
 
+  if (statOf(SYSTEM_POLICY)) {
+    await (await import("./confine.ts")).confine(command, { ...globals, ...input }, context);
+  }
+
   if (wantsPlan) {
     const { dryRun, planOf } = await import("../lib/run/dry_run.ts");
     const run = async (context: Context) => await command.run(input, { ...call, context });
     const { details, operation, ...plan } = await planOf(run, context);
     return await show(dryRun(operation, { ...details, ...plan }));
   }
-  const output = await command.run(input, call);
+  const output = await runOrOffer(command, input, call);
   if (!emitted) await show(output);
   const fault = output instanceof Raw || isDryRun(output) ? undefined : command.failure?.(output);
   if (fault) throw fault;
+}
+
+/** Runs a command, and once more if it is refused and the person at the terminal approves it. */
+async function runOrOffer(
+  command: Command,
+  input: Record<string, unknown>,
+  call: Call,
+): Promise<unknown> {
+  try {
+    return await command.run(input, call);
+  } catch (cause) {
+    const mayOffer = cause instanceof Fault && call.input.interactive;
+    if (!mayOffer || !await (await import("./approve_now.ts")).offerApproval(cause, call)) {
+      throw cause;
+    }
+    call.input.rewind();
+    return await command.run(input, call);
+  }
 }
 
 async function contextOf(globals: Globals, ui: Ui, signal: AbortSignal): Promise<Context> {

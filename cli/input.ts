@@ -9,6 +9,7 @@ const MAX_SECRET_BYTES = 64 * KIB;
 /** Standard input, which `--no-input` closes off and only one reader may drain. */
 export class Input {
   #drained = false;
+  #kept?: Uint8Array;
 
   constructor(
     private readonly allowed: boolean,
@@ -26,11 +27,12 @@ export class Input {
     if (!this.allowed) throw noInput();
     if (this.#drained) throw new Fault("invalid_argument", "standard input can be read only once");
     this.#drained = true;
+    if (this.#kept) return this.#kept;
     const chunks: Uint8Array[] = [];
     const buffer = new Uint8Array(64 * KIB);
     for (let total = 0; total <= limit; total += chunks.at(-1)!.length) {
       const count = await this.#read(buffer);
-      if (count === null) return concat(chunks);
+      if (count === null) return this.#kept = concat(chunks);
       chunks.push(buffer.slice(0, count));
     }
     throw new Fault(
@@ -40,6 +42,11 @@ export class Input {
         suggestion: "Send large data with `ssh-cli scp upload`.",
       },
     );
+  }
+
+  /** Lets a command that is run again read the same input again. */
+  rewind(): void {
+    this.#drained = false;
   }
 
   /** All of standard input as text, without a BOM. */

@@ -6,7 +6,7 @@ import { rootTest, startNamespace } from "./support/namespace.ts";
 import { mustRun } from "./support/process.ts";
 
 const unit = fc.constantFrom(..."a-=~'\"\\$`!%*?[]{}()<>|&;# \t\n\ré€", "\\0", "\\c", "$(id)");
-const words = fc.sample(fc.string({ unit, maxLength: 12 }), { seed: 3, numRuns: 300 });
+const words = await fc.sample(fc.string({ unit, maxLength: 12 }), { seed: 3, numRuns: 300 });
 const printing = (quoter) => `printf '%s\\0' ${words.map(quoter).join(" ")}`;
 const printed = (stdout) => stdout.split("\0").slice(0, -1);
 

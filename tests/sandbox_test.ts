@@ -106,7 +106,11 @@ Deno.test("each task holds only its scope", async () => {
 
   equal((await as("local", "vps", "list")).json.length, 1);
   equal((await as("local", "doctor")).code, 0);
-  equal((await as("local", "task", "add", "Tidy up", "--hosts", "web1", "--gate", "true")).code, 0);
+  equal(
+    (await as("local", "task", "add", "Tidy up", "--hosts", "web1", "--gate", "test -d /srv"))
+      .stderr,
+    "",
+  );
   equal((await as("local", "exec", "web1", "id")).error.error_code, "permission_denied");
   equal((await as("ssh", "exec", "web1", "echo hi")).json.stdout, "hi\n");
   equal(

@@ -36,7 +36,7 @@ export function localPath(path: string, context: Context): string {
 export function realPath(path: string): string {
   const real = ifExists(() => Deno.realPathSync(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  const parent = realPath(dirname(path));
+  const parent = mayRead(dirname(path)) ? realPath(dirname(path)) : dirname(path);
   const dangling = ifExists(() => Deno.lstatSync(path))?.isSymlink;
   return dangling
     ? realPath(resolve(parent, Deno.readLinkSync(path)))
@@ -64,8 +64,11 @@ export function ancestors(dir: string): string[] {
 
 /** Whether a folder exists and lies inside this process's Deno permissions. */
 export function isVisibleFolder(path: string): boolean {
-  const { state } = Deno.permissions.querySync({ name: "read", path });
-  return state === "granted" && statOf(path)?.isDirectory === true;
+  return mayRead(path) && statOf(path)?.isDirectory === true;
+}
+
+function mayRead(path: string): boolean {
+  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
 }
 
 function defaultStore(): string {

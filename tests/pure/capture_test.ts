@@ -12,7 +12,7 @@ function capture(bytes, limit, size) {
 const limits = fc.integer({ min: 1, max: 400 });
 const sizes = fc.integer({ min: 1, max: 700 });
 
-Deno.test("text keeps its head and tail in whole characters, however it was split", () => {
+Deno.test("text keeps its head and tail in whole characters, however it was split", async () => {
   const texts = fc.array(fc.constantFrom("a", "\n", "é", "€", "😀"), {
     maxLength: 3000,
     size: "max",
@@ -29,13 +29,13 @@ Deno.test("text keeps its head and tail in whole characters, however it was spli
     equal(text, limit >= 192 ? `${head}\n[... ${left} bytes left out ...]\n${tail}` : head + tail);
     ok([...text].length <= limit);
   });
-  fc.assert(property, { seed: 1, numRuns: 400 });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
 });
 
-Deno.test("any bytes within the limit can be recovered", () => {
+Deno.test("any bytes within the limit can be recovered", async () => {
   const property = fc.property(fc.uint8Array({ maxLength: 400 }), sizes, (bytes, size) => {
     const { text, base64 } = capture(bytes, 400, size);
     deepEqual(base64 ? Uint8Array.fromBase64(base64) : utf8(text), bytes);
   });
-  fc.assert(property, { seed: 2 });
+  await fc.assert(property, { seed: 2 });
 });

@@ -1,0 +1,83 @@
+/** Starts five throwaway hosts on loopback, and runs the real command across them. */
+import { join } from "node:path";
+import { initOperator } from "../../lib/approvals/operators.ts";
+import { waitingRequests } from "../../lib/approvals/requests.ts";
+import { addHost } from "../../lib/hosts/manage.ts";
+import { commandLine } from "../help.ts";
+import { Ui } from "../render/ui.ts";
+import { startDemoHost } from "./demo_host.ts";
+import { BASE, OPEN } from "./permissions.ts";
+
+const HOSTS = { web1: "web", web2: "web", web3: "web", web4: "web", db1: "prod" };
+
+async function demo(dir: string): Promise<void> {
+  const context = { config_dir: join(dir, "store"), cwd: dir };
+  const secret = crypto.randomUUID();
+  using servers = new DisposableStack();
+  for (const [name, tag] of Object.entries(HOSTS)) {
+    const home = join(dir, name);
+    Deno.mkdirSync(join(home, "backups"), { recursive: true });
+    Deno.writeTextFileSync(join(home, "backups", "monday.sql"), "");
+    Deno.writeTextFileSync(join(home, "VERSION"), name === "web3" ? "2.3.9\n" : "2.4.1\n");
+    const { port } = servers.use(await startDemoHost(home, secret));
+    await addHost(
+      { name, host: "127.0.0.1", port, user: "demo", password: secret, tag: [tag] },
+      context,
+    );
+  }
+  await initOperator({ name: "oncall", passphrase: secret }, context);
+
+  const ui = new Ui();
+  ui.configure({});
+  const step = async (story: string, args: string[], { exit = 0, stdin = "" } = {}) => {
+    console.log(
+      `\n${ui.paint("dim", `# ${story}`)}\n${ui.paint("bold", `$ ${commandLine(args)}`)}`,
+    );
+    const flags = ["--config-dir", context.config_dir, "--output-format", "text"];
+    const code = await runCommand([...args, ...flags], dir, stdin);
+    if (code !== exit) throw new Error(`the demo expected exit ${exit}, and got ${code}`);
+  };
+  const remove = ["exec", "db1", "rm -rf backups"];
+  await step("Five hosts. The tag prod protects db1.", ["vps", "list"]);
+  await step("One command on a fleet.", ["exec", "--all", "cat VERSION"]);
+  await step("Equal results fold, outliers first.", [
+    "exec",
+    "--tags",
+    "web",
+    "--group",
+    "cat VERSION",
+  ]);
+  await step("A read passes on a protected host. A program gets JSON.", [
+    "exec",
+    "db1",
+    "ls backups",
+    "--json",
+  ]);
+  await step("A delete is refused before anything is sent.", remove, { exit: 77 });
+  const [{ id }] = waitingRequests(context);
+  await step("The operator signs the request.", ["approve", id, "--passphrase-stdin"], {
+    stdin: secret,
+  });
+  await step("The same command now runs, once.", remove);
+  await step("The journal has it all.", ["audit", "list"]);
+}
+
+async function runCommand(args: string[], cwd: string, stdin: string): Promise<number> {
+  const main = import.meta.resolve("../main.ts");
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "--quiet", ...BASE, ...OPEN, main, ...args],
+    stdin: "piped",
+    cwd,
+  }).spawn();
+  await new Response(stdin).body!.pipeTo(child.stdin);
+  return (await child.status).code;
+}
+
+if (import.meta.main) {
+  const dir = await Deno.makeTempDir({ prefix: "ssh-cli-demo-" });
+  try {
+    await demo(dir);
+  } finally {
+    await Deno.remove(dir, { recursive: true });
+  }
+}
