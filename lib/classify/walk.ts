@@ -29,6 +29,7 @@ import {
 import { ANY, display, NAME } from "./text.ts";
 
 const MAX_DEPTH = 100;
+const MAX_ARGUMENTS = 1000;
 const MAX_STEPS = 20_000;
 
 /** Follows a script as a shell would, down every branch, and gathers what it can do. */
@@ -77,7 +78,8 @@ export class Walker implements Analysis {
 
   invoke(words: string[], site: Site): Stream {
     this.#depth++;
-    this.spend(1 + (words.length >> 3));
+    // An argument may be judged in the light of all the others.
+    this.spend(words.length > MAX_ARGUMENTS ? Infinity : 1 + (words.length ** 2 >> 8));
     const output = invoke(words, site);
     this.#depth--;
     return output;
