@@ -120,6 +120,19 @@ Deno.test("deny stops an upload, and a workspace's paths bind too", async () => 
   await cli.ok(touch);
 });
 
+Deno.test("a pattern for any depth sees into a folder that is uploaded", async () => {
+  await using host = await ruled("");
+  const { cli, file } = host;
+  writeRules(cli.cwd, {
+    ".ssh-cli/rules/dumps.md": rule("paths: '*.dump'\neffect: deny"),
+    "app/data/a.dump": "",
+    "app/src/a.ts": "",
+  });
+  const { error } = await cli.fails("policy_denied", ["sftp", "upload", "-r", "web1", "app", file]);
+  deepEqual(error.rules[1].matched, [`${cli.cwd}/app/data/a.dump`]);
+  await cli.ok(["sftp", "upload", "-r", "web1", "app/src", file]);
+});
+
 Deno.test("a broken rule of ours stops changes, and another tool's only warns", async () => {
   await using host = await ruled("");
   const { cli, file, touch } = host;

@@ -91,7 +91,8 @@ export async function parseRule(text: string, options: ParseRuleOptions = {}): P
     ? rule.paths?.find((path) => path[0] !== "!" && compileGlob(path)[0]?.anchor === "anywhere")
     : undefined;
   if (loose !== undefined) {
-    const message = `${loose} is not matched by a recursive operation on a folder above it`;
+    const message =
+      `${loose} is not matched by a recursive operation on a server's folder above it`;
     rule.warnings.push({ line: known.get("paths")?.line ?? 1, message });
   }
   rule.body ||= rule.description ?? "";

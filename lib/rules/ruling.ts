@@ -1,13 +1,15 @@
 /** What matching rules do to an action. */
-import type { Reason } from "../../schemas/classes.ts";
+import type { PathUse, Reason } from "../../schemas/classes.ts";
 import type { DeliveredRule, RuleProblem } from "../../schemas/rules.ts";
 import type { Context } from "../context.ts";
 import { Fault, toFault } from "../fault.ts";
+import { findNames } from "../store/find_names.ts";
 import type { RuleFile } from "../store/rule_files.ts";
 import { readDelivered, recordDelivered } from "../store/rules_delivered.ts";
 import type { RuledAction, Ruling } from "./consult.ts";
 import { deliverable, withinBudget } from "./deliver.ts";
-import { errorsIn, problemLine, rulesIn } from "./load.ts";
+import { compileGlob, nameFits, remembered } from "./glob.ts";
+import { errorsIn, problemLine, type Rule, rulesIn } from "./load.ts";
 import { matchRules } from "./match.ts";
 
 /** How many tokens of advice one result carries. */
@@ -28,7 +30,7 @@ export async function rulingOn(
   }
   const paths = [
     ...remote.map((use) => ({ ...use, side: "remote" as const })),
-    ...local.map((use) => ({ ...use, side: "local" as const })),
+    ...withContents(local, set.rules).map((use) => ({ ...use, side: "local" as const })),
   ];
   const matching = await deliverable(matchRules(set.rules, { ...action, paths }));
 
@@ -66,6 +68,24 @@ export async function rulingOn(
     delivered: () =>
       recordDelivered(fresh, context).catch((cause) => context.log?.(toFault(cause).message)),
   };
+}
+
+/** A folder's path does not tell whether it holds a `*.pem`, but one on this machine can be seen. */
+function withContents(local: PathUse[], rules: Rule[]): PathUse[] {
+  const trees = local.filter(({ recursive, access }) => recursive && access === "read");
+  if (trees.length === 0) return local;
+  const patterns = rules.flatMap(({ paths = [] }) => paths).filter((path) => path[0] !== "!");
+  const globs = patterns.flatMap((pattern) => compileGlob(pattern.normalize("NFC")))
+    .filter(({ anchor, names }) => anchor === "anywhere" && names.length > 1);
+  const firsts = [...new Set(globs.map(({ names }) => names[1]))];
+  if (firsts.length === 0) return local;
+  const isWanted = remembered((name) =>
+    firsts.some((glob) => nameFits(name.normalize("NFC"), glob))
+  );
+  return local.concat(
+    trees.flatMap(({ path }) => findNames(path, isWanted))
+      .map(({ path, isDirectory }) => ({ path, access: "read", recursive: isDirectory })),
+  );
 }
 
 /** The record only saves tokens, so trouble with it stops nothing. */
