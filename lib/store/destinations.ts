@@ -4,6 +4,7 @@ import { sha256 } from "../bytes.ts";
 import { Fault } from "../fault.ts";
 import type { Served } from "../transfer/batching.ts";
 import { notFolder, notRegular } from "../transfer/faults.ts";
+import { free } from "../transfer/memory.ts";
 import type { CopySettings, Destinations, Meta, Target } from "../transfer/messages.ts";
 import { isResumable, isSafeName } from "../transfer/names.ts";
 import { addTo, isUnchanged, type Tally, tallyOf } from "../transfer/tally.ts";
@@ -29,8 +30,7 @@ export class Receiver implements Disposable {
       hash: (id, offset, length) => sha256(file(id).read(offset, length)),
       write(id, offset, bytes) {
         file(id).write(offset, bytes);
-        // Frees the memory now. The collector would let a hundred megabytes pile up first.
-        (bytes.buffer as ArrayBuffer).transfer(0);
+        free(bytes);
       },
       commit: (id, meta) => file(id).commit(meta).finally(() => this.#discard(id)),
       discard: (id) => this.#discard(id),

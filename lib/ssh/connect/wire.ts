@@ -44,5 +44,3 @@ export function reader(data: Buffer, offset = 0): Reader {
   const text = () => bytes().toString();
   return { raw, uint32, bytes, text, names: () => text().split(",").filter(Boolean) };
 }
-
-export { excerpt as printable } from "./excerpt.ts";

@@ -10,6 +10,7 @@ import { abortable, sleep } from "../../abortable.ts";
 import { KIB } from "../../bytes.ts";
 import type { ClientChannel } from "../../deps/ssh2.ts";
 import { Fault } from "../../fault.ts";
+import { freeIfWhole } from "./recycling.ts";
 import type { Watch } from "./watch.ts";
 
 /** ssh2 drops the connection at a packet of over 35000 bytes. */
@@ -145,12 +146,15 @@ export class BulkChannel implements Disposable {
   }
 
   #flush(): void {
-    if (this.#gatheredBytes > 0) this.#send(Buffer.concat(this.#gathered, this.#gatheredBytes));
+    if (this.#gatheredBytes > 0) {
+      const packet = Buffer.concat(this.#gathered, this.#gatheredBytes);
+      this.#send(packet, () => freeIfWhole(packet));
+    }
     this.#gathered = [];
     this.#gatheredBytes = 0;
   }
 
-  #send(bytes: Buffer): void {
-    if (this.#inner.writable) this.#inner.write(bytes);
+  #send(bytes: Buffer, sent?: () => void): void {
+    if (this.#inner.writable) this.#inner.write(bytes, sent);
   }
 }

@@ -20,6 +20,7 @@ import { explain, explainWrite, unsent } from "./faults.ts";
 import { Job } from "./job.ts";
 import { Lanes } from "./lanes.ts";
 import { kindOf } from "./packets.ts";
+import { recycleBuffers } from "./recycling.ts";
 import { locate, requireReplaceable } from "./replace.ts";
 import { Sftp } from "./sftp.ts";
 import { uploadFile } from "./upload.ts";
@@ -38,6 +39,7 @@ export async function copy(
   hooks: FileHooks,
 ): Promise<CopyReport> {
   const job: AnyJob = new Job(watch, request, hooks);
+  recycleBuffers(watch.link.client);
   const begun = performance.now();
   const sftp = await Sftp.open(watch).catch(unsent);
   const bytes = request.op === "upload" ? Math.min(request.bytes, request.in_flight) : 0;

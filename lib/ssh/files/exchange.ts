@@ -7,9 +7,11 @@
  */
 import type { Buffer } from "node:buffer";
 import { Fault } from "../../fault.ts";
-import { printable, type Reader, reader } from "../connect/wire.ts";
+import { excerpt } from "../connect/excerpt.ts";
+import { type Reader, reader } from "../connect/wire.ts";
 import type { BulkChannel } from "./channel.ts";
 import { type Field, message, splitter, TYPE } from "./packets.ts";
+import { freeIfWhole } from "./recycling.ts";
 import type { Watch } from "./watch.ts";
 
 /** The statuses that callers tell apart. */
@@ -18,7 +20,7 @@ export const STATUS = { ok: 0, end: 1, missing: 2, denied: 3, unsupported: 8 } a
 /** A server's no to one request. */
 export class Refusal extends Error {
   constructor(readonly status: number, words: string) {
-    super(printable(words) || `status ${status}`);
+    super(excerpt(words) || `status ${status}`);
   }
 }
 
@@ -55,6 +57,7 @@ export class Exchange implements Disposable {
       channel.release(chunk.length);
       try {
         if (!this.#broken) split(chunk);
+        freeIfWhole(chunk);
       } catch {
         this.#break(new Fault("protocol_mismatch", `${name} sent a malformed SFTP message`));
       }

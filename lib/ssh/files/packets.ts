@@ -108,8 +108,8 @@ export function kindOf({ mode = 0 }: Attributes): FileKind {
 }
 
 /**
- * Makes the function that cuts a stream into messages, each without its length. A message of file
- * data gets a buffer of its own, which can be moved to another thread.
+ * Makes the function that cuts a stream into messages, each a copy without its length. A message
+ * of file data gets a buffer of its own, which can be moved to another thread.
  */
 export function splitter(onMessage: (body: Buffer) => void): (chunk: Buffer) => void {
   const header = Buffer.alloc(4);
@@ -129,9 +129,8 @@ export function splitter(onMessage: (body: Buffer) => void): (chunk: Buffer) => 
       }
       const length = header.readUInt32BE();
       if (length < 5 || length > MAX_MESSAGE_BYTES) throw new RangeError("a bad message length");
-      const isData = at === chunk.length || chunk[at] === TYPE.data;
-      if (isData || at + length > chunk.length) body = Buffer.allocUnsafeSlow(length);
-      else onMessage(chunk.subarray(at, at += length));
+      const mayBeData = at === chunk.length || chunk[at] === TYPE.data;
+      body = mayBeData ? Buffer.allocUnsafeSlow(length) : Buffer.allocUnsafe(length);
     }
   };
 }

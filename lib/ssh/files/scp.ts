@@ -12,7 +12,7 @@ import { notRegular, ownerNotKept } from "../../transfer/faults.ts";
 import type { Copied, Destinations, Sources, UploadItem } from "../../transfer/messages.ts";
 import { child, temporaryName } from "../../transfer/names.ts";
 import { tallyOf } from "../../transfer/tally.ts";
-import { printable } from "../connect/wire.ts";
+import { excerpt } from "../connect/excerpt.ts";
 import { cannotWrite, cutShort, denied } from "./faults.ts";
 import type { Job } from "./job.ts";
 import { missingPieces } from "./resume.ts";
@@ -36,7 +36,7 @@ export async function scpUpload(job: Job<Sources>, item: UploadItem): Promise<Co
     const [answer] = await script.read(1);
     if (answer === 0) return;
     const words = answer === undefined ? undefined : await script.line();
-    if (words !== undefined) throw cannotWrite(remote, printable(words.split(": ").at(-1)!));
+    if (words !== undefined) throw cannotWrite(remote, excerpt(words.split(": ").at(-1)!));
     throw await failure(job, script, remote, dirname(remote));
   };
   try {
@@ -139,7 +139,7 @@ async function failure(
         suggestion: "Install one of them there, or use `ssh-cli file`.",
       });
     default: {
-      const cause = printable(words ?? script.channel.stderr) || "it ended early";
+      const cause = excerpt(words ?? script.channel.stderr) || "it ended early";
       return new Fault("operation_failed", `scp failed on ${path}: ${cause}`, {
         suggestion: "Check that the account has a POSIX shell, or enable SFTP on the server.",
       });

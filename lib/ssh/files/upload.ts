@@ -1,5 +1,6 @@
 /** Sends one file over SFTP: into a temporary file, which is checked and then renamed. */
 import { ownerNotKept } from "../../transfer/faults.ts";
+import { free } from "../../transfer/memory.ts";
 import type { Source, Sources } from "../../transfer/messages.ts";
 import { isUnchanged, type Tally, tallyOf } from "../../transfer/tally.ts";
 import { together } from "./budget.ts";
@@ -42,6 +43,7 @@ export async function uploadFile(
           const bytes = await job.local.read(source.id, 0, size);
           // Requests on one file are served in order, so all of them share a round trip.
           await Promise.all([lanes.carrying(sftp, size, sftp.write(handle, 0, bytes)), sealOnce()]);
+          free(bytes);
           job.advance(size);
         }));
     }
@@ -78,8 +80,7 @@ async function sendStriped(
     }
     const lane = lanes.idlest(handles.keys());
     await lanes.carrying(lane, length, lane.write(handles.get(lane)!, offset, bytes));
-    // Frees the memory now. The collector would let a hundred megabytes pile up first.
-    bytes.buffer.transfer(0);
+    free(bytes);
     job.advance(length);
   };
   const closeOthers = () =>
