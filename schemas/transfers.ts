@@ -83,7 +83,7 @@ export interface Transfer<Event extends string> extends Done<Event>, Copy, HostN
 export interface TransferRow extends Row, Partial<Copy> {
   /** The host's name. */
   vps: string;
-  /** Temporary files that are still on the server, because they could not be removed. */
+  /** Temporary files on the server that could not be removed, or are kept for `resume`. */
   leftovers?: string[];
 }
 

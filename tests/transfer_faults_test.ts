@@ -111,6 +111,10 @@ Deno.test("over distance an upload is striped, unless the server allows one chan
     const sessions = site.server.log().match(/Starting session: subsystem/g).length;
     equal(sessions > 1, isStriped);
     if (isStriped) continue;
+    Deno.renameSync(site.there("big"), site.there("big.ssh-cli.partial"));
+    Deno.truncateSync(site.there("big.ssh-cli.partial"), 2 * MIB);
+    const readBack = await site.call(sftpUpload, { local: "big", remote: "big", resume: true });
+    equal(readBack.resumed_bytes, 2 * MIB);
     const warnings = [];
     const input = { remote: "big", local: "big", resume: true };
     await site.call(scpDownload, input, { warn: (text) => warnings.push(text) });
@@ -163,11 +167,21 @@ rootTest("owners are kept, and refusals and full disks lose nothing", async () =
       holds(side("theirs"), "new");
     }
 
+    if (sftp) {
+      put(there("taken.ssh-cli.partial"), Deno.readFileSync(here("big")), 0o666);
+      equal(
+        (await call(scpUpload, { local: "big", remote: "taken", resume: true })).resumed_bytes,
+        0,
+      );
+    }
+
     put(there("closed/private"), "private", 0o600);
     await faultOf("permission_denied", call(scpUpload, { local: "new", remote: "closed/new" }));
     await faultOf("permission_denied", call(scpDownload, { remote: "closed/private", local: "p" }));
     await faultOf("cannot_write", call(scpUpload, { local: "big", remote: `${disk}/f` }));
-    equal(await inside(`ls -A ${disk}; cat ${disk}/f`), "f\nold\n");
+    await inside(`cat /dev/zero >${disk}/filler`);
+    await faultOf("cannot_write", call(scpUpload, { local: "new", remote: `${disk}/f` }));
+    equal(await inside(`rm ${disk}/filler; ls -A ${disk}; cat ${disk}/f`), "f\nold\n");
     deepEqual([...litter(here()), ...litter(there())], []);
   }
 });

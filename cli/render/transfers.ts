@@ -36,8 +36,8 @@ export function transferText(output: TransferResult<"scp" | "sftp">, ui: Ui): st
   return [summary, ...remarks(output, ui)].join("\n");
 }
 
-function remarks(copy: Partial<Copy> & { leftovers?: string[] }, ui: Ui): string[] {
-  const { unchanged, resumed_bytes, skipped = [], skipped_count = 0, leftovers = [] } = copy;
+function remarks(copy: Partial<Copy>, ui: Ui): string[] {
+  const { unchanged, resumed_bytes, skipped = [], skipped_count = 0 } = copy;
   const shown = skipped.slice(0, MOST_SKIPPED_SHOWN);
   return [
     unchanged && ui.t`Unchanged files: ${unchanged}.`,
@@ -47,7 +47,6 @@ function remarks(copy: Partial<Copy> & { leftovers?: string[] }, ui: Ui): string
     copy.mode_preserved === false && ui.t`A mode could not be set.`,
     copy.mtime_preserved === false && ui.t`A modification time could not be set.`,
     copy.durable === false && ui.t`It could not be flushed to disk.`,
-    ...leftovers.map((path) => ui.t`Left on the server: ${path}`),
   ].filter((line) => typeof line === "string");
 }
 

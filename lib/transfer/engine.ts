@@ -65,6 +65,14 @@ export async function carryOut(prepared: Prepared, targets: Targets): Promise<Pe
         await session[Symbol.asyncDispose]();
         report.leftovers = await sweep(run, host, report.leftovers);
       }
+      for (const path of report.partials) {
+        context.warn?.(`${path} is kept on ${host.name} for --resume`);
+      }
+      if (report.leftovers.length > 0) {
+        context.warn?.(
+          `temporary files may be left on ${host.name}, such as ${report.leftovers[0]}`,
+        );
+      }
       return attemptOf(report, prepared);
     },
     brief: (outcome) => ({

@@ -7,16 +7,9 @@ import { together } from "./budget.ts";
 import { cutShort } from "./faults.ts";
 import type { Job } from "./job.ts";
 import type { Attributes } from "./packets.ts";
+import { type Flow, readSpan } from "./reading.ts";
 import { bytesIn, matchingBlocks, missingPieces } from "./resume.ts";
 import { type Handle, PIECE_BYTES, type Sftp } from "./sftp.ts";
-
-/** A remote file that is being read into a local one. */
-interface Flow {
-  job: Job<Destinations>;
-  sftp: Sftp;
-  handle: Handle;
-  id: number;
-}
 
 /** `listed` is what the server said of the file before it was opened. */
 export async function downloadFile(
@@ -37,7 +30,13 @@ export async function downloadFile(
   let handle: Handle | undefined;
   try {
     handle = await sftp.open(remote, "read");
-    const flow = { job, sftp, handle, id };
+    const take = async (offset: number, bytes: Uint8Array) => {
+      const { length } = bytes;
+      job.watch.stop.throwIfAborted();
+      await job.local.write(id, offset, give(bytes));
+      job.advance(length, offset < expected ? 0 : length);
+    };
+    const flow = { sftp, handle, take };
     const kept = have > 0 ? await matchingBlocks(job, { id, remote, length: have }) : [];
     job.advance(bytesIn(kept));
     let size = expected;
@@ -47,14 +46,14 @@ export async function downloadFile(
         for (const [offset, length] of missingPieces(expected, kept)) {
           if (offset >= size) break;
           await start(length, async () => {
-            const count = await fetchSpan(flow, offset, length);
+            const count = await readSpan(flow, offset, length);
             if (count < length) size = Math.min(size, offset + count);
           });
         }
       }),
     ]);
     // Files under /proc claim to be empty, and a file may have grown since it was listed.
-    if (size === expected) size = await fetchRest(flow, size, opened.size || Infinity);
+    if (size === expected) size = await readOn(flow, size, opened.size || Infinity);
     // Files under /sys claim a whole page.
     if (size < (opened.size ?? 0) && !remote.startsWith("/sys/")) {
       throw cutShort(remote, size, opened.size!);
@@ -77,38 +76,12 @@ function isRewritten(before: Attributes, after: Attributes): boolean {
 }
 
 /** Reads on from `offset` to `end` or the end of the file, and gives where it stopped. */
-async function fetchRest(flow: Flow, offset: number, end: number): Promise<number> {
+async function readOn(flow: Flow, offset: number, end: number): Promise<number> {
   while (offset < end) {
     const length = Math.min(flow.sftp.limits.read, end - offset);
-    const count = await fetchSpan(flow, offset, length);
-    flow.job.advance(0, count);
+    const count = await readSpan(flow, offset, length);
     offset += count;
     if (count < length) break;
   }
   return offset;
-}
-
-/** Gives how many bytes there were, which is fewer than `length` only at the end of the file. */
-async function fetchSpan(flow: Flow, offset: number, length: number): Promise<number> {
-  const { job, sftp, handle, id } = flow;
-  if (length > sftp.limits.read) {
-    const half = Math.ceil(length / 2);
-    const [front, back] = await Promise.all([
-      fetchSpan(flow, offset, half),
-      fetchSpan(flow, offset + half, length - half),
-    ]);
-    return front < half ? front : front + back;
-  }
-  let count = 0;
-  while (count < length) {
-    job.watch.stop.throwIfAborted();
-    const bytes = (await sftp.read(handle, offset + count, length - count))
-      ?.subarray(0, length - count);
-    const received = bytes?.length;
-    if (!received) break;
-    await job.local.write(id, offset + count, give(bytes));
-    count += received;
-    job.advance(received);
-  }
-  return count;
 }

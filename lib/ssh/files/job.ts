@@ -11,6 +11,8 @@ export class Job<Local extends LocalFiles> {
   readonly local: Local;
   /** Bounds the file data that is in flight. */
   readonly window: Budget;
+  /** One file at a time is checked for `resume`, as each check takes a channel. */
+  readonly checks: Budget = new Budget(1);
   /** Temporary files that may exist on the server. */
   readonly temporary = new Set<string>();
   /** Those of them that are kept for `resume`. */

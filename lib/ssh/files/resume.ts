@@ -2,11 +2,12 @@
  * Finds the parts of a file that need not travel again. Pieces are written out of order, so what
  * an interruption leaves has holes, and every block is compared by its hash.
  */
-import { MIB } from "../../bytes.ts";
+import { MIB, sha256 } from "../../bytes.ts";
 import { quote } from "../../shell/quote.ts";
 import type { LocalFiles } from "../../transfer/messages.ts";
 import type { Job } from "./job.ts";
-import { PIECE_BYTES } from "./sftp.ts";
+import { readSpan } from "./reading.ts";
+import { PIECE_BYTES, type Sftp } from "./sftp.ts";
 import { Script } from "./shell.ts";
 
 /** A stretch of a file. */
@@ -19,31 +20,43 @@ export interface Comparison {
   remote: string;
   /** How many bytes both have. */
   length: number;
-  /** The remote file counts only if it is the account's own. Another's could be a trap. */
-  owned?: boolean;
+  /** Where the server cannot hash, the file is read back through this. Of use to uploads only. */
+  sftp?: Sftp;
+}
+
+/** The first blocks of a remote file. */
+interface Blocks {
+  path: string;
+  size: number;
+  count: number;
 }
 
 /** The blocks, in order, that are the same on both sides. */
 export async function matchingBlocks(job: Job<LocalFiles>, files: Comparison): Promise<Span[]> {
-  const block = Math.min(16, Math.ceil(files.length / (128 * MIB))) * MIB;
-  const count = Math.floor(files.length / block);
-  if (!count) return [];
+  const { id, remote: path, length, sftp } = files;
+  const size = length > 256 * MIB ? 4 * MIB : MIB;
+  const blocks = { path, size, count: Math.floor(length / size) };
   const same: Span[] = [];
-  let index = 0;
-  using script = await Script.start(job.watch, hashing(files, block, count), true)
-    .catch(() => undefined);
-  script?.channel.end();
-  for (let line; index < count && (line = await script?.line()) !== undefined;) {
-    const hash = line.match(/\b[0-9a-f]{64}\b/)?.[0];
-    if (!hash) continue;
-    const offset = block * index++;
-    if (hash === await job.local.hash(files.id, offset, block)) same.push([offset, block]);
+  if (blocks.count === 0) return same;
+  let offset = 0;
+  const compare = async (hashes: AsyncIterable<string>) => {
+    for await (const hash of hashes) {
+      job.watch.stop.throwIfAborted();
+      if (hash === await job.local.hash(id, offset, size)) same.push([offset, size]);
+      offset += size;
+    }
+  };
+  await job.checks.take(1);
+  try {
+    await compare(hashedThere(job, blocks));
+    job.watch.stop.throwIfAborted();
+    if (offset > 0) return same;
+    if (sftp) await compare(hashedHere(sftp, blocks));
+    else job.hooks.warn?.(`${job.watch.link.name} cannot check ${path}, so all of it is copied`);
+    return same;
+  } finally {
+    job.checks.release(1, NaN);
   }
-  job.watch.stop.throwIfAborted();
-  if (index === 0) {
-    job.hooks.warn?.(`${job.watch.link.name} cannot check ${files.remote}, so all of it is copied`);
-  }
-  return same;
 }
 
 /** The pieces of a file of `size` bytes that lie outside `kept`. */
@@ -60,15 +73,39 @@ export function bytesIn(spans: Span[]): number {
   return spans.reduce((sum, [, length]) => sum + length, 0);
 }
 
-function hashing({ remote, owned }: Comparison, block: number, count: number): string {
-  return `f=${quote(remote)}
-[ -f "$f" ] && [ ${owned ? "-O" : "-r"} "$f" ] || exit
+/** Gives nothing when the account has no shell, no second channel or no tool. */
+async function* hashedThere(job: Job<LocalFiles>, blocks: Blocks): AsyncGenerator<string> {
+  const text = `f=${quote(blocks.path)}
+[ -f "$f" ] && [ -r "$f" ] || exit
 for sum in sha256sum "shasum -a 256" sha256 "openssl dgst -sha256" ""; do
   $sum </dev/null >/dev/null 2>&1 && break
 done
 i=0
-while [ "$sum" ] && [ $i -lt ${count} ]; do
-  dd if="$f" bs=${block} skip=$i count=1 2>/dev/null | $sum || exit
+while [ "$sum" ] && [ $i -lt ${blocks.count} ]; do
+  dd if="$f" bs=${blocks.size} skip=$i count=1 2>/dev/null | $sum || exit
   i=$((i + 1))
 done`;
+  using script = await Script.start(job.watch, text).catch(() => undefined);
+  script?.channel.end();
+  for (let line, left = blocks.count; (line = await script?.line()) !== undefined;) {
+    const hash = line.match(/\b[0-9a-f]{64}\b/)?.[0];
+    if (hash && left-- > 0) yield hash;
+  }
+}
+
+async function* hashedHere(sftp: Sftp, { path, size, count }: Blocks): AsyncGenerator<string> {
+  const handle = await sftp.open(path, "read");
+  const block = new Uint8Array(size);
+  const flow = {
+    sftp,
+    handle,
+    take: (at: number, bytes: Uint8Array) => block.set(bytes, at % size),
+  };
+  try {
+    for (let index = 0; index < count; index++) {
+      yield sha256(block.subarray(0, await readSpan(flow, index * size, size)));
+    }
+  } finally {
+    sftp.close(handle).catch(() => {});
+  }
 }

@@ -26,9 +26,9 @@ export class Script implements Disposable {
     channel.closed.then(() => this.#end());
   }
 
-  /** Starts `text` in `sh`. An `optional` script does not wait for a free channel. */
-  static async start(watch: Watch, text: string, optional = false): Promise<Script> {
-    const options = { window: WINDOW_BYTES, optional };
+  /** Starts `text` in `sh`. */
+  static async start(watch: Watch, text: string): Promise<Script> {
+    const options = { window: WINDOW_BYTES };
     return new Script(await BulkChannel.open(watch, { command: inSh(text) }, options), watch);
   }
 

@@ -28,15 +28,15 @@ export async function stage(
   source: Source,
   place: Place,
 ): Promise<Staged> {
-  if (!isResumable(job.request, source)) {
-    return await create(job, sftp, child(dirname(place.path), temporaryName()));
-  }
+  if (!isResumable(job.request, source)) return await createBeside(job, sftp, place.path);
   const path = partialName(place.path);
   job.partials.add(path);
-  const compare = (remote: string, size = 0, owned = false) =>
-    matchingBlocks(job, { id: source.id, remote, length: Math.min(size, source.size), owned });
+  const compare = (remote: string, size = 0) =>
+    matchingBlocks(job, { id: source.id, remote, length: Math.min(size, source.size), sftp });
   const found = await sftp.lstat(path);
-  const kept = found && kindOf(found) === "file" ? await compare(path, found.size, true) : [];
+  // The name can be guessed, so anything but a plain file of ours could be a trap.
+  const isOurs = found && kindOf(found) === "file" && found.uid === await ownUid(job, sftp, path);
+  const kept = isOurs ? await compare(path, found.size) : [];
   job.dispatched = true;
   if (kept.length > 0) {
     job.temporary.add(path);
@@ -50,6 +50,19 @@ export async function stage(
     await copyKept(staged, place.path);
   }
   return staged;
+}
+
+/** SFTP has no way to ask, so a file is made and looked at. */
+async function ownUid(job: Job<Sources>, sftp: Sftp, beside: string): Promise<number | undefined> {
+  const { path, handle } = await createBeside(job, sftp, beside);
+  const [{ uid }] = await Promise.all([sftp.fstat(handle), sftp.close(handle)]);
+  await sftp.remove(path);
+  job.temporary.delete(path);
+  return uid;
+}
+
+function createBeside(job: Job<Sources>, sftp: Sftp, path: string): Promise<Staged> {
+  return create(job, sftp, child(dirname(path), temporaryName()));
 }
 
 async function create(job: Job<Sources>, sftp: Sftp, path: string): Promise<Staged> {

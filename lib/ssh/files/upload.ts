@@ -41,8 +41,10 @@ export async function uploadFile(
       await together(job.window, job.watch.stop, (start) =>
         start(size, async () => {
           const bytes = await job.local.read(source.id, 0, size);
-          // Requests on one file are served in order, so all of them share a round trip.
-          await Promise.all([lanes.carrying(sftp, size, sftp.write(handle, 0, bytes)), sealOnce()]);
+          const written = lanes.carrying(sftp, size, sftp.write(handle, 0, bytes));
+          // Requests on one file are served in order, so all of them can share a round trip.
+          sealOnce().catch(() => {});
+          await written;
           free(bytes);
           job.advance(size);
         }));
