@@ -218,7 +218,7 @@ Deno.test("hosts that share an account keep their own markers, and old backups g
   );
   equal(host.read("app.conf"), "workers=2\n");
 
-  const { change_id } = await changeApply({ file: fleet.change() }, context);
+  const { change_id } = await changeApply({ file: fleet.change({ wave: 1 }) }, context);
   const folder = host.path(".ssh-cli-state/changes");
   utimesSync(`${folder}/${change_id}.0/turn.1`, 1e9, 1e9);
   Deno.removeSync(`${folder}/${change_id}.1`, { recursive: true });
