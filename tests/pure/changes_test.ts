@@ -82,12 +82,12 @@ Deno.test("a declared path names one file, and cannot climb", () => {
   }
 });
 
-Deno.test("waves begin with one canary, and hold every host once, in order", () => {
+Deno.test("waves begin with one canary, and hold every host once, in order", async () => {
   deepEqual(planWaves([]), []);
   deepEqual(planWaves([1, 2, 3, 4, 5, 6, 7]), [[1], [2, 3, 4, 5, 6], [7]]);
   throws(() => planWaves([1], 0), RangeError);
   const fleets = fc.array(fc.nat(), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(fleets, fc.integer({ min: 1, max: 9 }), (hosts, size) => {
       const [canary, ...rest] = planWaves(hosts, size);
       deepEqual([canary, rest.flat()], [hosts.slice(0, 1), hosts.slice(1)]);
@@ -148,11 +148,11 @@ tmpfs 0 0 0 0% /tmp
   deepEqual(parseProbe("disk\ninodes\n"), []);
 });
 
-Deno.test("pieces of a log never split a character, and add up to all of it", () => {
+Deno.test("pieces of a log never split a character, and add up to all of it", async () => {
   const logs = fc.array(fc.constantFrom("a", "\n", "é", "€", "😀")).map((chars) => chars.join(""));
   const counts = fc.option(fc.integer({ min: 1, max: 3 }), { nil: undefined });
   const strict = new TextDecoder("utf-8", { fatal: true });
-  fc.assert(
+  await fc.assert(
     fc.property(logs, fc.integer({ min: 4, max: 12 }), counts, (log, size, lines) => {
       const bytes = utf8(log);
       let read = "";
