@@ -120,7 +120,7 @@ Deno.test("folders outside the process's permissions are passed over", async () 
   const dir = `${outer.cwd}/.ssh-cli/rules`;
   writeRules(dir, { "a.md": "Always." });
   const command = FROM_SOURCE.map((arg) =>
-    arg === "--allow-read" ? `${arg}=${dir},${outer.store}` : arg
+    arg === "--allow-read" ? `${arg}=${dir},${outer.store},/etc/ssh-cli` : arg
   );
   await using cli = await startCli({ command });
   const listed = await cli.ok(["rules", "list", "--config-dir", outer.store], { cwd: outer.cwd });

@@ -54,7 +54,7 @@ export function readRuleFiles(context: Context): RuleFile[] {
 
 /** The working directory with its symlinks resolved, as the paths of transfers are. */
 export function realCwd(context: Context): string {
-  return realFolder(localPath(".", context));
+  return context.cwd === undefined ? Deno.cwd() : realFolder(localPath(".", context));
 }
 
 /** The folder that the relative patterns of global rules start from. */
@@ -71,9 +71,10 @@ function foldersOf(context: Context): Folder[] {
   const folders: Folder[] = [];
   // Every level counts, so that a nested workspace cannot shed the rules of the one around it.
   for (const root of ancestors(realCwd(context))) {
-    folders.push({ dir: join(root, ".ssh-cli/rules"), scope: "workspace", ours: true, root });
-    if (root === home) continue;
-    folders.push({ dir: join(root, ".chatcli/rules"), scope: "workspace", ours: false, root });
+    for (const name of root === home ? [".ssh-cli"] : [".ssh-cli", ".chatcli"]) {
+      const dir = `${root.endsWith(sep) ? root : root + sep}${name}${sep}rules`;
+      folders.push({ dir, scope: "workspace", ours: name === ".ssh-cli", root });
+    }
   }
   folders.push({ dir: join(locateStore(context).dir, "rules"), scope: "global", ours: true });
   if (home) folders.push({ dir: join(home, ".chatcli/rules"), scope: "global", ours: false });

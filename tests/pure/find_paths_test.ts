@@ -48,12 +48,12 @@ Deno.test("tool calls give their arguments, and not the hook's own fields or the
   finds(`${nested}\r\n{"content":"see x.ts"}\nand y.ts`, "src", "x.ts", "y.ts");
 });
 
-Deno.test("a path comes through any wrapping unchanged", () => {
+Deno.test("a path comes through any wrapping unchanged", async () => {
   const path = fc.stringMatching(
     /^(\/|\.\/|~\/|\.)?[A-Za-z][\w-]{1,6}\/[A-Zé][\w-]{0,6}\.[a-z]{1,3}$/,
   );
   const wrapping = fc.constantFrom("%", "`%`", '"%"', "'%'", "(%).", "%:12", "<%>", "[%],", "%?!");
-  fc.assert(
+  await fc.assert(
     fc.property(path, wrapping, (path, how) => finds(`So ${how.replace("%", path)} it is`, path)),
     { seed: 5, numRuns: 500 },
   );

@@ -163,12 +163,12 @@ Deno.test("name by name gives what picomatch gives for the whole pattern", () =>
     { seed: 5, numRuns: 2000 },
   ));
 
-Deno.test("the index of many paths loses no match", () => {
+Deno.test("the index of many paths loses no match", async () => {
   const lead = fc.constantFrom("", "/", "~/", "/root/");
   const led = (rest: fc.Arbitrary<string>) => fc.tuple(lead, rest).map((two) => two.join(""));
   const many = fc.uniqueArray(led(somePath), { minLength: 9, maxLength: 20 });
   const hosts = [{ name: "a", tags: [], username: "root" }];
-  fc.assert(
+  await fc.assert(
     fc.property(led(someGlob), many, fc.boolean(), (glob, paths, recursive) => {
       const uses = paths.map((path, at) => ({ path, recursive: recursive && at % 2 === 0 }));
       const rule = { paths: [glob], root: "/abc" };

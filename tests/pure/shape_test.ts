@@ -90,7 +90,7 @@ Deno.test("bad options are refused before there is a document", () => {
   for (const options of bad) throws(() => shaper(options), { code: "invalid_argument" });
 });
 
-Deno.test("no document exceeds the byte cap, or is cut without saying so", () => {
+Deno.test("no document exceeds the byte cap, or is cut without saying so", async () => {
   const value = fc.oneof(
     fc.jsonValue({ maxDepth: 2 }),
     fc.string({ unit: "binary", size: "medium" }),
@@ -99,7 +99,7 @@ Deno.test("no document exceeds the byte cap, or is cut without saying so", () =>
   const rows = fc.array(fields);
   const batch = fc.tuple(fields, rows).map(([head, results]) => ({ ...head, results }));
   const cap = fc.integer({ min: 64, max: 900 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(fields, rows, batch), cap, (document, max_output_bytes) => {
       const { text, warnings } = shaper({ max_output_bytes })(document);
       ok(utf8(text).length <= max_output_bytes);
