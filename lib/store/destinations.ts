@@ -44,7 +44,7 @@ export class Receiver implements Disposable {
   }
 
   #resolve({ item, path }: Target): string {
-    const root = this.roots[item];
+    const root = Number.isInteger(item) ? this.roots[item] : undefined;
     if (root !== undefined && path === "") return root;
     const names = path.split("/");
     if (root !== undefined && names.every((name) => isSafeName(name))) {

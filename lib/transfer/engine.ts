@@ -105,7 +105,8 @@ async function sweep(run: Run, host: Host, paths: string[]): Promise<string[]> {
 }
 
 /** The host fails with its first failed item, unless one failed for a transient cause. */
-function attemptOf(report: CopyReport, { sources, refused }: Prepared): Attempt<Outcome> {
+function attemptOf(report: CopyReport, prepared: Prepared): Attempt<Outcome> {
+  const { direction, sources, refused } = prepared;
   const { protocol, dispatched } = report;
   const leftovers = [...report.leftovers, ...report.partials];
   const sent = report.items.values();
@@ -117,8 +118,8 @@ function attemptOf(report: CopyReport, { sources, refused }: Prepared): Attempt<
   const faults = items.flatMap(({ fault }) => fault ?? []);
   if (faults.length === 0) return { value };
   const first = faults.find(({ retryable }) => retryable) ?? faults[0];
-  // A download changes nothing on the server, so it counts as sent only once it has a result.
-  const isHarmless = !dispatched && (first.retryable || faults.length === items.length);
-  const details = { ...isHarmless && { dispatched: false }, ...leftovers.length && { leftovers } };
+  // The gate knows that a download only reads, and keeps its transient faults retryable.
+  const isUnsent = direction === "upload" && !dispatched;
+  const details = { ...isUnsent && { dispatched: false }, ...leftovers.length && { leftovers } };
   return { value, fault: Fault.from({ ...first, ...details }) };
 }

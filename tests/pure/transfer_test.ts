@@ -13,8 +13,8 @@ const SEEDED = { seed: 3, numRuns: 300 };
 const text = (...units) =>
   fc.string({ unit: fc.constantFrom(...units), minLength: 1, maxLength: 7 });
 
-Deno.test("a safe name is one entry of its folder, on every system", () => {
-  fc.assert(
+Deno.test("a safe name is one entry of its folder, on every system", async () => {
+  await fc.assert(
     fc.property(text(".", "..", "/", "\\", "a", "C:", " "), (name) => {
       for (const [path, os, root] of [[posix, "linux", "/r"], [win32, "windows", "D:\\r"]]) {
         if (isSafeName(name, os)) {
@@ -27,8 +27,8 @@ Deno.test("a safe name is one entry of its folder, on every system", () => {
   deepEqual(["NUL.txt", "a:b", "a."].filter((name) => isSafeName(name, "windows")), []);
 });
 
-Deno.test("the path that is judged is the path that is sent", () => {
-  fc.assert(
+Deno.test("the path that is judged is the path that is sent", async () => {
+  await fc.assert(
     fc.property(text("/", "..", ".", "a", "~", "~root"), (typed) => {
       const sent = remotePath(typed);
       if (/^\.\.(\/|$)/.test(sent)) return;
@@ -39,9 +39,9 @@ Deno.test("the path that is judged is the path that is sent", () => {
   );
 });
 
-Deno.test("messages come out whole however the stream is cut", () => {
+Deno.test("messages come out whole however the stream is cut", async () => {
   const sent = fc.array(fc.tuple(fc.constantFrom(101, 103), fc.uint8Array({ maxLength: 40 })));
-  fc.assert(
+  await fc.assert(
     fc.property(sent, fc.integer({ min: 1, max: 60 }), (messages, step) => {
       const whole = messages.map(([type, bytes]) => message(type, [bytes]));
       const [stream, received] = [Buffer.concat(whole), []];
@@ -59,8 +59,8 @@ Deno.test("offsets beyond 4 GiB keep their value", () => {
   }
 });
 
-Deno.test("missing pieces and kept blocks cover a file exactly once", () => {
-  fc.assert(
+Deno.test("missing pieces and kept blocks cover a file exactly once", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.boolean()), fc.nat(MIB), (blocks, tail) => {
       const size = blocks.length * MIB + tail;
       const kept = blocks.flatMap((isKept, index) => isKept ? [[index * MIB, MIB]] : []);
