@@ -1,6 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { addHost } from "../lib/hosts/manage.ts";
 import { FROM_SOURCE, startCli } from "./support/cli.ts";
+import { installedCommand } from "./support/installed.ts";
 import { testWith } from "./support/needs.ts";
 import { killTree, spawnTied } from "./support/process.ts";
 import { rotateUntilKilled } from "./support/rotation.ts";
@@ -45,7 +46,8 @@ function ready(cli, { env }) {
 }
 
 testWith(NEEDS, "a key moves into the keyring, outlives a restart, and rotates there", async () => {
-  await using cli = await startCli(WITH_FFI);
+  await using installed = await installedCommand("--keyring");
+  await using cli = await startCli(installed);
   await addHost(HOST, cli.context);
   {
     await using keyring = await startKeyring(cli.home);

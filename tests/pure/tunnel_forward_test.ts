@@ -46,9 +46,9 @@ Deno.test("what cannot be honoured is refused", () => {
   ) throws(() => forwardOf(input), { code: "invalid_argument" }, JSON.stringify(input));
 });
 
-Deno.test("an IPv4 address needs consent exactly when it is not loopback", () => {
+Deno.test("an IPv4 address needs consent exactly when it is not loopback", async () => {
   const address = fc.oneof(fc.ipV4(), fc.ipV4().map((ip) => ip.replace(/^\d+/, "127")));
-  fc.assert(
+  await fc.assert(
     fc.property(address, (bind) => {
       equal(forwardOf({ ...LOCAL, ...CONSENT, bind }).listener.host, bind);
       if (bind.split(".")[0] === "127") forwardOf({ ...LOCAL, bind });
