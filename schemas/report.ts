@@ -27,6 +27,8 @@ export interface CallGroup {
   run_id: string;
   /** The board task that the last one was part of. */
   task?: string;
+  /** What the last one's caller said of it. */
+  description?: string;
   /** Set when a signed approval or grant let any of them through. */
   approved?: true;
   /** How they failed, as a stable code. */
@@ -63,7 +65,13 @@ export interface Rollout {
 export interface WaitingApproval {
   /** Its name in `approve` and `reject`. */
   id: string;
-  /** What it would allow. */
+  /** The command's name, with dashes. */
+  operation: string;
+  /** The hosts. */
+  hosts: string[];
+  /** The shell commands that it would allow, with secrets masked. */
+  commands: string[];
+  /** Why it needs a signature. */
   summary: string;
   /** When it lapses. */
   expires_at: string;
@@ -111,7 +119,7 @@ export interface GateCounts {
   pass_percent: number | null;
 }
 
-/** The operator's morning page. What still waits is listed whatever its age. */
+/** The operator's morning page. Requests, questions and tasks wait on it whatever their age. */
 export interface Report extends Done<"report"> {
   /** A report is evidence, never leave to go on. */
   authorization: "none";
@@ -145,6 +153,8 @@ export interface Report extends Done<"report"> {
   failures: CallGroup[];
   /** The calls that the policy refused. */
   refusals: CallGroup[];
+  /** Signatures, halts, and changes to the policy, the operators and protected hosts. */
+  events: { at: string; event: string; summary: string }[];
   /** How many calls only read. */
   reads: number;
   /** The jobs that were last seen running, and those that ended in the period. */
@@ -167,6 +177,7 @@ const groups = z.array(
     last_at: text,
     run_id: text,
     task: text.optional(),
+    description: text.optional(),
     approved: z.literal(true).optional(),
     error_code: text.optional(),
     error: text.optional(),
@@ -182,7 +193,15 @@ export const documents: Record<string, z.ZodType> = {
     unreadable: z.array(z.strictObject({ source: text, error: text })),
     halt: z.strictObject({ at: text, reason: text }).nullable(),
     approvals: z.array(
-      z.strictObject({ id: text, summary: text, expires_at: text, task: text.optional() }),
+      z.strictObject({
+        id: text,
+        operation: text,
+        hosts: names,
+        commands: names,
+        summary: text,
+        expires_at: text,
+        task: text.optional(),
+      }),
     ),
     questions: z.array(questionView),
     waiting_tasks: z.array(taskView),
@@ -211,6 +230,7 @@ export const documents: Record<string, z.ZodType> = {
     unknown: groups,
     failures: groups,
     refusals: groups,
+    events: z.array(z.strictObject({ at: text, event: text, summary: text })),
     reads: count,
     jobs: z.array(z.strictObject({
       job_id: text,

@@ -9,6 +9,8 @@ import { halt } from "../lib/gate/halt.ts";
 import { addHost } from "../lib/hosts/manage.ts";
 import { statOf } from "../lib/store/files.ts";
 import { startCli } from "./support/cli.ts";
+import { startNamespace } from "./support/namespace.ts";
+import { rootTest } from "./support/needs.ts";
 import { startSshd } from "./support/servers.ts";
 
 /** A user with the hosts `web1` and protected `db1`, which these tests never dial. */
@@ -147,6 +149,18 @@ Deno.test("only a gate that passes on every host closes a task", async () => {
   deepEqual(partly.json.results.map((row: { ok: boolean }) => row.ok), [true, false]);
   const history = await Deno.readTextFile(`${cli.cwd}/.ssh-cli/board/history.jsonl`);
   ok(!/private output|No such file/.test(history), history);
+});
+
+rootTest("a gate can run through sudo", async () => {
+  await using namespace = await startNamespace({
+    users: [{ name: "deploy", sudoers: "ALL=(ALL) NOPASSWD: ALL" }],
+  });
+  await using server = await startSshd({ namespace });
+  await using cli = await startCli();
+  await cli.add("web1", { ...server, user: "deploy" });
+  await addTask({ title: "Root", hosts: ["web1"], gate: "id -u", sudo: true }, cli.context);
+  await cli.fails("sudo_disabled", ["task", "done", "T1", "--disable-sudo"]);
+  equal((await cli.ok(["task", "done", "T1"])).results[0].output, "0");
 });
 
 Deno.test("a gate meets the policy, and cannot be swapped once the task is started", async () => {

@@ -41,6 +41,29 @@ Deno.test("the report tells changes, failures that recur and unknown outcomes ap
   deepEqual([later.changes, later.failures], [[], []]);
 });
 
+Deno.test("a rollout that left the fleet mixed comes first, and jobs are shown", async () => {
+  await using good = await startSshd();
+  await using bad = await startSshd();
+  await using cli = await startCli();
+  await cli.add("web1", good);
+  await cli.add("web2", bad);
+  await Deno.writeTextFile(`${good.home}/fit`, "");
+  await Deno.writeTextFile(
+    `${cli.cwd}/change.yaml`,
+    JSON.stringify({
+      ...{ intent: "Mark", hosts: { names: ["web1", "web2"] }, files: ["~/mark"] },
+      ...{ steps: [{ exec: "touch ~/mark" }], verify: "test -e ~/fit", rollback: [] },
+    }),
+  );
+  await cli.fails("validation_failed", ["change", "apply", "change.yaml"]);
+  const { job_id } = await cli.ok(["job", "start", "web1", "sleep 60"]);
+  const { stdout } = await cli.run(["report", "--markdown"]);
+  await cli.ok(["job", "stop", job_id]);
+  match(stdout, /## Look at this first\n\n.*Mark\n.*\n.*back on web2\. Still changed on web1\./);
+  match(stdout, /## Still going\n\n.*running when last seen: `sleep 60`/);
+  equal((await cli.ok(["next"])).code, "change-failed");
+});
+
 Deno.test("what people wrote stays text, and a broken source hides no other", async () => {
   await using cli = await startCli();
   const hostile = "\x1b]0;x\x07\u202e <script>[a](//b)\n# Nothing needs you ```";

@@ -1,6 +1,7 @@
 /** The morning report: first what needs a person, then what happened, then what goes on. */
 import type { QuestionView, TaskView } from "../../schemas/board.ts";
-import type { CallGroup, Report, Rollout, SeenJob } from "../../schemas/report.ts";
+import type { CallGroup, Report, Rollout, SeenJob, WaitingApproval } from "../../schemas/report.ts";
+import { DAY } from "../../lib/policy/duration.ts";
 import type { Entry, Line, Page, Section } from "./page.ts";
 import { answersText, holdText, standingText } from "./tasks.ts";
 import type { Style, Ui } from "./ui.ts";
@@ -12,8 +13,9 @@ const MAX_CODE_CHARS = 160;
 /** Lays a report out as a page. */
 export function reportPage(report: Report, ui: Ui): Page {
   const say = new Wording(ui, report.until);
-  const isUnsettled = ({ state, unsettled }: Rollout) =>
-    state === "stopped" || (state !== "running" && unsettled.length > 0);
+  // A failure that left hosts changed has split the fleet in two.
+  const isUnsettled = ({ state, verified, unsettled }: Rollout) =>
+    state === "stopped" || (state === "failed" && verified.length + unsettled.length > 0);
   const settled = report.rollouts.filter((rollout) => !isUnsettled(rollout));
   const rollouts = (...states: string[]) =>
     settled.filter(({ state }) => states.includes(state)).map(say.rollout);
@@ -37,11 +39,7 @@ export function reportPage(report: Report, ui: Ui): Page {
     ...jobs("unknown"),
   ];
   const decisions: Entry[] = [
-    ...report.approvals.map(({ id, summary, task, expires_at }) => ({
-      text: about(task, ui.t`Approve or reject, by ${say.time(expires_at)}:`),
-      code: clip(summary),
-      details: [run(`approve ${id}`)],
-    })),
+    ...report.approvals.map(say.approval),
     ...(questions.open ?? []).map(say.question),
     ...report.waiting_tasks.map(say.waitingTask),
   ];
@@ -82,6 +80,13 @@ export function reportPage(report: Report, ui: Ui): Page {
         "cyan",
         (questions.assumed ?? []).map(say.question),
       ),
+      section(
+        ui.t`Signatures and settings`,
+        "cyan",
+        report.events.map(({ at, event, summary }) => (
+          { text: `${say.time(at)} ${[event, ui.translate(summary)].filter(Boolean).join(": ")}` }
+        )),
+      ),
       {
         title: ui.t`Handoff of ${say.time(report.handoff?.written_at ?? report.until)}`,
         style: "cyan",
@@ -104,21 +109,21 @@ function lead(report: Report, waiting: number, ui: Ui): string[] {
       : waiting === 1
       ? ui.t`One thing needs you.`
       : ui.t`${waiting} things need you.`,
+    ui.t`Hosts changed: ${changed.size}. Tasks closed: ${closed_tasks.length}, with ${eligible_tasks} ready to work on.`,
     [
-      ui.t`Hosts changed: ${changed.size}.`,
-      ui.t`Tasks closed: ${closed_tasks.length}, with ${eligible_tasks} ready to work on.`,
       runs > 0 && ui.t`Gates passed: ${gates.passed} of ${runs} (${gates.pass_percent}%).`,
       reads > 0 && ui.t`Calls that only read: ${reads}.`,
     ].filter(Boolean).join(" "),
-  ];
+  ].filter(Boolean);
 }
 
 /** The words for each kind of entry. */
 class Wording {
   constructor(private readonly ui: Ui, private readonly now: string) {}
 
-  /** The time of day, with the date unless it is today. */
-  time = (at: string): string => stamp(at).replace(stamp(this.now).slice(0, 11), "");
+  /** The time of day, with the date when that is more than a day ago. */
+  time = (at: string): string =>
+    Date.parse(this.now) - Date.parse(at) < DAY ? stamp(at).slice(-5) : stamp(at);
 
   hosts = (names: string[]): string => {
     const shown = names.slice(0, names.length > MAX_HOSTS ? MAX_HOSTS - 1 : MAX_HOSTS).join(", ");
@@ -128,14 +133,14 @@ class Wording {
 
   calls = (group: CallGroup): Entry => {
     const { ui } = this;
-    const { operation, subject, count, task, approved, error } = group;
+    const { operation, subject, count, task, approved, description, error } = group;
     const remarks = [count > 1 && ui.t`${count} times`, approved && ui.t`approved`].filter(Boolean);
     const text = ui.t`${operation} on ${this.hosts(group.hosts)}` +
       (remarks.length > 0 ? ` (${remarks.join(", ")})` : "") + (subject && ":");
     return {
       text: `${this.time(group.last_at)} ${about(task, text)}`,
       code: clip(subject),
-      details: [note(error && ui.translate(error))],
+      details: [note([description, error && ui.translate(error)].filter(Boolean).join(": "))],
     };
   };
 
@@ -172,6 +177,22 @@ class Wording {
       : ui.t`A job on ${vps} ended in an unknown way:`;
     const details = [run(`job ${state === "running" ? "status" : "tail"} ${job_id}`)];
     return { text: `${this.time(at)} ${text}`, code: clip(command), details };
+  };
+
+  approval = (request: WaitingApproval): Entry => {
+    const { ui } = this;
+    const { id, operation, hosts, commands, summary, task, expires_at } = request;
+    const text = hosts.length > 0
+      ? ui.t`Approve ${operation} on ${this.hosts(hosts)}?`
+      : ui.t`Approve ${operation}?`;
+    return {
+      text: about(task, text),
+      code: clip(commands.join("; ")),
+      details: [
+        { text: ui.t`Reason: ${ui.translate(summary)}. It lapses at ${stamp(expires_at)}.` },
+        run(`approve ${id}`),
+      ],
+    };
   };
 
   question = (question: QuestionView): Entry => {

@@ -1,6 +1,7 @@
 /** Finds the risks that stop unattended work. Pure. */
 import type { RequestView } from "../../schemas/approvals.ts";
 import type { TaskView } from "../../schemas/board.ts";
+import type { BoardEvent } from "../../schemas/board_files.ts";
 import type { ChangeSummary } from "../../schemas/changes.ts";
 import type { JournalCall } from "../../schemas/journal.ts";
 import { keyOf } from "./board.ts";
@@ -9,8 +10,7 @@ import type { Blocker } from "./continuation.ts";
 /** What happened lately. */
 export interface Happenings {
   tasks: TaskView[];
-  /** When a task was last closed or parked, in milliseconds since 1970. */
-  settled_at: number;
+  events: BoardEvent[];
   requests: RequestView[];
   /** Oldest first. */
   changes: ChangeSummary[];
@@ -23,18 +23,27 @@ export interface Happenings {
  * passes its gate or is parked; any other ends when any task does. The report keeps them all.
  */
 export function findBlockers(
-  { tasks, settled_at, requests, changes, calls }: Happenings,
+  { tasks, events, requests, changes, calls }: Happenings,
 ): Blocker[] {
   const statuses = new Map(tasks.map(({ id, status }) => [keyOf(id), status]));
+  const statusOf = (task = "") => statuses.get(keyOf(task));
+  const endings = events.filter(isEnding);
+  const endingOf = new Map(endings.map((event) => [keyOf(event.id), event]));
   function concerns(task: string | undefined, at: string): boolean {
-    const status = statuses.get(keyOf(task ?? "")) ?? "open";
-    return status === "started" || (status === "open" && Date.parse(at) > settled_at);
+    const status = statusOf(task) ?? "open";
+    if (status === "parked" || status === "done") return false;
+    const ending = status === "started" ? endingOf.get(keyOf(task!)) : endings.at(-1);
+    return !ending || Date.parse(at) > Date.parse(ending.at);
   }
   const started = tasks.filter(({ status }) => status === "started");
-  const latestOfTask = new Map(changes.map((change) => [keyOf(change.task ?? ""), change]));
+  const latestOf = new Map(changes.map((change) => [keyOf(change.task ?? ""), change]));
+  // A failure that was cleanly undone is answered by the next attempt.
+  const isAnswered = (change: ChangeSummary) =>
+    latestOf.get(keyOf(change.task ?? "")) !== change &&
+    change.results.every(({ state }) => state === "rolled_back" || state === "pending");
   return [
     ...calls.filter((call) => concerns(call.task, call.at)).flatMap(unknownOutcome),
-    ...[...latestOfTask.values()].filter((change) => concerns(change.task, change.updated_at))
+    ...changes.filter((change) => concerns(change.task, change.updated_at) && !isAnswered(change))
       .flatMap(troubledChange),
     ...started.filter(({ gate_failure }) => gate_failure).map(({ id, gate_failure }): Blocker => ({
       stop_reason: "VALIDATION_FAILED",
@@ -43,7 +52,7 @@ export function findBlockers(
       suggestion: `Mend the cause and run \`ssh-cli task done ${id}\`, or park the task.`,
     })),
     ...requests.filter(({ kind, task, created_at }) =>
-      kind === "approval" && concerns(task, created_at)
+      kind === "approval" && (statusOf(task) === "started" || concerns(task, created_at))
     ).map(({ id }): Blocker => ({
       stop_reason: "PROTECTED_SCOPE_REQUIRED",
       code: "approval-waiting",
@@ -57,6 +66,11 @@ export function findBlockers(
       suggestion: `Go on only with the operator, or run \`ssh-cli task park ${id}\`.`,
     })),
   ];
+}
+
+/** Whether an event ends the work on a task. */
+export function isEnding({ kind }: BoardEvent): boolean {
+  return kind === "done" || kind === "parked";
 }
 
 function unknownOutcome({ id, operation, hosts }: JournalCall): Blocker[] {

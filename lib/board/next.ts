@@ -9,7 +9,7 @@ import { HOUR } from "../policy/duration.ts";
 import { requirePolicy } from "../policy/load.ts";
 import { openBoard } from "../store/board.ts";
 import { readHalt } from "../store/halt.ts";
-import { findBlockers } from "./blockers.ts";
+import { findBlockers, isEnding } from "./blockers.ts";
 import { type BoardContext, keyOf } from "./board.ts";
 import { chooseTask, interviewOf } from "./choice.ts";
 import { type ContinuationFacts, decideContinuation } from "./continuation.ts";
@@ -60,9 +60,7 @@ async function gather(context: BoardContext) {
   const choice = chooseTask(tasks);
   const started = tasks.filter(({ status }) => status === "started");
 
-  const lastOf = (...kinds: string[]) =>
-    timeOf(board.events.findLast(({ kind }) => kinds.includes(kind))?.at);
-  const settled_at = lastOf("done", "parked");
+  const settled_at = timeOf(board.events.findLast(isEnding)?.at);
   const saved_at = Math.min(timeOf(board.handoff?.written_at), now);
   const since = Math.max(
     now - LOOK_BACK_MS,
@@ -82,9 +80,9 @@ async function gather(context: BoardContext) {
   const halt = readHalt(context);
   const blockers = findBlockers({
     tasks,
-    settled_at,
+    events: board.events,
     calls,
-    requests: await waitingRequests(context),
+    requests: waitingRequests(context),
     changes: listChanges({ since }, context),
   });
   if (halt) {

@@ -3,16 +3,24 @@ import type { JournalCall, JournalItem, JournalRefusal } from "../../schemas/jou
 import type { CallGroup, Report } from "../../schemas/report.ts";
 
 /** The part of a report that comes from the journal. */
-export type Calls = Pick<Report, "changes" | "unknown" | "failures" | "refusals" | "reads">;
+export type Calls = Pick<
+  Report,
+  "changes" | "unknown" | "failures" | "refusals" | "events" | "reads"
+>;
 
 type Tally = Omit<CallGroup, "hosts"> & { hosts: Set<string>; counted: string };
 
 /** Groups items that come newest first. Refusals whose request is in `waiting` are left out. */
 export function foldCalls(items: Iterable<JournalItem>, waiting: ReadonlySet<string>): Calls {
   const [changes, unknown, failures, refusals] = [0, 1, 2, 3].map(() => new Map<string, Tally>());
+  const events: Calls["events"] = [];
   let reads = 0;
   for (const item of items) {
-    if (item.kind === "event") continue;
+    if (item.kind === "event") {
+      const { summary, reason, id = "" } = item.details;
+      events.push({ at: item.at, event: item.event, summary: String(summary ?? reason ?? id) });
+      continue;
+    }
     if (item.kind === "refusal") {
       if (waiting.has(item.request_id ?? "")) continue;
       const failure = { error_code: item.error_code, error: item.reasons[0]?.summary };
@@ -38,6 +46,7 @@ export function foldCalls(items: Iterable<JournalItem>, waiting: ReadonlySet<str
     unknown: listed(unknown),
     failures: listed(failures).sort((a, b) => b.count - a.count),
     refusals: listed(refusals),
+    events: events.reverse(),
     reads,
   };
 }
@@ -50,7 +59,7 @@ function tally(
   host: string,
   failure: Pick<CallGroup, "error_code" | "error">,
 ): void {
-  const { id, at, operation, commands, paths, task } = call;
+  const { id, at, operation, commands, paths, task, description } = call;
   const subject = commands.join("; ") || paths.join(", ");
   const group = groups.getOrInsertComputed(
     `${operation}\0${failure.error_code}\0${subject}`,
@@ -63,6 +72,7 @@ function tally(
         last_at: at,
         run_id: id,
         task,
+        description,
         ...failure,
         counted: "",
       }

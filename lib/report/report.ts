@@ -66,8 +66,8 @@ export async function report(input: ReportInput = {}, context: BoardContext = {}
     until: new Date(now).toISOString(),
     unreadable,
     halt: halt ? { at: halt.at, reason: halt.reason } : null,
-    approvals: requests.map(({ id, summary, expires_at, task }) => (
-      { id, summary, expires_at, task }
+    approvals: requests.map(({ id, operation, hosts, commands, summary, expires_at, task }) => (
+      { id, operation, hosts, commands, summary, expires_at, task }
     )),
     questions: interviewOf(board).items.filter((item) =>
       isUnsettled(item) || item.state === "default"

@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, notEqual, ok } from "node:assert/strict";
+import { findBlockers } from "../../lib/board/blockers.ts";
 import { questionsProblem, tasksProblem } from "../../lib/board/check.ts";
 import { chooseTask, viewTasks } from "../../lib/board/choice.ts";
 import { type ContinuationFacts, decideContinuation } from "../../lib/board/continuation.ts";
@@ -6,6 +7,7 @@ import { parseTables, withTable } from "../../lib/board/format.ts";
 import { interview } from "../../lib/board/interview.ts";
 import type { BoardEvent, Question, Reply, Task } from "../../schemas/board_files.ts";
 import { task as taskSchema } from "../../schemas/board_files.ts";
+import type { ChangeSummary, HostState } from "../../schemas/changes.ts";
 import { fc } from "../support/deps.ts";
 
 const task = (id: string, more: Partial<Task> = {}): Task => (
@@ -131,6 +133,36 @@ Deno.test("replies are read by their question's type", () => {
   }
 });
 
+Deno.test("a failed change blocks until its task is parked, or a clean failure is retried", () => {
+  const at = (hour: number) => ({ at: `2027-01-01T0${hour}:00:00Z` });
+  const change = (task: string | undefined, host: HostState): ChangeSummary => ({
+    ...{ change_id: "c", intent: "", plan_hash: "", task, started_at: "", updated_at: at(2).at },
+    state: host === "verified" ? "applied" : "failed",
+    results: [{ name: "web1", wave: 1, state: host }],
+  });
+  const start = event("started", "a", at(1));
+  const cases: [string, ChangeSummary[], BoardEvent[], boolean][] = [
+    ["failed", [change("a", "rolled_back")], [start], true],
+    ["another is done", [change("a", "rolled_back")], [start, event("done", "b", at(3))], true],
+    ["parked", [change("a", "conflict")], [start, event("parked", "a", at(3))], false],
+    [
+      "taken up again",
+      [change("a", "rolled_back")],
+      [event("parked", "a", at(3)), event("started", "a", at(4))],
+      false,
+    ],
+    ["retried", [change("a", "rolled_back"), change("a", "verified")], [start], false],
+    ["left damage", [change("a", "conflict"), change("a", "verified")], [start], true],
+    ["of no task", [change(undefined, "rolled_back")], [event("done", "b", at(1))], true],
+    ["and since passed", [change(undefined, "rolled_back")], [event("done", "b", at(3))], false],
+  ];
+  for (const [name, changes, events, blocks] of cases) {
+    const tasks = view([task("a"), task("b")], events);
+    const found = findBlockers({ tasks, events, changes, requests: [], calls: [] });
+    deepEqual(found.map(({ code }) => code), blocks ? ["change-failed"] : [], name);
+  }
+});
+
 const BLOCKER = {
   stop_reason: "VALIDATION_FAILED" as const,
   code: "gate-failed",
@@ -159,7 +191,7 @@ Deno.test("continuation: the first fact that matches wins", () => {
   }
 });
 
-Deno.test("continuation: the context that a caller reports can only stop the work", () => {
+Deno.test("continuation: the context that a caller reports can only stop the work", async () => {
   const facts = fc.record({
     blockers: fc.subarray([BLOCKER]),
     task: fc.constantFrom("a", undefined),
@@ -167,7 +199,7 @@ Deno.test("continuation: the context that a caller reports can only stop the wor
     unsaved_progress: fc.boolean(),
     handoff_fresh: fc.boolean(),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(facts, fc.oneof(fc.double(), fc.nat(100)), (facts, context_used) => {
       const [plain, told] = [facts, { ...facts, context_used }].map(decideContinuation);
       if (plain.decision !== "continue-local") notEqual(told.decision, "continue-local");
@@ -177,7 +209,7 @@ Deno.test("continuation: the context that a caller reports can only stop the wor
   );
 });
 
-Deno.test("any title comes back from the file as it went in, and as one task", () => {
+Deno.test("any title comes back from the file as it went in, and as one task", async () => {
   const piece = fc.constantFrom(
     '"',
     "'''",
@@ -190,7 +222,7 @@ Deno.test("any title comes back from the file as it went in, and as one task", (
     "😀",
     "#",
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), fc.constantFrom("", "# mine", "# mine\r\n"), (pieces, start) => {
       const added = task("a", { title: `x${pieces.join("")}` });
       const text = withTable(start, "task", added);

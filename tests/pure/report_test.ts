@@ -36,7 +36,7 @@ Deno.test("calls fold by what they did and how they ended", () => {
     refusal("waiting"),
     refusal("rejected"),
   ], new Set(["waiting"]));
-  const lines = (key: Exclude<keyof typeof folded, "reads">) =>
+  const lines = (key: Exclude<keyof typeof folded, "reads" | "events">) =>
     folded[key].map(({ subject, hosts, count }) => `${subject} ${hosts} ${count}`);
   deepEqual(lines("changes"), ["flaky web3 1"]);
   deepEqual(lines("failures"), ["flaky web1,web2 2", "once web1 1"]);
@@ -45,7 +45,7 @@ Deno.test("calls fold by what they did and how they ended", () => {
   equal(folded.reads, 1);
 });
 
-Deno.test("nothing that a user wrote becomes Markdown", () => {
+Deno.test("nothing that a user wrote becomes Markdown", async () => {
   const cases = [
     ["1. <img src=x> **a**", String.raw`1\. \<img src=x\> \*\*a\*\*`],
     ["- a\n# b", String.raw`\- a\\n\# b`],
@@ -55,7 +55,7 @@ Deno.test("nothing that a user wrote becomes Markdown", () => {
   for (const [text, expected] of cases) equal(markdownText(text), expected);
 
   const piece = fc.constantFrom("`", "```", "\n", "\r", " ", "<b>", "\x1b", "a");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { minLength: 1 }), (pieces) => {
       const text = pieces.join("");
       const [, ticks, inner] = /^(`+)([^`\n\r]|[^`\n\r].*[^`\n\r])\1$/.exec(markdownCode(text))!;
