@@ -14,7 +14,7 @@ export interface PolicyRule {
   hosts?: string[];
   /** Host tags. */
   tags?: string[];
-  /** Only protected hosts, or only ordinary ones. */
+  /** With `allow`, `false` leaves out protected hosts. Otherwise `true` leaves out the others. */
   protected?: boolean;
   /** With `allow`, every program of a command must be listed. Otherwise any one is enough. */
   programs?: string[];
@@ -102,7 +102,12 @@ const rule = conform<PolicyRule>()(z.strictObject({
   programs: selector,
   operations: selector,
   reason: word.max(200).optional(),
-})).refine((rule) => rule.verdict !== "allow" || rule.class, "an allow rule needs a class");
+})).refine((rule) => rule.verdict !== "allow" || rule.class, "an allow rule needs a class")
+  // Otherwise a lower layer could loosen a verdict by protecting a host.
+  .refine(
+    (rule) => rule.protected !== (rule.verdict === "allow"),
+    "a rule cannot be looser on protected hosts than on others",
+  );
 
 const budget = conform<Budget>()(z.strictObject({
   hosts: limit,

@@ -19,7 +19,7 @@ const add = defineCommand({
     key: flag(z.string(), "Their .pub file", { value: "FILE" }),
   }),
   output: ["operator-added"],
-  examples: [["operator", "add", "alice", "--key", "alice.pub"]],
+  examples: [["operator", "add", "oncall", "--key", "oncall.pub"]],
   async run(input, call) {
     await requirePerson(call);
     return await (await operators()).addOperator(input, call.context);
@@ -39,7 +39,7 @@ const init = defineCommand({
     }),
   }),
   output: ["operator-added"],
-  examples: [["operator", "init", "alice"]],
+  examples: [["operator", "init", "oncall"]],
   async run({ name, passphrase }, call) {
     await requirePerson(call);
     passphrase ??= await newPassphrase(call);
@@ -72,7 +72,7 @@ const remove = defineCommand({
   positionals: ["name"],
   input: z.strictObject({ name: NAME }),
   output: ["operator-removed"],
-  examples: [["operator", "remove", "alice"]],
+  examples: [["operator", "remove", "oncall"]],
   run: async (input, { context }) => await (await operators()).removeOperator(input, context),
   text: ({ name }, ui) => ui.t`Removed ${name}.`,
 });

@@ -57,9 +57,10 @@ export async function guardHosts(
   const allowances = policy.rules.filter((rule) =>
     rule.verdict === "allow" && (rule.hosts || rule.tags)
   );
+  const isLimited = (host?: Host) => host && standingOf(host).aliases.length > 0;
   // An isolated store holds secrets, which an edited address would send to another server.
-  const matters = ({ before, after }: HostChange) =>
-    policy.tier === "isolated" || (before && standingOf(before).aliases.length > 0) ||
+  const matters = ({ before, after, host_key }: HostChange) =>
+    policy.tier === "isolated" || isLimited(before) || (host_key && isLimited(after)) ||
     (after && allowances.some((rule) => selects(rule, after)));
   const edits = changes.filter(matters)
     .map((change) => [(change.before ?? change.after)!.name, differenceOf(change)] as const)

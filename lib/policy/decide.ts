@@ -93,9 +93,8 @@ function highest(objections: Objection[]): Verdict {
 function appliesTo(rule: PolicyRule, host: Standing, policy: Policy): boolean {
   if ((rule.protected ?? host.protected) !== host.protected) return false;
   if (rule.verdict !== "allow") return [host, ...host.aliases].some((it) => selects(rule, it));
-  if (!selects(rule, host)) return false;
-  // What is allowed on an ordinary name must not reach the protected machine behind it.
-  return !host.protected || isMarked(host, policy) ||
+  // What is allowed on one name must not reach the protected machine behind it.
+  return selects(rule, host) &&
     host.aliases.every((alias) => !isMarked(alias, policy) || selects(rule, alias));
 }
 

@@ -27,14 +27,20 @@ export function standings(
   pins: ReadonlyMap<string, string>,
   terms: Terms,
 ): (host: Host) => Standing {
-  const machineOf = (host: Host) => {
+  const marksOf = (host: Host) => {
     const endpoint = endpointKey(host);
-    return pins.get(endpoint) ?? endpoint.replace(".:", ":");
+    const pin = pins.get(endpoint);
+    return [endpoint.replace(".:", ":"), ...pin ? [pin] : []];
   };
-  const isLimited = limitedBy(terms);
-  const machines = Map.groupBy(Iterator.from(hosts).filter(isLimited), machineOf);
+  const machines = new Map<string, Host[]>();
+  for (const host of Iterator.from(hosts).filter(limitedBy(terms))) {
+    for (const mark of marksOf(host)) machines.getOrInsert(mark, []).push(host);
+  }
   return (host) => {
-    const aliases = machines.get(machineOf(host)) ?? [];
+    const [first = [], second = first] = marksOf(host).flatMap((mark) =>
+      machines.has(mark) ? [machines.get(mark)!] : []
+    );
+    const aliases = first === second ? first : [...first, ...second];
     const isProtected = isMarked(host, terms) || aliases.some((alias) => isMarked(alias, terms));
     return { name: host.name, tags: host.tags, aliases, protected: isProtected };
   };

@@ -17,7 +17,7 @@ interface Place {
 /** Enrols the first operator of a store, with a key in the home folder. */
 export async function enrol({ home, context }: Place, options?: KeyOptions) {
   const key = await writeKey(`${home}/operator_key`, options);
-  await addOperator({ name: "alice", key: `${key.path}.pub` }, context);
+  await addOperator({ name: "oncall", key: `${key.path}.pub` }, context);
   const sign = async (id: string, ttl?: string) => {
     const { payload } = showRequest({ id, ttl }, context);
     const signature = await signPayload({ payload, key: key.path, passphrase: key.passphrase });
