@@ -78,7 +78,7 @@ Deno.test("deny wins, covers stricter classes, and follows aliases; allow does n
   equal(verdict("read", "web1", policy, "scp-download"), "approve");
 });
 
-Deno.test("a lower layer or an overlay never loosens a verdict", () => {
+Deno.test("a lower layer or an overlay never loosens a verdict", async () => {
   const some = (...words: string[]) => fc.subarray(words, { minLength: 1 });
   const limits = fc.record({
     protected_tags: some("web", "lab"),
@@ -96,7 +96,7 @@ Deno.test("a lower layer or an overlay never loosens a verdict", () => {
     ),
   }, { requiredKeys: [] });
   const strictness = (it: string) => ["allow", "approve", "deny"].indexOf(it);
-  fc.assert(
+  await fc.assert(
     fc.property(limits, limits, fc.constantFrom(...CLASSES), (top, lower, risk) => {
       const system = layer("system", top);
       const below = combine([system, layer("store", lower)]);
@@ -166,7 +166,7 @@ Deno.test("budgets count hosts in a sliding window, and changes and time by task
 Deno.test("a broken policy names its line", () => {
   const rule = '[[rules]]\nverdict = "deny"\n';
   const cases: [string, number][] = [
-    ["format_version = 1\n\nprotected_tags = [\n", 3],
+    ["format_version = 1\n\nprotected_tags = prod\n", 3],
     [`${rule}\n${rule}class = "scary"\n`, 6],
     [`${rule}${rule}host = ["db1"]\n`.replaceAll("\n", "\r\n"), 5],
     [`${rule}[[rules]] # no class\nverdict = "allow"\n`, 3],
