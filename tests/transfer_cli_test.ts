@@ -46,6 +46,7 @@ Deno.test("the commands, through the sandbox", async (t) => {
   await t.step("are judged by the paths that they could touch", async () => {
     const connections = relay.connections;
     put(here("authorized_keys"), "key");
+    put(here("dotfiles/.ssh/authorized_keys"), "key");
     put(here("sudoers"), "rule");
     Deno.symlinkSync(cli.store, here("innocent"));
     const { vps, remote } = await cli.ok(["sftp", "rm", "web1", "big", "--dry-run"]);
@@ -54,6 +55,7 @@ Deno.test("the commands, through the sandbox", async (t) => {
       const args of [
         ["scp", "upload", "web1", "sudoers", "/etc"],
         ["scp", "upload", "web1", "authorized_keys", "tree/../.ssh/"],
+        ["sftp", "upload", "-r", "web1", "dotfiles", "~"],
         ["scp", "download", "web1", "big", "innocent/config.toml"],
         ["sftp", "rename", "web1", "big", ".ssh/authorized_keys"],
       ]

@@ -25,6 +25,11 @@ export class SourceList {
   readonly roots: string[] = [];
   readonly #all: Listed[] = [];
 
+  /** Every file and folder. */
+  get all(): readonly Source[] {
+    return this.#all;
+  }
+
   /** Adds what the caller named `shown`. A tree must be the only thing that is added. */
   add(path: string, shown: string, { tree, follow }: { tree: boolean; follow: boolean }): Source {
     const info = ifExists(() => follow ? Deno.statSync(path) : Deno.lstatSync(path));

@@ -27,6 +27,16 @@ export interface RenameInput extends Omit<RemoteInput, keyof OneHost> {
   to: string;
 }
 
+/** What each operation does to its path. The second word has it judged as its shell command is. */
+const USES = {
+  ls: ["read", "list"],
+  stat: ["read", "list"],
+  mkdir: ["write", "write"],
+  rmdir: ["delete", "unlink"],
+  rm: ["delete", "delete"],
+  rename: ["delete", "move"],
+} as const;
+
 type Managed = HostNotes & CallNotes & { vps: string; duration_ms: number; found?: Found[] };
 
 /** Lists a remote folder. */
@@ -104,9 +114,8 @@ async function manage(
 }
 
 function effectsOf({ op, path, to }: ManageRequest): Effect[] {
+  const [access, touch] = USES[op];
   // What is renamed may be a folder, with all that is in it.
-  if (op === "rename") {
-    return [remoteEffect(path, "delete", true), remoteEffect(to!, "write", true)];
-  }
-  return [remoteEffect(path, op === "mkdir" ? "write" : op.startsWith("rm") ? "delete" : "read")];
+  const effect = { ...remoteEffect(path, access, op === "rename"), touch };
+  return to === undefined ? [effect] : [effect, remoteEffect(to, "write", true)];
 }

@@ -1,10 +1,15 @@
 /** Turns the paths that a caller typed into those that are judged and used. */
 import { basename, normalize } from "node:path/posix";
+import { GUARDED } from "../../rules/sensitive_paths.ts";
 import type { PathUse } from "../../schemas/classes.ts";
 import type { Effect } from "../../schemas/plan.ts";
+import { PathSet, segments } from "../classify/path_set.ts";
 import { resolve } from "../classify/paths.ts";
 import { Fault } from "../fault.ts";
-import { isSafeName } from "./names.ts";
+import { child, isSafeName } from "./names.ts";
+
+/** One is enough to raise the verdict. The others are for whoever approves. */
+const MOST_GUARDED = 20;
 
 /**
  * A remote path as the server gets it. `..` is resolved here, so that the server acts on the path
@@ -26,9 +31,25 @@ export function remotePath(typed: string): string {
 }
 
 /** What the gate judges of a use of a {@linkcode remotePath}. */
-export function remoteEffect(path: string, access: PathUse["access"], recursive = false): Effect {
-  const judged = resolve(path.startsWith("/") ? path : `./${path}`);
-  return { kind: "path", path: judged, access, recursive };
+export function remoteEffect(
+  path: string,
+  access: PathUse["access"],
+  recursive = false,
+): Effect & PathUse {
+  return { kind: "path", path: judged(path), access, recursive };
+}
+
+/**
+ * The writes to guarded paths, such as `.ssh/`, that copying a tree to `root` would make. The gate
+ * cannot tell them from the root alone, and could not take every path of a large tree.
+ */
+export function guardedWrites(root: string, tree: Iterable<{ path: string }>): Effect[] {
+  const [guarded, top] = [PathSet.of(GUARDED), judged(root)];
+  return Iterator.from(tree)
+    .filter(({ path }) => path !== "" && guarded.mayHold(segments(child(top, path))))
+    .take(MOST_GUARDED)
+    .map(({ path }) => remoteEffect(child(root, path), "write"))
+    .toArray();
 }
 
 /** The names that sources get in a folder. Two that would overwrite each other are refused. */
@@ -52,4 +73,8 @@ export function distinctNames(
     taken.set(name, path);
   }
   return [...taken.keys()];
+}
+
+function judged(path: string): string {
+  return resolve(path.startsWith("/") ? path : `./${path}`);
 }

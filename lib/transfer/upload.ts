@@ -9,7 +9,7 @@ import type { Prepared } from "./engine.ts";
 import { requireLocal, settingsOf, type TreeInput, type UploadInput } from "./input.ts";
 import type { CopySettings, UploadItem } from "./messages.ts";
 import { child } from "./names.ts";
-import { distinctNames, remoteEffect, remotePath } from "./paths.ts";
+import { distinctNames, guardedWrites, remoteEffect, remotePath } from "./paths.ts";
 
 /** Lists the local files, so that a missing one fails before anything is dialled. */
 export function prepareUpload(
@@ -45,6 +45,7 @@ export function prepareUpload(
     // Only the server knows whether that is a folder, so both outcomes are judged.
     ...name === undefined ? [] : [remoteEffect(child(remote, name), "write")],
   ]);
+  if (tree) effects.push(...guardedWrites(remote, list.all));
   return {
     direction: "upload",
     settings,
