@@ -122,6 +122,16 @@ Deno.test("a broken or newer file is named, never rewritten, and blocks next", a
   }
 });
 
+Deno.test("a link in the board leads to no other file", async () => {
+  await using cli = await startBoard();
+  await cli.task("x");
+  await Deno.writeTextFile(`${cli.home}/private`, "mine");
+  await Deno.symlink(`${cli.home}/private`, cli.path("handoff.md"));
+  await rejects(showHandoff({}, cli.context), /symbolic link/);
+  await rejects(writeHandoff({ text: "theirs" }, cli.context), /symbolic link/);
+  equal(await Deno.readTextFile(`${cli.home}/private`), "mine");
+});
+
 Deno.test("only a gate that passes on every host closes a task", async () => {
   await using server = await startSshd();
   await using cli = await startCli();

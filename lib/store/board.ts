@@ -14,7 +14,7 @@ import {
 import { MIB, utf8 } from "../bytes.ts";
 import { Fault } from "../fault.ts";
 import { cachedBoard } from "./board_cache.ts";
-import { lock, readText, statOf, writeAtomic } from "./files.ts";
+import { ifExists, lock, readText, statOf, writeAtomic } from "./files.ts";
 import { findWorkspace, localPath } from "./location.ts";
 
 const MAX_FILE_BYTES = 16 * MIB;
@@ -42,6 +42,7 @@ export function openBoard(context: BoardContext): BoardStore {
   return {
     read: async () => await load(readTexts(dir)),
     async update(decide) {
+      refuseLinks(dir);
       // A refused first write must not turn this folder into a workspace.
       if (!statOf(dir)) decide(parse(readTexts(dir), dir));
       using _lock = await lock(join(dir, "board"));
@@ -59,6 +60,7 @@ export function openBoard(context: BoardContext): BoardStore {
 
 /** Readers take no lock, so each file is read before those that it refers to. */
 function readTexts(dir: string): Texts {
+  refuseLinks(dir);
   const read = (part: keyof Board) => readText(join(dir, FILES[part]), MAX_FILE_BYTES) ?? "";
   return {
     handoff: read("handoff"),
@@ -66,6 +68,17 @@ function readTexts(dir: string): Texts {
     questions: read("questions"),
     tasks: read("tasks"),
   };
+}
+
+/** A board comes with a checkout, where a link could aim the handoff at a key or at the policy. */
+function refuseLinks(dir: string): void {
+  const names = ["..", "", "board.lock", ...Object.values(FILES), ...Object.keys(GIT_FILES)];
+  const link = names.map((name) => join(dir, name))
+    .find((path) => ifExists(() => Deno.lstatSync(path))?.isSymlink);
+  if (link === undefined) return;
+  throw new Fault("config", `${link} is a symbolic link, and the board follows none`, {
+    suggestion: "Put the file or folder itself there.",
+  });
 }
 
 function parse(texts: Texts, dir: string): Board {
