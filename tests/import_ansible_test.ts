@@ -121,7 +121,7 @@ all:
     templated: { ansible_host: "{{ address }}" }
     windows: { ansible_connection: winrm }
     piped: { ansible_ssh_common_args: '-o ProxyCommand="ssh -W %h:%p edge"' }
-    unsafe: { ansible_password: !unsafe "{{pw" }
+    unsafe: { ansible_password: !unsafe "{{pw", Ansible_Port: 1 }
     sealed:
       ansible_become_password: "{{ vault_pw }}"
       ansible_password: !vault |
@@ -137,6 +137,7 @@ all:
   ) {
     match(notesOf(result), note);
   }
+  match(notesOf(result), /^unsafe: Ansible_Port is ignored/m);
   const { sealed, unsafe } = await revealed(cli);
   deepEqual([sealed.password, sealed.sudo_password, unsafe.password], ["", null, "{{pw"]);
 });

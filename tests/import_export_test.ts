@@ -82,6 +82,12 @@ Deno.test("the Rust tool's exports: Portuguese keys, sealed secrets, secrets lef
     ["a", 2200, "eu", "maçã-demo-42", "plain", 7],
   );
   deepEqual([b.port, b.password, b.max_command_chars], [22, "x", 1000]);
+
+  // Its JSON says nothing of the agent.
+  await cli.ok(["vps", "edit", "b", "--use-agent"]);
+  await writeFiles(cli.cwd, { "b.json": '{"hosts": {"b": {"host": "b", "user": "eu"}}}' });
+  await cli.ok(importing("b.json"));
+  equal((await listed(cli)).b.use_agent, true);
 });
 
 Deno.test("one bad host stops the whole import", async () => {
@@ -99,6 +105,7 @@ Deno.test("one bad host stops the whole import", async () => {
       [second("use_agent = true", '"../x"'), "domain_validation", /not a usable name/],
       [`schema_version = 4\n${fleetToml(1)}`, "schema_incompatible", /version 4/],
       ['{"hosts": {"a": {"password": hunter2}}}', "invalid_argument", /invalid JSON/],
+      ["\n", "invalid_argument", /is empty/],
       ['{"hosts": []}', "invalid_argument", /no "hosts" object/],
     ]
   ) {

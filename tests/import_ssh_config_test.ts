@@ -251,13 +251,13 @@ Deno.test("importing again keeps edits, and secrets only while the login is the 
   await using cli = await userWith({ config: "Host web1 web2\n" });
   await cli.ok(IMPORT);
   for (const name of ["web1", "web2"]) {
-    const flags = ["--tag", "web", "--disable-sudo", "--sudo-password-stdin"];
+    const flags = ["--tag", "web", "--disable-sudo", "--password-stdin"];
     await cli.ok(["vps", "edit", name, ...flags], { stdin: "pw" });
   }
   await writeFiles(cli.ssh, { config: "Host web1 web2\nHost web2\n  HostName elsewhere.example" });
   await cli.ok(IMPORT);
   deepEqual(
-    Object.values(await listed(cli)).map((h) => [h.host, h.tags, h.disable_sudo, h.sudo_password]),
+    Object.values(await listed(cli)).map((h) => [h.host, h.tags, h.disable_sudo, h.password]),
     [["web1", ["web"], true, "***"], ["elsewhere.example", ["web"], true, null]],
   );
 });

@@ -199,9 +199,8 @@ Deno.test("a writer that is killed at any moment loses no host", async () => {
       .pipeTo(new WritableStream({ write: (text) => void (printed += text) }));
     await eventually(() => printed !== "");
     // The temporary file exists only in the middle of a write.
-    const end = performance.now() + 500;
     const temp = `${cli.store}/.${round % 2 ? "config" : "connections"}.toml.new.tmp`;
-    while (!exists(temp) && performance.now() < end);
+    for await (const { paths } of Deno.watchFs(cli.store)) if (paths.includes(temp)) break;
     child.kill("SIGKILL");
     await reading;
     confirmed.push(...printed.trim().split("\n"));
@@ -233,7 +232,7 @@ Deno.test("a large registry is cached, and its files stay the truth", async () =
 Deno.test("pins are listed with their hosts, and forgotten by name or address", async () => {
   await using cli = await startCli();
   const lines = ["# ssh-cli known_hosts (TOFU)", "", "::1:22", "Old.Example:22", "[::2]:2200"];
-  const known_hosts = lines.map((line) => line.replace(/\d$/, `$& ${FINGERPRINT}`)).join("\r\n");
+  const known_hosts = lines.map((line) => line.replace(/\d$/, `$& ${FINGERPRINT}`)).join("\r");
   await writeFiles(cli.store, { known_hosts });
   await cli.add("web1", WEB, "--use-agent", "--host-key", FINGERPRINT);
   await cli.add("alias", WEB, "--use-agent");

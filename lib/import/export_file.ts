@@ -14,6 +14,9 @@ const exported = z.strictObject({ ...hostRecord.shape, ...hostExtras.shape });
 
 /** The hosts of an export. TOML is strict, and may hold secrets sealed with this store's key. */
 export async function readExport(text: string, source: string, vault: Vault): Promise<Findings> {
+  if (text.trim() === "") {
+    throw new Fault("invalid_argument", `${source} is empty`, { suggestion: "Export it again." });
+  }
   const findings = new Findings();
   const isJson = text.trimStart().startsWith("{");
   const document = isJson ? jsonDocument(text, source) : parseToml(text, source);

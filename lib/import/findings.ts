@@ -33,6 +33,11 @@ export class Findings {
     this.#skipped.set(name, reason);
   }
 
+  /** Whether a host of this name was left out. */
+  isSkipped(name: string): boolean {
+    return this.#skipped.has(name);
+  }
+
   /** Runs `work` for a host, which is left out if that throws a fault. */
   async orSkip(name: string, work: () => unknown): Promise<void> {
     try {

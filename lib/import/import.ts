@@ -17,7 +17,7 @@ import { localPath, locateStore } from "../store/location.ts";
 import { lockRegistry, MAX_CONFIG_BYTES } from "../store/registry.ts";
 import { readExport } from "./export_file.ts";
 import { cannotCarry, type Findings } from "./findings.ts";
-import { keepOwnSettings, type Merged, mergeSecrets } from "./merge.ts";
+import { keepOwnSettings, mergeCredentials, type Merged } from "./merge.ts";
 
 /** What to import: one of `file`, `ssh_config` and `ansible`. */
 export interface ImportInput {
@@ -123,7 +123,7 @@ async function mergeAll(
     await attempt(name, async () => {
       const before = stored.get(name);
       const whole = isExport ? incoming : keepOwnSettings(incoming, before);
-      const one = mergeSecrets(normalise(whole, context), before);
+      const one = mergeCredentials(normalise(whole, context), before);
       if (one.missing.length > 0 && !allow_incomplete) throw incomplete(one);
       await checkFiles(one.host, checked);
       merged.set(name, one);

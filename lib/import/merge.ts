@@ -6,6 +6,14 @@ import { MASK } from "../hosts/view.ts";
 
 type SecretField = typeof SECRET_FIELDS[number];
 
+const LOGIN_FIELDS = [
+  "key_path",
+  "certificate",
+  "fallback_keys",
+  "use_agent",
+  "agent_socket",
+] as const;
+
 /** An imported host, ready to be stored. */
 export interface Merged {
   host: Host;
@@ -16,15 +24,19 @@ export interface Merged {
 }
 
 /**
- * Fills in the secrets that the source masks or leaves out. They are taken from the stored host
+ * Fills in the credentials that the source masks or leaves out. They are taken from the stored host
  * only if it has the same address, port and user, so no import can send a secret elsewhere.
  */
-export function mergeSecrets(incoming: Host, stored: Host | undefined): Merged {
+export function mergeCredentials(incoming: Host, stored: Host | undefined): Merged {
   const twin = stored && isSameLogin(incoming, stored) ? stored : undefined;
-  const merged: Merged = { host: { ...incoming }, unsealed: [], missing: [] };
+  const host = { ...incoming };
+  if (twin && !hasCredential(incoming)) {
+    for (const field of LOGIN_FIELDS) Object.assign(host, { [field]: twin[field] });
+  }
+  const merged: Merged = { host, unsealed: [], missing: [] };
   const stillApplies: Record<SecretField, boolean> = {
     password: !hasCredential(incoming) || incoming.key_path === (twin?.key_path ?? null),
-    key_passphrase: incoming.key_path === twin?.key_path,
+    key_passphrase: host.key_path === twin?.key_path,
     sudo_password: true,
     su_password: true,
   };
@@ -35,10 +47,10 @@ export function mergeSecrets(incoming: Host, stored: Host | undefined): Merged {
       continue;
     }
     const kept = (masked || stillApplies[field]) && twin?.[field];
-    Object.assign(merged.host, { [field]: kept || (field === "password" ? "" : undefined) });
+    Object.assign(host, { [field]: kept || (field === "password" ? "" : undefined) });
     if (masked && !kept) merged.missing.push(field);
   }
-  if (merged.missing.length === 0 && !hasCredential(merged.host)) merged.missing.push("credential");
+  if (merged.missing.length === 0 && !hasCredential(host)) merged.missing.push("credential");
   return merged;
 }
 
@@ -54,11 +66,10 @@ export function keepOwnSettings(incoming: Host, stored: Host | undefined): Host 
     strict_host_keys: incoming.strict_host_keys || stored.strict_host_keys,
     legacy_algorithms: incoming.legacy_algorithms || stored.legacy_algorithms,
   };
-  // Whether the stored secrets go along is for `mergeSecrets` to say.
+  // Whether the stored secrets go along is for `mergeCredentials` to say.
   for (const field of SECRET_FIELDS) Object.assign(host, { [field]: incoming[field] });
-  if (hasCredential(incoming) || !isSameLogin(incoming, stored)) return host;
-  const { key_path, certificate, fallback_keys, use_agent, agent_socket } = stored;
-  return { ...host, key_path, certificate, fallback_keys, use_agent, agent_socket };
+  if (stored.password && isSameLogin(incoming, stored)) host.password ||= MASK;
+  return host;
 }
 
 function isSameLogin(a: Host, b: Host): boolean {

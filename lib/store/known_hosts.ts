@@ -18,7 +18,7 @@ const PIN = /^(\S+:\d+)\s+(SHA256:[A-Za-z0-9+/]{43})(?:\s|$)/;
 export function readPins(context: Context): Pins {
   const path = inStore(context, "known_hosts");
   const pins: Pins = new Map();
-  (readText(path, MAX_BYTES) ?? "").split("\n").forEach((raw, index) => {
+  (readText(path, MAX_BYTES) ?? "").split(/\r\n?|\n/).forEach((raw, index) => {
     const line = raw.trim();
     if (line === "" || line[0] === "#") return;
     const pin = PIN.exec(line);

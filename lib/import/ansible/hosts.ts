@@ -49,6 +49,9 @@ export async function readAnsible(path: string, context: Context): Promise<Findi
     const all = { ...defaults, ...variables };
     const read: Read = (what) => valueOf(all, what);
     await findings.orSkip(name, () => {
+      for (const variable of Object.keys(variables).filter(isMiscased)) {
+        findings.note(`${variable} is ignored, as in Ansible, which wants it in lower case`, name);
+      }
       const tags = checkTags(groups);
       const secrets = secretsOf(read, (text) => findings.note(text, name));
       destinations.push({ name, file: usualConfig, ...destinationOf(name, read, context) });
@@ -58,6 +61,10 @@ export async function readAnsible(path: string, context: Context): Promise<Findi
   await new SshHosts(findings, context).addAll(destinations);
   for (const [name, host] of findings.hosts) Object.assign(host, additions.get(name));
   return findings;
+}
+
+function isMiscased(variable: string): boolean {
+  return /^ansible_/i.test(variable) && variable !== variable.toLowerCase();
 }
 
 function destinationOf(

@@ -51,9 +51,10 @@ export function literal(text: string): string | undefined {
  * ```
  */
 export function expandHosts(pattern: string, where: string): { names: string[]; port?: string } {
-  const [, address, name = address, port] =
-    /^(?:\[((?:[\da-f]*:){2,}[\da-f.]*)\]|((?:[^:[\]]|\[[^[\]]*\])+)):(\d+)$/i.exec(pattern) ?? [];
-  const parts = (name ?? pattern).split(/\[([^[\]]*)\]/);
+  const [, address, name, port] =
+    /^(?:\[(?!\w+:\w+:\d+\])((?:[\da-f]*:){2,}[\da-f.]*)\]|((?:[^:[\]]|\[[^[\]]*\])+)):(\d+)$/i
+      .exec(pattern) ?? [];
+  const parts = (address ?? name ?? pattern).split(/\[([^[\]]*)\]/);
   let names = [""];
   parts.forEach((part, index) => {
     const choices = index % 2 === 0 ? [part] : range(part, where);

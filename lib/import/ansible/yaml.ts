@@ -14,9 +14,9 @@ const customTags = [
 export function parseMapping(text: string, source: string): Variables {
   let value: unknown;
   try {
-    value = text.trimStart().startsWith('{"') || /^\s*\{\s+"/.test(text)
+    value = /^\s*\{\s*"/.test(text)
       ? JSON.parse(text)
-      : parse(text, { schema: "failsafe", customTags, ...LENIENT });
+      : parse(text.replace(/\r\n?/g, "\n"), { schema: "failsafe", customTags, ...LENIENT });
   } catch (cause) {
     // The parser's own message quotes the text.
     const { linePos, code } = cause as { linePos?: { line: number }[]; code?: string };

@@ -123,14 +123,15 @@ export class SshHosts {
     const chain = resolved.get("proxyjump") ?? "none";
     if (chain.toLowerCase() === "none") return undefined;
     return chain.split(",").map((hop) => {
-      const [, user, address, alias = address, port] = JUMP.exec(hop.trim()) ?? [];
+      const [, user, address, hostname, port] = JUMP.exec(hop.trim()) ?? [];
+      const alias = address ?? hostname;
       if (!alias || hop.includes("%")) throw cannotCarry(`ProxyJump ${chain} cannot be followed`);
       const given = [user && setting("User", user), port && setting("Port", port)]
         .filter((one) => typeof one === "object");
       const known = this.#names.get(identityOf({ alias, file, given }));
       if (known) return known;
       let name = `${user ? `${user}@` : ""}${alias.replaceAll(":", "-")}${port ? `_${port}` : ""}`;
-      while (this.#queue.has(name)) name += "-jump";
+      while (this.#queue.has(name) || this.findings.isSkipped(name)) name += "-jump";
       return this.#enqueue({ name, alias, file, given });
     });
   }

@@ -4,7 +4,7 @@ import type { Link } from "../link.ts";
 import type { NewHostKey, Route } from "../route.ts";
 import { abortable } from "../../abortable.ts";
 import { loadProtocol } from "./attempt.ts";
-import { type Trust } from "./host_keys.ts";
+import type { Trust } from "./host_keys.ts";
 import type { KeyCache } from "./identities.ts";
 import { Pacer } from "./pacer.ts";
 import { type Endpoint, reach } from "./reach.ts";
