@@ -1,7 +1,5 @@
-import manifest from "../deno.json" with { type: "json" };
-
-/** The release. */
-export const VERSION: string = manifest.version;
+/** The release. A test holds it to `deno.json`, which a packed tarball lacks. */
+export const VERSION = "1.0.0";
 
 /** The commit that an installed or compiled command was built from; the build fills it in. */
 export function commit(): string {

@@ -5,12 +5,19 @@ export type ErrorClass = "permanent" | "transient" | "partial" | "cancelled";
 
 /** A fault as data: the last line of stderr, and the form in which it crosses threads. */
 export interface Envelope {
+  /** The status that the command exits with. */
   exit_code: number;
+  /** The cause, as a stable code. */
   error_code: ErrorCode;
+  /** The cause, in English. */
   message: string;
+  /** What kind of fault it is. */
   error_class: ErrorClass;
+  /** Whether the same call may succeed later, and is safe to repeat. */
   retryable: boolean;
+  /** The next step. */
   suggestion?: string;
+  /** The fault's own facts, such as `request_id`. */
   [detail: string]: unknown;
 }
 
@@ -20,16 +27,22 @@ export interface FaultOptions {
   suggestion?: string;
   /** More fields for the envelope. Never a secret. */
   details?: Record<string, unknown>;
+  /** The error behind it. */
   cause?: unknown;
 }
 
 /** The one error class. Branch on `code`, never on the message. */
 export class Fault extends Error {
+  /** Always `Fault`. */
   override readonly name = "Fault";
+  /** The cause, as a stable code. */
   readonly code: ErrorCode;
+  /** The next step. */
   readonly suggestion: string | undefined;
+  /** The fault's own facts, such as `request_id`. */
   readonly details: Record<string, unknown>;
 
+  /** The message names the cause, and holds no secret. */
   constructor(code: ErrorCode, message: string, options: FaultOptions = {}) {
     super(message, { cause: options.cause });
     this.code = code;

@@ -67,7 +67,10 @@ async function bundle(name: string, entry: string, out: string): Promise<void> {
 
 /** Runs Deno itself, and gives what it printed. */
 export async function deno(args: string[]): Promise<string> {
-  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();
+  // Beside this file, Deno finds the project's lock file, or a package's dependencies.
+  const cwd = import.meta.dirname;
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd })
+    .output();
   const decoder = new TextDecoder();
   if (success) return decoder.decode(stdout);
   throw new Fault("operation_failed", `deno ${args[0]} failed:\n${decoder.decode(stderr).trim()}`);

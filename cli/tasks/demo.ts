@@ -1,4 +1,7 @@
-/** Starts five throwaway hosts on loopback, and runs the real command across them. */
+/**
+ * Starts five throwaway hosts on loopback, and runs the real command across them: from source, or
+ * else the binary that is named as the argument.
+ */
 import { join } from "node:path";
 import { initOperator } from "../../lib/approvals/operators.ts";
 import { waitingRequests } from "../../lib/approvals/requests.ts";
@@ -6,6 +9,7 @@ import { addHost } from "../../lib/hosts/manage.ts";
 import { commandLine } from "../help.ts";
 import { Ui } from "../render/ui.ts";
 import { startDemoHost } from "./demo_host.ts";
+import { typedPath } from "./options.ts";
 import { BASE, OPEN } from "./permissions.ts";
 
 const HOSTS = { web1: "web", web2: "web", web3: "web", web4: "web", db1: "prod" };
@@ -63,12 +67,11 @@ async function demo(dir: string): Promise<void> {
 }
 
 async function runCommand(args: string[], cwd: string, stdin: string): Promise<number> {
-  const main = import.meta.resolve("../main.ts");
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "--quiet", ...BASE, ...OPEN, main, ...args],
-    stdin: "piped",
-    cwd,
-  }).spawn();
+  const [program, ...before] = Deno.args.length > 0
+    ? [typedPath(Deno.args[0])]
+    : [Deno.execPath(), "run", "--quiet", ...BASE, ...OPEN, import.meta.resolve("../main.ts")];
+  const child = new Deno.Command(program, { args: [...before, ...args], stdin: "piped", cwd })
+    .spawn();
   await new Response(stdin).body!.pipeTo(child.stdin);
   return (await child.status).code;
 }

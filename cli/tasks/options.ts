@@ -53,10 +53,12 @@ export function permissionsOf(
   places: Places,
   ffi?: string,
 ): string[] {
+  // In Deno's lists a comma is written twice. The keyring's loader reads ldd to tell the C library.
+  const more = strict?.map((dir) => dir.replaceAll(",", ",,"));
+  const code = keyring ? `${places.code},/usr/bin/ldd` : places.code;
   return [
     ...BASE,
-    // In Deno's lists a comma is written twice.
-    ...strict ? scoped("transfer", places, strict.map((dir) => dir.replaceAll(",", ",,"))) : OPEN,
+    ...more ? scoped("transfer", { ...places, code }, more) : OPEN,
     ...keyring ? [ffi === undefined ? "--allow-ffi" : `--allow-ffi=${ffi}`] : [],
   ];
 }

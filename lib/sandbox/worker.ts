@@ -1,4 +1,8 @@
-/** The entry point of the sandboxed Worker. */
+/**
+ * The entry point of the sandboxed Worker. It is exported so that packages include it.
+ *
+ * @module
+ */
 import { createService } from "../ssh/service.ts";
 import { Channel, type Port } from "./channel.ts";
 

@@ -1,6 +1,6 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { resolve } from "node:path";
-import { findCommand } from "../../cli/parse.ts";
+import { check, findCommand, readArguments } from "../../cli/parse.ts";
 import type { Context } from "../../lib/context.ts";
 import { quote } from "../../lib/shell/quote.ts";
 import { jsonSchema } from "../../schemas/catalog.ts";
@@ -31,7 +31,11 @@ export async function startCli({ command = FROM_SOURCE } = {}) {
   const store = `${home}/.config/ssh-cli`;
   for (const folder of [home, cwd]) await Deno.mkdir(folder);
   const env = { HOME: home, XDG_CONFIG_HOME: "", SSH_AUTH_SOCK: "", LC_ALL: "C.UTF-8", DENO_DIR };
-  const place = (options: RunOptions) => ({ cwd, ...options, env: { ...env, ...options.env } });
+  const place = (options: RunOptions) => ({
+    cwd,
+    ...options,
+    env: { ...env, INIT_CWD: cwd, ...options.env },
+  });
 
   const cli = {
     home,
@@ -128,6 +132,18 @@ export function assertFits(document: unknown, ...names: string[]): void {
     complaints.push(`${name}: ${ajv.errorsText(fits.errors)}`);
   }
   ok(false, `${JSON.stringify(document)} fits no schema\n${complaints.join("\n")}`);
+}
+
+/** Asserts that arguments are a valid call, without making it, and gives its command. */
+export async function assertParses(args: string[]) {
+  const invocation = await findCommand(args);
+  const { command, words } = invocation;
+  const { values, globals } = readArguments(invocation);
+  if (globals.help || globals.version) return command;
+  const isInput = (key: string) => key in command!.input.shape;
+  const input = Object.fromEntries(Object.entries(values).filter(([key]) => isInput(key)));
+  check(command!.input, input, words, command!.positionals);
+  return command;
 }
 
 async function checked(args: string[], result: RunResult) {

@@ -1,6 +1,6 @@
 // What `deno task test` runs: `run.ts [test files] [options of deno test]`.
 import { relative, resolve } from "node:path";
-import { tempDir } from "./temp.ts";
+import { filesUnder, tempDir } from "./temp.ts";
 import { canGet, tool, TOOLS } from "./tools.ts";
 
 interface Tally {
@@ -10,14 +10,6 @@ interface Tally {
 }
 
 const ROOT = resolve(import.meta.dirname!, "../..");
-
-function filesUnder(dir: string): string[] {
-  return [...Deno.readDirSync(dir)]
-    .flatMap((entry) =>
-      entry.isDirectory ? filesUnder(`${dir}/${entry.name}`) : `${dir}/${entry.name}`
-    )
-    .sort();
-}
 
 function isTest(path: string): boolean {
   return path.endsWith("_test.ts");

@@ -40,3 +40,12 @@ export async function eventually<T>(check: () => T | Promise<T>, timeoutMs = 15_
     await delay(pause);
   }
 }
+
+/** Every file below a folder, in order. */
+export function filesUnder(dir: string): string[] {
+  return [...Deno.readDirSync(dir)]
+    .flatMap((entry) =>
+      entry.isDirectory ? filesUnder(`${dir}/${entry.name}`) : `${dir}/${entry.name}`
+    )
+    .sort();
+}

@@ -1,0 +1,227 @@
+/** The inputs and the documents of all that `mod.ts` exports. */
+export type { ProgramRule, ProgramRules } from "../rules/programs/rule.ts";
+export type {
+  OperatorAdded,
+  OperatorList,
+  OperatorRemoved,
+  OperatorView,
+  RequestList,
+  RequestShown,
+  RequestState,
+  RequestView,
+} from "../schemas/approvals.ts";
+export type {
+  Continuation,
+  GateRow,
+  HandoffShown,
+  HandoffView,
+  Hold,
+  Interview,
+  InterviewShown,
+  Next,
+  QuestionView,
+  StopReason,
+  TaskChoice,
+  TaskGate,
+  TaskList,
+  TaskMoved,
+  TaskNext,
+  TaskView,
+} from "../schemas/board.ts";
+export type {
+  AnswerValue,
+  BoardEvent,
+  Handoff,
+  Question,
+  QUESTION_TYPES,
+  Reply,
+  Task,
+} from "../schemas/board_files.ts";
+export type {
+  ChangeHost,
+  ChangePlan,
+  ChangeResult,
+  ChangeState,
+  ChangeSummary,
+  HostState,
+  Step,
+  Upload,
+  UploadDiff,
+} from "../schemas/changes.ts";
+export type { PathUse, Reason, RiskClass } from "../schemas/classes.ts";
+export type {
+  Batch,
+  CallNotes,
+  Done,
+  Failure,
+  HostNotes,
+  PinnedKey,
+  Row,
+} from "../schemas/common.ts";
+export type { Check, Diagnosis, LocalFacts, Runtime, SshProbe } from "../schemas/doctor.ts";
+export type { ErrorCode } from "../schemas/error_codes.ts";
+export type {
+  CommandResult,
+  ExecBatch,
+  ExecGroup,
+  ExecGroups,
+  ExecResult,
+  ExecRow,
+  HostRun,
+  StepResult,
+} from "../schemas/exec.ts";
+export type { FileFacts, FileRead, FileWritten } from "../schemas/files.ts";
+export type { HealthBatch, HealthCheck, HealthRow } from "../schemas/health.ts";
+export type { HostExtras } from "../schemas/host.ts";
+export type {
+  HostEvent,
+  HostExport,
+  HostImport,
+  HostSaved,
+  HostView,
+  ImportNote,
+  SkippedHost,
+} from "../schemas/hosts.ts";
+export type { Job, JobList, JobProgress, JobResult, JobTail } from "../schemas/jobs.ts";
+export type {
+  AuditList,
+  AuditVerified,
+  Halt,
+  Halted,
+  JournalAction,
+  JournalCall,
+  JournalEvent,
+  JournalHost,
+  JournalItem,
+  JournalOutcome,
+  JournalRefusal,
+  Resumed,
+} from "../schemas/journal.ts";
+export type { KnownHost, KnownHostForgotten } from "../schemas/known_hosts.ts";
+export type { DryRun, Effect, Plan, PlannedHost } from "../schemas/plan.ts";
+export type {
+  Classified,
+  PolicyChecked,
+  PolicyClassified,
+  PolicyDifference,
+  PolicyLinted,
+  PolicyReplayed,
+  PolicyShown,
+  PolicySource,
+  PolicyWritten,
+  Tier,
+  Verdict,
+} from "../schemas/policy.ts";
+export type {
+  Budget,
+  Limits,
+  OperatorEntry,
+  PolicyFile,
+  PolicyRule,
+} from "../schemas/policy_file.ts";
+export type {
+  CallGroup,
+  ClosedTask,
+  GateCounts,
+  Report,
+  Rollout,
+  SeenJob,
+  WaitingApproval,
+} from "../schemas/report.ts";
+export type {
+  DeliveredRule,
+  ListedRule,
+  RuleHead,
+  RuleProblem,
+  RulesExplain,
+  RulesInit,
+  RulesLint,
+  RulesList,
+  RulesMatch,
+} from "../schemas/rules.ts";
+export type {
+  KeySource,
+  SecretCounts,
+  SecretsInit,
+  SecretsReencrypt,
+  SecretsStatus,
+} from "../schemas/secrets.ts";
+export type {
+  AcmeAccount,
+  AcmeChallenge,
+  AcmeComplete,
+  AcmeDirectory,
+  AcmeDomain,
+  AcmeDomains,
+  AcmeOrder,
+  Identity,
+  IdentityList,
+  IdentityRemoved,
+  KeyPairPaths,
+} from "../schemas/tls.ts";
+export type {
+  Copy,
+  Direction,
+  Ends,
+  FileKind,
+  RemoteEntry,
+  RemoteFile,
+  SftpFsOp,
+  SftpList,
+  Skipped,
+  Totals,
+  Transfer,
+  TransferBatch,
+  TransferRow,
+} from "../schemas/transfers.ts";
+export type {
+  TunnelClosed,
+  TunnelCounts,
+  TunnelListener,
+  TunnelListening,
+  TunnelMode,
+} from "../schemas/tunnel.ts";
+export type { ApproveInput, GrantInput } from "./approvals/approve.ts";
+export type { RequestInput } from "./approvals/requests.ts";
+export type { SignInput } from "./approvals/sign.ts";
+export type { Board, BoardContext, BoardEdit, BoardStore } from "./board/board.ts";
+export type { FinishTaskInput } from "./board/gate.ts";
+export type { NextInput } from "./board/next.ts";
+export type { AskInput } from "./board/questions.ts";
+export type { AddTaskInput, TaskFilter } from "./board/tasks.ts";
+export type { ChangeRef } from "./changes/operations.ts";
+export type { ChangeInput, ChangeOptions } from "./changes/prepare.ts";
+export type { ChangeFilter } from "./changes/summary.ts";
+export type { Context, Progress } from "./context.ts";
+export type { DoctorInput } from "./doctor/doctor.ts";
+export type { Commands } from "./exec/commands.ts";
+export type { ExecInput } from "./exec/exec.ts";
+export type { Envelope, ErrorClass } from "./fault.ts";
+export type { ReadFileInput } from "./file/read.ts";
+export type { FileTarget } from "./file/target.ts";
+export type { WriteFileInput } from "./file/write.ts";
+export type { HealthInput } from "./health/check.ts";
+export type { ExportInput } from "./hosts/export.ts";
+export type { HostInput } from "./hosts/manage.ts";
+export type { HostSettings, UNSETTABLE } from "./hosts/settings.ts";
+export type { ImportInput } from "./import/import.ts";
+export type { JobOptions, JobRef, JobStartInput } from "./jobs/control.ts";
+export type { JobListInput, JobTailInput } from "./jobs/watch.ts";
+export type { AuditInput, VerifyInput } from "./journal/audit.ts";
+export type { CheckInput, ClassifyInput } from "./policy/operations.ts";
+export type { Layer, Policy, Terms } from "./policy/policy.ts";
+export type { Labels, Standing } from "./policy/standing.ts";
+export type { ReportInput } from "./report/report.ts";
+export type { RulesInitInput } from "./rules/manage.ts";
+export type { RulesExplainInput, RulesMatchInput, RulesQuestion } from "./rules/query.ts";
+export type { FleetSelection, Login, OneHost, RemoteInput, Selection } from "./run/input.ts";
+export type { InitSecretsInput } from "./secrets/rotate.ts";
+export type { AcmeAccountInput } from "./tls/acme/account.ts";
+export type { AcmeLimit } from "./tls/acme/authority.ts";
+export type { AcmeDomainInput } from "./tls/acme/certificates.ts";
+export type { IdentityInput } from "./tls/identities.ts";
+export type { TransferResult } from "./transfer/documents.ts";
+export type { DownloadInput, TransferInput, TreeInput, UploadInput } from "./transfer/input.ts";
+export type { PathInput, RenameInput } from "./transfer/manage.ts";
+export type { TunnelInput } from "./tunnel/forward.ts";
+export type { Tunnel } from "./tunnel/open.ts";

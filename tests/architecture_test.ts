@@ -1,0 +1,60 @@
+import { deepEqual } from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { ROOT } from "./support/cli.ts";
+import { filesUnder } from "./support/temp.ts";
+
+const sources = ["cli", "lib", "schemas", "rules"].flatMap((folder) =>
+  filesUnder(`${ROOT}/${folder}`)
+)
+  .map((file) => {
+    const path = file.slice(ROOT.length + 1);
+    const code = Deno.readTextFileSync(file).replace(/\/\*\*[^]*?\*\//g, "");
+    const imports = [
+      ...code.matchAll(/(?:from|import\(?) ?"((?:\.|npm:|jsr:|node:|https?:)[^"]+)"/g),
+    ]
+      .map(([, target]) => target.startsWith(".") ? join(dirname(path), target) : target);
+    return { path, code, imports };
+  });
+
+/** Asserts that only files whose path matches `allowed` pass `test`. */
+function assertOnly(allowed, test) {
+  deepEqual(
+    sources.filter((file) => test(file) && !allowed.test(file.path)).map(({ path }) => path),
+    [],
+  );
+}
+
+const importing = (pattern) => ({ imports }) => imports.some((target) => pattern.test(target));
+const using = (pattern) => ({ code }) => pattern.test(code);
+
+Deno.test("imports go from cli to lib to schemas and rules", () => {
+  assertOnly(/^cli\//, importing(/^cli\//));
+  assertOnly(/^(cli|lib)\//, importing(/^lib\/(?!deps\/zod)/));
+  assertOnly(/^$/, importing(/^tests\//));
+});
+
+Deno.test("packages are named only in lib/deps, at exact versions", () => {
+  assertOnly(/^lib\/deps\//, importing(/^npm:/));
+  assertOnly(/^$/, importing(/^(jsr:|https?:|npm:(?!.+@\d+\.\d+\.\d+(\/|$)))/));
+});
+
+Deno.test("files, sockets and processes each have one place", () => {
+  const files =
+    /Deno\.(open|read(Text)?File|write(Text)?File|readDir|l?stat|mkdir|remove|rename|realPath)/;
+  assertOnly(/^(lib\/store|cli\/tasks)\//, using(files));
+  assertOnly(/^(lib\/store|cli\/tasks)\//, importing(/^node:fs/));
+  assertOnly(
+    /^(lib\/(ssh|tls\/acme)|cli\/tasks)\//,
+    using(/Deno\.(connect|listen|serve)|\bfetch\(/),
+  );
+  assertOnly(/^(lib\/ssh|cli\/tasks)\//, importing(/^lib\/deps\/ssh2/));
+  assertOnly(/^cli\/tasks\//, using(/Deno\.Command|node:child_process/));
+});
+
+Deno.test("the only way to a server is through the gate", () => {
+  assertOnly(/^lib\/run\/run\.ts$/, using(/Runner\.(sandboxed|inProcess)/));
+  assertOnly(
+    /^lib\/(sandbox\/(runner|worker)|ssh\/service)\.ts$/,
+    using(/createService\(|new Dialer\(/),
+  );
+});
