@@ -8,8 +8,8 @@ import { fc } from "../support/deps.ts";
 const seeded = { seed: 7, numRuns: 200 };
 const awkward = fc.string({ unit: fc.constantFrom(..."ab #'\"\\=\t\nç😀[]\x7f\x1b") });
 
-Deno.test("quoted words are split back as they were", () => {
-  fc.assert(
+Deno.test("quoted words are split back as they were", async () => {
+  await fc.assert(
     fc.property(fc.array(awkward), (words) => {
       deepEqual(splitWords(`${words.map(quote).join("  ")} # rest`, { comments: true }), words);
     }),
@@ -17,8 +17,8 @@ Deno.test("quoted words are split back as they were", () => {
   );
 });
 
-Deno.test("an inventory's value is a Python literal where it can be one", () => {
-  fc.assert(
+Deno.test("an inventory's value is a Python literal where it can be one", async () => {
+  await fc.assert(
     fc.property(awkward.filter((text) => !text.includes("\x1b")), (text) => {
       equal(literal(`${JSON.stringify(text)} # comment`), text);
     }),
@@ -45,8 +45,8 @@ Deno.test("a host pattern may have ranges, an IPv6 address and a port", () => {
   ) deepEqual(expandHosts(pattern, "hosts:1"), { names: names.split(" "), port });
 });
 
-Deno.test("any name and any text survive config.toml", () => {
-  fc.assert(
+Deno.test("any name and any text survive config.toml", async () => {
+  await fc.assert(
     fc.property(awkward, awkward, (name, password) => {
       const host = { ...blankHost(name), password };
       deepEqual([...parseConfig(formatConfig([host]), "config.toml")], [[name, host]]);
