@@ -15,7 +15,7 @@ import { conform } from "./conform.ts";
 export type TunnelMode = "local" | "socks5" | "streamlocal" | "reverse";
 
 /** What both of a tunnel's documents say of it. */
-export interface TunnelListener {
+export interface TunnelListener extends HostNotes, CallNotes {
   /** The host's name. */
   vps: string;
   /** The kind of tunnel. */
@@ -29,8 +29,7 @@ export interface TunnelListener {
 }
 
 /** A tunnel that is ready for connections. */
-export interface TunnelListening
-  extends Done<"tunnel_listening">, TunnelListener, HostNotes, CallNotes {
+export interface TunnelListening extends Done<"tunnel_listening">, TunnelListener {
   /** Where connections are delivered, as the other machine sees it: an address, a path or `*`. */
   remote_host: string;
   /** The port that they are delivered to, or 0 for SOCKS and a socket. */
@@ -65,6 +64,8 @@ const listener = {
   listens_on: z.enum(["client", "server"]),
   bind: z.string(),
   local_port: z.int().min(1).max(65535),
+  ...hostNotes,
+  ...callNotes,
 };
 
 export const documents: Record<string, z.ZodType> = {
@@ -74,8 +75,6 @@ export const documents: Record<string, z.ZodType> = {
     remote_host: z.string(),
     remote_port: count,
     timeout_ms: count,
-    ...hostNotes,
-    ...callNotes,
   })),
   "tunnel-closed": conform<TunnelClosed>()(z.strictObject({
     ...done("tunnel_closed"),

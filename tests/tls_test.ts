@@ -100,6 +100,14 @@ testWith(["stunnel", "openssl"], "SSH inside TLS", async (t) => {
     });
   }
 
+  await t.step("--tls-ca replaces the roots that Deno trusts", async () => {
+    const env = { DENO_CERT: authority.cert, NODE_EXTRA_CA_CERTS: authority.cert };
+    await user.add("rooted", { ...server, port: front.port }, "--tls");
+    await user.ok(["health-check", "rooted"], { env });
+    await editHost({ name: "rooted", tls_ca: stranger.cert }, context);
+    await user.fails("tls_rejected", ["health-check", "rooted"], { env });
+  });
+
   await t.step("a plain SSH server is never logged in to", async () => {
     const accepted = () => server.log().split("Accepted publickey").length;
     const before = accepted();

@@ -211,6 +211,17 @@ Deno.test("a server that cannot forward to sockets is refused before anything li
   await rejects(user.open(input), { code: "operation_failed", message: /Unix sockets/ });
 });
 
+Deno.test("Dropbear gives a socket tunnel that works, or none", async () => {
+  await using server = await startDropbear();
+  await using user = await startUser(server);
+  const path = `${server.dir}/s.sock`;
+  using _service = startService(mirror, { transport: "unix", path });
+  // Only its newer releases forward to sockets.
+  await using tunnel = await user.open({ remote_socket: path })
+    .catch((fault) => match(fault.message, /does not forward to Unix sockets/));
+  if (tunnel) equal(await exchange(tunnel.port, "ping"), "ping");
+});
+
 Deno.test("a server that forbids forwarding is named as the cause", async () => {
   await using server = await startSshd({ config: ["AllowTcpForwarding no"] });
   await using user = await startUser(server);

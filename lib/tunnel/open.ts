@@ -58,7 +58,7 @@ async function serve(
   timers.adopt(setTimeout(() => stop.abort(expired), timeout_ms), clearTimeout);
 
   const targets = await Targets.resolve(input, context);
-  if (targets.hosts.length !== 1 || "idempotency_key" in input) {
+  if (targets.hosts.length !== 1 || targets.input.idempotency_key !== undefined) {
     throw new Fault("invalid_argument", "a tunnel takes one host, and no idempotency key");
   }
   await using run = await Run.start(actionOf(forward, timeout_ms), targets);
@@ -99,6 +99,5 @@ async function serve(
     brief: (closed) => closed,
   };
   const results = await run.each(targets.hosts, work);
-  if (results[0].fault) single({ id: run.pass.id, max_concurrency: 1, notes: {}, results });
-  return results[0].value!;
+  return single({ id: run.pass.id, max_concurrency: 1, notes: run.pass.notes, results });
 }
