@@ -27,7 +27,13 @@ export async function splice(
   cut: AbortSignal,
 ): Promise<void> {
   using credit = new ReceiveWindow(channel, budget);
-  const flush = () => socket.uncork();
+  let burst = 0;
+  const flush = () => {
+    socket.uncork();
+    credit.refill(burst);
+    burst = 0;
+  };
+  credit.refill(0);
   const channelClosed = Promise.withResolvers<void>();
   channel
     .on("data", (chunk: Buffer) => {
@@ -37,7 +43,7 @@ export async function splice(
         queueMicrotask(flush);
       }
       if (!socket.write(chunk)) channel.pause();
-      credit.refill();
+      burst += chunk.length;
     })
     .on("drain", () => socket.resume())
     .on("end", () => socket.end())

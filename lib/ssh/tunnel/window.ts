@@ -13,7 +13,8 @@ interface Internals {
 
 const FIRST_SIZE = 2 * MIB;
 const LARGEST_SIZE = 16 * MIB;
-const SMALLEST_GRANT = 512 * KIB;
+const BULK_GRANT = 512 * KIB;
+const SMALL_BURST = 16 * KIB;
 
 /** The growth that the windows of one tunnel share, so that stalled readers cannot fill memory. */
 export class WindowBudget {
@@ -26,12 +27,18 @@ export class ReceiveWindow implements Disposable {
 
   constructor(private readonly channel: ClientChannel, private readonly budget: WindowBudget) {}
 
-  /** Lets the server replace what has been read. */
-  refill(): void {
+  /**
+   * Lets the server replace what has been read. `received` is the size of its last burst.
+   *
+   * With no session open, sshd holds a small packet until the one before it is acknowledged, which
+   * takes 40 ms unless we send something. So a small burst is answered at once, however little.
+   */
+  refill(received: number): void {
     const { incoming, outgoing, _client } = this.channel as unknown as Internals;
     const unread = this.channel.readableLength;
-    const room = this.#size - incoming.window - unread;
-    if (room < SMALLEST_GRANT || (outgoing.state !== "open" && outgoing.state !== "eof")) return;
+    const room = Math.max(1, this.#size - incoming.window - unread);
+    if (room < BULK_GRANT && received >= SMALL_BURST) return;
+    if (outgoing.state !== "open" && outgoing.state !== "eof") return;
     const growth = unread > 0 ? 0 : Math.min(room, LARGEST_SIZE - this.#size, this.budget.spare);
     this.#size += growth;
     this.budget.spare -= growth;
