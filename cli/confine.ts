@@ -1,7 +1,10 @@
 /** Holds a command line to what the system policy pins, before the command reads anything. */
 import type { Context } from "../lib/context.ts";
+import { toFault } from "../lib/fault.ts";
 import { confinementOf, pinnedRefusal } from "../lib/gate/confine.ts";
+import { appendEvent, orWarn } from "../lib/journal/write.ts";
 import { readLayer } from "../lib/policy/load.ts";
+import type { Layer } from "../lib/policy/policy.ts";
 import { steeringLinks } from "../lib/store/local_paths.ts";
 import { SYSTEM_POLICY } from "../lib/store/policy.ts";
 import type { Command } from "./command.ts";
@@ -18,6 +21,22 @@ export async function confine(
   context: Context,
 ): Promise<void> {
   const system = await readLayer("system", SYSTEM_POLICY);
+  try {
+    check(command, values, system, context);
+  } catch (cause) {
+    const details = { operation: command.name, summary: toFault(cause).message };
+    const pinned = { ...context, config_dir: system?.settings.store ?? context.config_dir };
+    await orWarn(appendEvent("confined", details, pinned), context);
+    throw cause;
+  }
+}
+
+function check(
+  command: Command,
+  values: Record<string, unknown>,
+  system: Layer | undefined,
+  context: Context,
+): void {
   const confinement = confinementOf(system, context);
   if (!confinement) return;
   // An imported file can name further files, which would be read before any check.
@@ -28,8 +47,8 @@ export async function confine(
   if (!system!.fault) confinement.checkFile(".");
   for (const { key, value } of [...flagsIn(GLOBALS.shape), ...flagsIn(command.input.shape)]) {
     if ((value !== "FILE" && value !== "DIR") || key === "config_dir") continue;
-    const check = CREDENTIAL.test(key) ? confinement.checkCredential : confinement.checkFile;
-    for (const path of [values[key] ?? []].flat() as string[]) check(path);
+    const allow = CREDENTIAL.test(key) ? confinement.checkCredential : confinement.checkFile;
+    for (const path of [values[key] ?? []].flat() as string[]) allow(path);
   }
   for (const link of steeringLinks(context)) confinement.checkFile(link);
 }

@@ -112,6 +112,11 @@ rootTest("the tiers, set up with the documented commands", async (t) => {
       attempts.map(async (args) => [args, (await call(args)).error_code]),
     );
     deepEqual(codes, attempts.map((args) => [args, "policy_denied"]));
+    const { items } = await call(["audit", "list"]);
+    equal(
+      items.filter((it: { event?: string }) => it.event === "confined").length,
+      attempts.length,
+    );
     equal((await call(read, undefined, "/srv")).error_code, "policy_denied");
     equal((await call(["vps", "edit", "db1", "--port", "1"])).error_code, "approval_required");
 

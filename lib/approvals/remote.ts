@@ -4,6 +4,7 @@ import { type Classification, rank } from "../classify/classification.ts";
 import { PathSet, segments } from "../classify/path_set.ts";
 import { boundTo } from "../gate/binding.ts";
 import { type Case, planned } from "../gate/case.ts";
+import { commandsIn } from "../gate/describe.ts";
 import type { Weighed } from "../gate/hearing.ts";
 import { decide } from "../policy/decide.ts";
 import { classifyEffects, type RemoteEffect } from "../policy/parts.ts";
@@ -19,7 +20,7 @@ export async function authorise(call: Case, weighed: Weighed): Promise<string> {
   const { action, targets: { context, input }, effects, policy, whole, hide } = call;
   const { facts, decision: { reasons } } = weighed;
   const hosts = weighed.hosts.map((host, index) => planned(host, facts.hosts[index].protected));
-  const commands = effects.flatMap((effect) => effect.kind === "command" ? [effect.command] : []);
+  const commands = commandsIn(effects);
   const subject: ActionSubject = {
     kind: "approval",
     class: whole.class,

@@ -77,7 +77,8 @@ export async function openCase(action: Action, targets: Targets): Promise<Case> 
   }
   const secrets = await secretsOf(targets, action.effects.length > 0);
   const hide = (text: string) => {
-    const masked = mask(text, secrets);
+    // Cut twice: first to bound the search, and then where no secret can be cut in two.
+    const masked = mask(text.slice(0, 16 * MAX_TEXT_CHARS), secrets);
     return masked.length > MAX_TEXT_CHARS ? `${masked.slice(0, MAX_TEXT_CHARS)}…` : masked;
   };
   const personal = replaces || flagged.length > 0;

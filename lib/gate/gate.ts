@@ -1,16 +1,16 @@
 /** The gate that every action passes. */
-import type { Action, Plan } from "../../schemas/plan.ts";
+import type { Action } from "../../schemas/plan.ts";
 import { Fault, toFault } from "../fault.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
-import { mapTexts } from "../journal/mask.ts";
-import { JournalWriter, orWarn } from "../journal/write.ts";
+import { appendEvent, JournalWriter, orWarn } from "../journal/write.ts";
 import { limitedBy } from "../policy/standing.ts";
 import type { Targets } from "../run/targets.ts";
 import { readHalt } from "../store/halt.ts";
 import { appendEntries } from "../store/journal.ts";
 import { uuidv7 } from "../uuid.ts";
-import { type Case, openCase, planned } from "./case.ts";
-import { hear, settle, weigh, type Weighed } from "./hearing.ts";
+import { type Case, openCase } from "./case.ts";
+import { planFor } from "./describe.ts";
+import { hear, settle, weigh } from "./hearing.ts";
 import { journalled, type Pass, storable } from "./pass.ts";
 import { haltObjection, refusal } from "./refusal.ts";
 
@@ -24,7 +24,7 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
   const notes = { ...ruling.notes, ...(whole.bounded && { bounded: hide(whole.bounded) }) };
   if (policy.fault && !changes) context.warn?.(policy.fault.message);
   let weighed = weigh(call, targets.hosts);
-  context.inspect?.({ ...planOf(call, weighed, net), ...notes });
+  context.inspect?.({ ...planFor(call, weighed, net), ...notes });
   await ruling.delivered();
 
   using held = new DisposableStack();
@@ -68,7 +68,8 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
         throw refusal("policy_denied", [{ code: "protected_host", summary }]);
       }
       reconsidered.add(name);
-      await settle(uuidv7(), call, weigh(call, host, false));
+      const approval = await settle(uuidv7(), call, weigh(call, host, false));
+      await appendEvent("decided-again", { id, host: name, approval }, context);
     },
     record(name, outcome) {
       const kept = storable(outcome, hide);
@@ -80,22 +81,6 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
       // The work is done by now, and its result must reach the caller whatever the disk says.
       if (hosts.length > 0) await orWarn(journal.close({ kind: "end", id }, changes), context);
     },
-  };
-}
-
-function planOf(call: Case, { hosts, facts, decision }: Weighed, net: string[]): Plan {
-  const { action, effects, whole, ruling, hide } = call;
-  const unread = ruling.reasons.filter(({ code }) => code === "rule_unread");
-  return {
-    operation: action.operation,
-    verdict: decision.verdict,
-    class: decision.class,
-    reasons: mapTexts([...decision.reasons, ...unread], hide),
-    targets: hosts.map((host, index) => planned(host, facts.hosts[index].protected)),
-    commands: effects.flatMap((effect) => effect.kind === "command" ? [hide(effect.command)] : []),
-    paths: whole.paths.map(hide),
-    net,
-    details: action.details,
   };
 }
 

@@ -1,10 +1,8 @@
 /** Takes a case from its verdict to a durable intent, or to a recorded refusal. */
 import type { Reason } from "../../schemas/classes.ts";
 import type { Host } from "../../schemas/host.ts";
-import { KIB } from "../bytes.ts";
 import { Fault, toFault } from "../fault.ts";
-import type { Described, Entry } from "../journal/entry.ts";
-import { mapTexts } from "../journal/mask.ts";
+import type { Entry } from "../journal/entry.ts";
 import { orWarn } from "../journal/write.ts";
 import { charge, type Ledger } from "../policy/budget.ts";
 import { decide, type Decision, type Facts, type Objection } from "../policy/decide.ts";
@@ -14,6 +12,7 @@ import { appendEntries } from "../store/journal.ts";
 import { inStore } from "../store/location.ts";
 import { readState, writeState } from "../store/state.ts";
 import { type Case, factsOf } from "./case.ts";
+import { describe, hidden } from "./describe.ts";
 import { haltObjection, refusal } from "./refusal.ts";
 
 /** A case on some hosts, as things stand now. */
@@ -24,9 +23,6 @@ export interface Weighed {
   /** The ledger to store if the action goes on. */
   ledger?: Ledger;
 }
-
-const MAX_LISTED = 64;
-const MAX_DETAILS_CHARS = 32 * KIB;
 
 /** Decides a case, with the halt and the budgets. Records and spends nothing. */
 export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Weighed {
@@ -73,11 +69,9 @@ export async function settle(
     return await (await import("../approvals/remote.ts")).authorise(call, weighed);
   } catch (cause) {
     const { code, message, suggestion, details } = toFault(cause);
-    const reasons = mapTexts((details.reasons ?? weighed.decision.reasons) as Reason[], call.hide);
-    const { request_id, stop_reason = "BLOCKING_RELOAD_REQUIRED" } = details as Record<
-      string,
-      string | undefined
-    >;
+    const reasons = hidden((details.reasons ?? weighed.decision.reasons) as Reason[], call);
+    const request_id = details.request_id as string | undefined;
+    const stop_reason = `${details.stop_reason ?? "BLOCKING_RELOAD_REQUIRED"}`;
     const refused = { error_code: code, stop_reason, reasons, request_id };
     const entry: Entry = { kind: "refusal", ...describe(id, call, weighed), ...refused };
     await orWarn(appendEntries([entry], false, context), context);
@@ -109,53 +103,6 @@ function refuseIfStopped({ policy, ruling }: Case, { verdict, reasons }: Decisio
     stop_reason: "BLOCKING_RELOAD_REQUIRED",
     suggestion: `Read the rule, then repeat the call with --ack ${hashes}.`,
   });
-}
-
-function describe(id: string, call: Case, { facts, decision }: Weighed): Described {
-  const { action, targets, effects, parts, whole, hide } = call;
-  // Input is not kept, and neither is a long list, so `policy replay` gets their class instead.
-  const kept = effects.slice(0, MAX_LISTED)
-    .map((effect) =>
-      effect.kind === "command" ? { kind: effect.kind, command: effect.command } : effect
-    );
-  const isLost = (_: unknown, index: number) => {
-    const effect = effects[index];
-    return index >= MAX_LISTED || (effect.kind === "command" && effect.stdin !== undefined);
-  };
-  const classes = [...new Set(parts.filter(isLost).map((part) => part.class))];
-  const fits = JSON.stringify(action.details ?? {}).length <= MAX_DETAILS_CHARS;
-  return {
-    id,
-    operation: action.operation,
-    class: decision.class,
-    verdict: decision.ruling,
-    hosts: facts.hosts.map(({ name, protected: isProtected }) => ({
-      name,
-      protected: isProtected,
-    })),
-    commands: kept.flatMap((effect) => effect.kind === "command" ? [hide(effect.command)] : []),
-    paths: whole.paths.slice(0, MAX_LISTED).map(hide),
-    effects: [
-      ...kept.map((effect) =>
-        effect.kind === "command"
-          ? { ...effect, command: hide(effect.command) }
-          : effect.kind === "path"
-          ? { ...effect, path: hide(effect.path) }
-          : effect
-      ),
-      ...classes.map((risk) => ({
-        kind: "fixed" as const,
-        class: risk,
-        code: "not_kept",
-        summary: "is not kept in the journal",
-      })),
-    ],
-    elevation: action.elevation,
-    description: action.description && hide(action.description),
-    agent: targets.context.agent,
-    task: targets.input.task,
-    details: fits ? mapTexts(action.details, hide) : undefined,
-  };
 }
 
 function isCounted({ changes, action, policy }: Case): boolean {

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { parseSince } from "../policy/duration.ts";
 import { readBytes } from "../store/files.ts";
-import { chain, journalFiles, type Link, linkOf, ORIGIN, SEGMENT_BYTES } from "../store/journal.ts";
+import { journalFiles, type Link, linkOf, ORIGIN, SEGMENT_BYTES } from "../store/journal.ts";
 import { parseObject } from "../store/state.ts";
 import { journalItems } from "./read.ts";
 
@@ -57,6 +57,9 @@ export async function verifyAudit(
   input: VerifyInput = {},
   context: Context = {},
 ): Promise<AuditVerified> {
+  // Web Crypto takes a promise for each line, which is many times slower.
+  const { hash } = await import("node:crypto");
+  const head = input.head?.trim().toLowerCase();
   let last: Link | undefined;
   let first: number | undefined;
   let torn_tail = false;
@@ -66,19 +69,15 @@ export async function verifyAudit(
     const bytes = readBytes(path, 4 * SEGMENT_BYTES, "journal_corrupt");
     const lines = new TextDecoder().decode(bytes).split("\n");
     if (lines.pop() !== "") torn_tail = true;
-    const checks = lines.map((line) => {
+    const line = 1 + lines.findIndex((line) => {
       const link = linkOf(line, path);
-      if (!link) return line.trim() === "";
+      if (!link) return line.trim() !== "";
       first ??= link.seq;
-      last ??= link.seq === 1
-        ? ORIGIN
-        : { seq: link.seq - 1, hash: `${parseObject(line)?.follows}` };
-      const hashing = chain(last, link.body);
-      headSeen ||= link.hash === input.head?.trim().toLowerCase();
+      const previous = last?.hash ?? (link.seq === 1 ? ORIGIN.hash : parseObject(line)?.follows);
+      headSeen ||= link.hash === head;
       last = link;
-      return hashing.then((hash) => hash === link.hash);
+      return hash("sha256", previous + link.body) !== link.hash;
     });
-    const line = (await Promise.all(checks)).indexOf(false) + 1;
     if (line > 0) {
       throw corrupt(`${path}:${line}: this line was changed, or lines before it are missing`, {
         line,

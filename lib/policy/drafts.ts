@@ -43,11 +43,9 @@ export async function lintPolicy(
 export async function initPolicy(context: Context = {}): Promise<PolicyWritten> {
   const path = storePolicy(context);
   using _lock = await lock(path);
-  const { format_version: _, operators = [], ...settings } = parsePolicy(
-    readPolicyText(path) ?? "",
-    path,
-  );
-  if (Object.keys(settings).length > 0) {
+  const text = readPolicyText(path) ?? "";
+  const { format_version: _, operators = [], ...settings } = parsePolicy(text, path);
+  if (Object.keys(settings).length > 0 || text.includes("#")) {
     throw new Fault("conflict", `${path} already holds a policy`, {
       suggestion: "Edit a copy, and use `ssh-cli policy apply`.",
     });

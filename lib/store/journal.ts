@@ -27,17 +27,12 @@ export const ORIGIN: Link = { seq: 0, hash: "0".repeat(64) };
 const SEAL = /,"v":(\d+),"seq":(\d+),"hash":"([0-9a-f]{64})"\}\r?$/;
 const NEWLINE = 0x0a;
 
-/** The link that a whole line ends with, and the text that its hash covers. */
+/** The link that a whole line ends with, and the text that is hashed after the previous hash. */
 export function linkOf(line: string, source: string): (Link & { body: string }) | undefined {
   const [, version, seq, hash] = SEAL.exec(line.slice(-128)) ?? [];
   if (!hash) return undefined;
   checkVersion(Number(version), JOURNAL_VERSION, source);
   return { seq: Number(seq), hash, body: line.slice(0, line.lastIndexOf(',"hash":')) };
-}
-
-/** The hash of the line that follows `previous`. */
-export function chain(previous: Link, body: string): Promise<string> {
-  return sha256(previous.hash + body);
 }
 
 /** Adds entries, each with the time. With `durable`, they survive a power cut once it resolves. */
@@ -64,7 +59,7 @@ export async function appendEntries(
     // Each file names the hash that it follows, so that older files can be archived.
     const follows = end === 0 && text === "" ? last.hash : undefined;
     const body = JSON.stringify({ at, ...entry, follows, v: JOURNAL_VERSION, seq }).slice(0, -1);
-    last = { seq, hash: await chain(last, body) };
+    last = { seq, hash: await sha256(last.hash + body) };
     text += `${body},"hash":"${last.hash}"}\n`;
   }
   writing(path, undefined, () => {

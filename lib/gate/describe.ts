@@ -1,0 +1,75 @@
+/** Tells of a case to a dry run and to the journal, with its secrets masked. */
+import type { Reason } from "../../schemas/classes.ts";
+import type { Effect, Plan } from "../../schemas/plan.ts";
+import { KIB } from "../bytes.ts";
+import type { Described } from "../journal/entry.ts";
+import { mapTexts } from "../journal/mask.ts";
+import { type Case, planned } from "./case.ts";
+import type { Weighed } from "./hearing.ts";
+
+const MAX_LISTED = 64;
+const MAX_DETAILS_CHARS = 32 * KIB;
+
+/** What a dry run shows. */
+export function planFor(call: Case, { hosts, facts, decision }: Weighed, net: string[]): Plan {
+  const { action, effects, whole, ruling, hide } = call;
+  const unread = ruling.reasons.filter(({ code }) => code === "rule_unread");
+  return {
+    operation: action.operation,
+    verdict: decision.verdict,
+    class: decision.class,
+    reasons: hidden([...decision.reasons, ...unread], call),
+    targets: hosts.map((host, index) => planned(host, facts.hosts[index].protected)),
+    commands: commandsIn(effects).map(hide),
+    paths: whole.paths.map(hide),
+    net,
+    details: action.details,
+  };
+}
+
+/** What the journal keeps of an intent or a refusal. */
+export function describe(id: string, call: Case, { facts, decision }: Weighed): Described {
+  const { action, targets, whole, hide } = call;
+  const effects = replayable(call);
+  const fits = JSON.stringify(action.details ?? {}).length <= MAX_DETAILS_CHARS;
+  return {
+    id,
+    operation: action.operation,
+    class: decision.class,
+    verdict: decision.ruling,
+    hosts: facts.hosts.map((host) => ({ name: host.name, protected: host.protected })),
+    commands: commandsIn(effects),
+    paths: whole.paths.slice(0, MAX_LISTED).map(hide),
+    effects,
+    elevation: action.elevation,
+    description: action.description && hide(action.description),
+    agent: targets.context.agent,
+    task: targets.input.task,
+    details: fits ? mapTexts(action.details, hide) : undefined,
+  };
+}
+
+/** Reasons whose summaries, which quote commands and paths, are masked. */
+export function hidden(reasons: Reason[], { hide }: Case): Reason[] {
+  return reasons.map(({ code, summary }) => ({ code, summary: hide(summary) }));
+}
+
+/** The shell commands among some effects. */
+export function commandsIn(effects: Effect[]): string[] {
+  return effects.flatMap((effect) => effect.kind === "command" ? [effect.command] : []);
+}
+
+/** Input is not kept, and neither is a long list, so `policy replay` gets their class instead. */
+function replayable({ effects, parts, hide }: Case): Effect[] {
+  const kept = effects.slice(0, MAX_LISTED).map((effect): Effect => {
+    if (effect.kind === "command") return { kind: "command", command: hide(effect.command) };
+    return effect.kind === "path" ? { ...effect, path: hide(effect.path) } : effect;
+  });
+  const lost = parts.filter((_, index) => {
+    const effect = effects[index];
+    return index >= MAX_LISTED || (effect.kind === "command" && effect.stdin !== undefined);
+  });
+  const reason = { code: "not_kept", summary: "is not kept in the journal" };
+  const classes = [...new Set(lost.map((part) => part.class))];
+  return [...kept, ...classes.map((risk): Effect => ({ kind: "fixed", class: risk, ...reason }))];
+}
