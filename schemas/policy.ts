@@ -110,16 +110,17 @@ export const policySource = conform<PolicySource>()(
   z.strictObject({ layer: z.enum(["system", "store", "workspace"]), path: z.string() }),
 );
 
+const settings = policyFile();
 const texts = z.array(z.string());
 const authorization = z.literal("none");
 const judged = { class: z.enum(CLASSES), reasons: z.array(reason) };
 
 export const documents: Record<string, z.ZodType> = {
-  "policy-file": policyFile,
+  "policy-file": settings,
   "policy": conform<PolicyShown>()(z.strictObject({
     ...done("policy"),
     tier,
-    layers: z.array(policySource.extend({ settings: policyFile })),
+    layers: z.array(policySource.extend({ settings })),
     protected_hosts: texts,
   })),
   "policy-classify": conform<PolicyClassified>()(z.strictObject({

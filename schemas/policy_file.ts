@@ -86,59 +86,86 @@ export const POLICY_VERSION = 1;
 
 export const OPERATOR_NAME = /^\w[\w.@-]{0,63}$/;
 
-const word = z.string().trim().min(1);
-const words = z.array(word).optional();
-const selector = z.array(word).min(1, "an empty list would match nothing").optional();
-const absolute = z.string().regex(/^(\/|[A-Za-z]:[\\/])/, "expected an absolute path");
-const duration = z.string().regex(/^[1-9]\d{0,5}[smhd]$/, "expected a time such as 30m, 8h or 7d");
-const limit = z.int().min(0).max(10_000).optional();
+const word = () => z.string().trim().min(1);
+const words = () => z.array(word());
+const selector = () => words().min(1, "an empty list would match nothing").optional();
+const absolute = () => z.string().regex(/^(\/|[A-Za-z]:[\\/])/, "expected an absolute path");
 
-const rule = conform<PolicyRule>()(z.strictObject({
-  verdict: z.enum(["allow", "approve", "deny"]),
-  class: z.enum(CLASSES).optional(),
-  hosts: selector,
-  tags: selector,
-  protected: z.boolean().optional(),
-  programs: selector,
-  operations: selector,
-  reason: word.max(200).optional(),
-})).refine((rule) => rule.verdict !== "allow" || rule.class, "an allow rule needs a class")
-  // Otherwise a lower layer could loosen a verdict by protecting a host.
-  .refine(
-    (rule) => rule.protected !== (rule.verdict === "allow"),
-    "a rule cannot be looser on protected hosts than on others",
+function rule(): z.ZodType<PolicyRule> {
+  const some = selector();
+  return conform<PolicyRule>()(z.strictObject({
+    verdict: z.enum(["allow", "approve", "deny"]),
+    class: z.enum(CLASSES).optional(),
+    hosts: some,
+    tags: some,
+    protected: z.boolean().optional(),
+    programs: some,
+    operations: some,
+    reason: word().max(200).optional(),
+  }))
+    .refine((it) => it.verdict !== "allow" || it.class, "an allow rule needs a class")
+    // Otherwise a lower layer could loosen a verdict by protecting a host.
+    .refine(
+      (it) => it.protected !== (it.verdict === "allow"),
+      "a rule cannot be looser on protected hosts than on others",
+    );
+}
+
+function budget(): z.ZodType<Budget> {
+  const duration = z.string().regex(
+    /^[1-9]\d{0,5}[smhd]$/,
+    "expected a time such as 30m, 8h or 7d",
   );
+  const amount = z.int().min(0).max(10_000).optional();
+  return conform<Budget>()(z.strictObject({
+    hosts: amount,
+    changes: amount,
+    time: duration.optional(),
+    window: duration.default("24h"),
+    tags: selector(),
+    per_task: z.boolean().optional(),
+  }))
+    .refine(
+      (it) => (it.hosts ?? it.changes ?? it.time) !== undefined,
+      "needs hosts, changes or time",
+    )
+    .refine((it) => it.per_task || !it.time, "time needs per_task = true");
+}
 
-const budget = conform<Budget>()(z.strictObject({
-  hosts: limit,
-  changes: limit,
-  time: duration.optional(),
-  window: duration.default("24h"),
-  tags: selector,
-  per_task: z.boolean().optional(),
-}))
-  .refine((it) => (it.hosts ?? it.changes ?? it.time) !== undefined, "needs hosts, changes or time")
-  .refine((it) => it.per_task || !it.time, "time needs per_task = true");
+/** Makers of each setting's schema. Making them all would be a third of the gate's time. */
+type Fields<T> = { [Key in keyof T]-?: () => z.ZodType<T[Key]> };
 
-const limits = {
+const LIMITS: Fields<Limits> = {
   protected_tags: words,
   protected_hosts: words,
   protected_paths: words,
-  rules: z.array(rule).optional(),
-  budgets: z.array(budget).optional(),
+  rules: () => z.array(rule()),
+  budgets: () => z.array(budget()),
 };
 
-export const policyFile = conform<PolicyFile>()(z.strictObject({
-  format_version: z.int().min(1).optional(),
-  ...limits,
-  scratch_paths: z.array(word.regex(/^[/~]/, "expected a path from / or ~")).optional(),
-  programs: programRules.optional(),
-  workspaces: z.array(absolute).optional(),
-  operators: z.array(z.strictObject({
-    name: z.string().regex(OPERATOR_NAME, "expected letters, digits and . @ _ -"),
-    key: word.regex(/^(ssh|ecdsa|sk)-\S+\s+AAAA\S+/, "expected the line of a .pub file"),
-  })).optional(),
-  agents: z.record(z.string(), z.strictObject(limits)).optional(),
-  store: absolute.optional(),
-  local_paths: z.array(absolute).optional(),
-}));
+const SETTINGS: Fields<PolicyFile> = {
+  format_version: () => z.int().min(1),
+  ...LIMITS,
+  scratch_paths: () => z.array(word().regex(/^[/~]/, "expected a path from / or ~")),
+  programs: () => programRules,
+  workspaces: () => z.array(absolute()),
+  operators: () =>
+    z.array(z.strictObject({
+      name: z.string().regex(OPERATOR_NAME, "expected letters, digits and . @ _ -"),
+      key: z.string().regex(/^(ssh|ecdsa|sk)-\S+\s+AAAA\S+/, "expected the line of a .pub file"),
+    })),
+  agents: () => z.record(z.string(), tableOf(LIMITS)),
+  store: absolute,
+  local_paths: () => z.array(absolute()),
+};
+
+/** The schema of a policy file; given a document, of only the settings that it has. */
+export function policyFile(document?: object): z.ZodType<PolicyFile> {
+  return tableOf(SETTINGS, document);
+}
+
+function tableOf<T>(fields: Fields<T>, document: object = fields): z.ZodType<T> {
+  const makers = Object.entries<() => z.ZodType>(fields).filter(([key]) => key in document);
+  const shape = Object.fromEntries(makers.map(([key, make]) => [key, make().optional()]));
+  return z.strictObject(shape) as z.ZodType as z.ZodType<T>;
+}

@@ -164,6 +164,7 @@ Deno.test("one approval, or a grant of its hash, covers a rollout with its resum
   await gate.passes(change("rollback", "c1"), web);
   await gate.asks(change("apply", "c1"), web);
   await gate.asks(change("resume", "c2"), web);
+  await gate.asks(change("resume", "c1"), { replace_host_key: true });
   await gate.asks(change("resume", "c1", "b".repeat(64)), web);
   const stale = async (input: object) =>
     equal(

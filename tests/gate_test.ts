@@ -2,7 +2,7 @@ import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { verifyAudit } from "../lib/journal/audit.ts";
 import { exec } from "../lib/exec/exec.ts";
 import { addHost } from "../lib/hosts/manage.ts";
-import { startCli } from "./support/cli.ts";
+import { ROOT, startCli } from "./support/cli.ts";
 import { faultOf, requestOf } from "./support/gate.ts";
 import { enrol, writePolicy } from "./support/operator.ts";
 import { mustRun } from "./support/process.ts";
@@ -156,4 +156,16 @@ Deno.test("a person enrols, approves on the spot and grants, at a terminal", asy
   await cli.fails("signature_invalid", grant, { stdin: "a wrong guess" });
   equal((await cli.ok(grant, { stdin: phrase })).state, "approved");
   await cli.ok(touch);
+});
+
+Deno.test("an allowed call loads neither node:crypto nor the code of approvals", async () => {
+  const loaded = new Set([new URL(`file://${ROOT}/lib/gate/gate.ts`).href]);
+  for (const url of loaded) {
+    const text = url.startsWith("file:") ? await Deno.readTextFile(new URL(url)) : "";
+    for (const [, name] of text.matchAll(/^import (?!type )[^;]*from "(.*)";/gm)) {
+      loaded.add(new URL(name, url).href);
+    }
+  }
+  ok(loaded.has(`file://${ROOT}/lib/policy/decide.ts`));
+  deepEqual([...loaded].filter((url) => /node:crypto|lib\/(approvals|ssh)\//.test(url)), []);
 });

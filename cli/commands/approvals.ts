@@ -169,6 +169,12 @@ export const commands: Command[] = [listing, show, approve, reject, grant];
 async function keyOf({ key }: { key?: string }, { context }: Call): Promise<string> {
   key ??= await (await import("../../lib/approvals/sign.ts")).defaultKey(context);
   if (key !== undefined) return key;
+  const { operators } = await (await import("../../lib/policy/load.ts")).loadPolicy(context);
+  if (operators.length === 0) {
+    throw new Fault("not_found", "no operator is enrolled", {
+      suggestion: "A person enrols at a terminal, with `ssh-cli operator init NAME`.",
+    });
+  }
   throw new Fault("invalid_argument", "it is not clear which operator's key should sign", {
     suggestion: "If you are an operator, name your key with --key. See `ssh-cli operator list`.",
   });

@@ -64,7 +64,10 @@ function rowOf(item: JournalItem): Cell[] {
     ];
   }
   const hosts = namesText(item.hosts.map(({ name }) => name));
-  const detail = brief(item.commands.join("; ") || item.paths.join(" "));
+  const detail = brief(
+    item.commands.join("; ") || item.paths.join(" ") ||
+      (item.kind === "refusal" ? item.reasons[0].summary : ""),
+  );
   if (item.kind === "refusal") {
     return [when, item.operation, [item.error_code, "yellow"], hosts, detail];
   }

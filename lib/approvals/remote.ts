@@ -37,8 +37,10 @@ export async function authorise(call: Case, weighed: Weighed): Promise<string> {
     policy: await policyHash(policy),
   };
   const { change_id, plan_hash } = action.details ?? {};
+  // Replacing a host key is no part of the plan that was signed.
+  const continues = action.operation !== "change-apply" && !input.replace_host_key;
   const rollout = typeof change_id === "string" && typeof plan_hash === "string"
-    ? { change_id, plan_hash, continues: action.operation !== "change-apply" }
+    ? { change_id, plan_hash, continues }
     : undefined;
 
   async function isCovered(grant: GrantSubject): Promise<boolean> {

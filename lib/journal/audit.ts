@@ -58,7 +58,7 @@ export async function verifyAudit(
   context: Context = {},
 ): Promise<AuditVerified> {
   // Web Crypto takes a promise for each line, which is many times slower.
-  const { hash } = await import("node:crypto");
+  const { createHash } = await import("node:crypto");
   const head = input.head?.trim().toLowerCase();
   let last: Link | undefined;
   let first: number | undefined;
@@ -76,7 +76,7 @@ export async function verifyAudit(
       const previous = last?.hash ?? (link.seq === 1 ? ORIGIN.hash : parseObject(line)?.follows);
       headSeen ||= link.hash === head;
       last = link;
-      return hash("sha256", previous + link.body) !== link.hash;
+      return createHash("sha256").update(previous + link.body).digest("hex") !== link.hash;
     });
     if (line > 0) {
       throw corrupt(`${path}:${line}: this line was changed, or lines before it are missing`, {

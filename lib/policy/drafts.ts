@@ -126,6 +126,11 @@ async function draftOf(
 ): Promise<{ text: string; source: string; settings: Layer["settings"]; layers: Layer[] }> {
   const source = localPath(file, context);
   const text = requireText(source, MAX_POLICY_BYTES);
+  if (text.trim() === "") {
+    throw new Fault("config", `${source} is empty`, {
+      suggestion: "For the default policy, write the one line format_version = 1.",
+    });
+  }
   const settings = parsePolicy(text, source);
   const above = (await loadPolicy(context)).layers.filter(({ layer }) => layer === "system");
   const { layers, fault } = await withWorkspaces([...above, {

@@ -7,7 +7,7 @@ import { checkVersion, parseToml } from "../parse.ts";
 export function parsePolicy(text: string, source: string): PolicyFile {
   const document = parseToml(text, source);
   checkVersion(document.format_version, POLICY_VERSION, source);
-  const parsed = policyFile.safeParse(document);
+  const parsed = policyFile(document).safeParse(document, { jitless: true });
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   const isStray = issue.code === "unrecognized_keys";
