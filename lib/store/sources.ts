@@ -1,5 +1,6 @@
 /** The local files of an upload, as they stood when they were listed. */
 import { join } from "node:path";
+import { sleep } from "../abortable.ts";
 import { MIB, sha256 } from "../bytes.ts";
 import { give } from "../sandbox/channel.ts";
 import type { Served } from "../transfer/batching.ts";
@@ -38,10 +39,29 @@ export class SourceList {
     if (tree && info.isFile) throw notFolder(shown);
     this.roots.push(Deno.realPathSync(path));
     const source = this.#push("", info);
-    if (tree) this.#walk(shown);
     // An unreadable file fails now, before anything is dialled.
-    else ifExists(() => Deno.openSync(path).close());
+    if (!tree) ifExists(() => Deno.openSync(path).close());
     return source;
+  }
+
+  /** Adds all that is in the tree, level by level, so that a level's folders can be made at once. */
+  async walk(shown: string, signal?: AbortSignal): Promise<void> {
+    for (const { path: parent, folder } of this.#all) {
+      if (!folder) continue;
+      if (parent.split("/").length > MOST_DEPTH) throw tooDeep(shown);
+      const dir = join(this.roots[0], parent);
+      for (const name of ifExists(() => Array.from(Deno.readDirSync(dir), nameOf).sort()) ?? []) {
+        // Lets a cancel be heard.
+        if (this.#all.length % PAGE === 0) await sleep(0);
+        signal?.throwIfAborted();
+        const path = child(parent, name);
+        const info = ifExists(() => Deno.lstatSync(child(dir, name)));
+        if (info?.isFile || info?.isDirectory) this.#push(path, info);
+        else if (info) addTo(this.omitted, skipping(path, info.isSymlink ? "symlink" : "special"));
+        else if (name.includes("\uFFFD")) addTo(this.omitted, skipping(path, "not_utf8"));
+        else throw changed(shown);
+      }
+    }
   }
 
   /** What the network side may call. */
@@ -74,23 +94,6 @@ export class SourceList {
     this.bytes += size;
     this.#all.push({ id, path, folder, size, mode: mode & 0o777, mtime, atime, version });
     return this.#all[id];
-  }
-
-  /** Level by level, so that the server can make a level's folders side by side. */
-  #walk(shown: string): void {
-    for (const { path: parent, folder } of this.#all) {
-      if (!folder) continue;
-      if (parent.split("/").length > MOST_DEPTH) throw tooDeep(shown);
-      const dir = join(this.roots[0], parent);
-      for (const name of ifExists(() => Array.from(Deno.readDirSync(dir), nameOf).sort()) ?? []) {
-        const path = child(parent, name);
-        const info = ifExists(() => Deno.lstatSync(child(dir, name)));
-        if (info?.isFile || info?.isDirectory) this.#push(path, info);
-        else if (info) addTo(this.omitted, skipping(path, info.isSymlink ? "symlink" : "special"));
-        else if (name.includes("\uFFFD")) addTo(this.omitted, skipping(path, "not_utf8"));
-        else throw changed(shown);
-      }
-    }
   }
 
   #read(id: number, offset: number, length: number): Uint8Array<ArrayBuffer> {

@@ -1,4 +1,5 @@
 /** Calls to an object in another thread. Those of one turn cross as one message. */
+import { setImmediate } from "node:timers";
 import { type Envelope, Fault, toFault } from "../fault.ts";
 
 /** A method's name, and its arguments. */
@@ -26,7 +27,7 @@ export function batched<T extends object>(send: (calls: Call[]) => Promise<Answe
   return new Proxy({} as T, {
     get: (_, method: string) => async (...args: unknown[]) => {
       const index = calls.push([method, args]) - 1;
-      if (index === 0) answers = Promise.resolve().then(flush);
+      if (index === 0) answers = new Promise((next) => setImmediate(next)).then(flush);
       const { value, fault } = (await answers)[index];
       if (fault) throw Fault.from(fault);
       return value;

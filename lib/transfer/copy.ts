@@ -97,11 +97,11 @@ export function sftpDownload(
 
 async function transfer<Tool extends "scp" | "sftp", Input extends TransferInput>(
   tool: Tool,
-  prepare: (tool: Tool, input: Input, targets: Targets) => Prepared,
+  prepare: (tool: Tool, input: Input, targets: Targets) => Prepared | Promise<Prepared>,
   input: Input,
   context: Context,
 ): Promise<TransferResult<Tool>> {
   const targets = await Targets.resolve(input, context);
-  const prepared = prepare(tool, input, targets);
+  const prepared = await prepare(tool, input, targets);
   return documentOf(tool, prepared, await carryOut(prepared, targets), isFleet(input));
 }

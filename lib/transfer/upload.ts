@@ -12,11 +12,11 @@ import { child } from "./names.ts";
 import { distinctNames, guardedWrites, remoteEffect, remotePath } from "./paths.ts";
 
 /** Lists the local files, so that a missing one fails before anything is dialled. */
-export function prepareUpload(
+export async function prepareUpload(
   tool: CopySettings["tool"],
   input: UploadInput & TreeInput,
   { context }: Targets,
-): Prepared {
+): Promise<Prepared> {
   const sources = [input.local].flat().map(requireLocal);
   const settings = settingsOf(tool, input, sources);
   const { tree } = settings;
@@ -38,6 +38,7 @@ export function prepareUpload(
     }
   });
   if (items.length === 0) throw refused.get(0);
+  if (tree) await list.walk(sources[0], context.signal);
 
   const effects = items.flatMap(({ remote, name }, index): Effect[] => [
     { kind: "local", path: list.roots[index], access: "read", recursive: tree },

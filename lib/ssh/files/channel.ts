@@ -6,6 +6,7 @@
  * trip, and they wait for a request's answer before they send data.
  */
 import { Buffer } from "node:buffer";
+import { setImmediate } from "node:timers";
 import { abortable, sleep } from "../../abortable.ts";
 import { KIB } from "../../bytes.ts";
 import type { ClientChannel } from "../../deps/ssh2.ts";
@@ -59,6 +60,7 @@ export class BulkChannel implements Disposable {
   readonly #window: number;
   #gathered: Uint8Array[] = [];
   #gatheredBytes = 0;
+  #flushing?: unknown;
   #released = 0;
 
   private constructor(watch: Watch, inner: Inner, program: Program, window: number) {
@@ -107,7 +109,10 @@ export class BulkChannel implements Disposable {
 
   /** Sends bytes. Small writes of one turn share a packet, as each packet sets up a cipher. */
   write(bytes: Uint8Array): void {
-    if (this.#gathered.length === 0) queueMicrotask(() => this.#flush());
+    this.#flushing ??= setImmediate(() => {
+      this.#flushing = undefined;
+      this.#flush();
+    });
     const room = PACKET_BYTES - this.#gatheredBytes;
     this.#gathered.push(bytes.length > room ? bytes.subarray(0, room) : bytes);
     this.#gatheredBytes += Math.min(bytes.length, room);

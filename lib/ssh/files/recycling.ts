@@ -43,14 +43,19 @@ function recycleSent({ _sock: socket, _protocol: protocol }: Internals): void {
   let slab: Buffer | undefined;
   let filled = 0;
   let spent: Buffer[] | undefined;
+  const send = (bytes: Buffer, sent: () => void) => {
+    if (socket.writable) Duplex.prototype.write.call(socket, bytes, "binary", sent);
+  };
   const flush = () => {
     if (!slab) return;
     const full = slab;
     slab = undefined;
     const reuse = () => spareSlabs.length < MOST_SPARE_SLABS ? spareSlabs.push(full) : free(full);
-    if (socket.writable) {
-      Duplex.prototype.write.call(socket, full.subarray(0, filled), "binary", reuse);
-    }
+    if (filled > SLAB_BYTES / 4) return send(full.subarray(0, filled), reuse);
+    // A little data must not tie up a whole slab.
+    const copy = Buffer.from(full.subarray(0, filled));
+    reuse();
+    send(copy, () => freeIfWhole(copy));
   };
   // Copies what is written, so that the cipher's buffers are spent when it returns.
   socket.write = (part: Buffer) => {
