@@ -39,14 +39,22 @@ export const SECRET = `
   password passwords pass *.pass *.password *.pw *_pass.* msmtprc smbpasswd *.passwd *passphrase* *_pass *.secrets *.creds creds
   creds.* *_key *-key api?key* apikey* *.jwt *.ovpn wg?.conf ldap.toml local_settings.py env.php
   settings.local.php parameters.yml rclone.conf *.keyring *.p8 client_secret* *-sa.json vault.yml
-  initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow
+  initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow *credentials
+  *service?account*.json *serviceaccount*.json *unseal* vault-init* vault-keys* *recovery?codes*
+  .gradle/gradle.properties .cloudflared .config/op .config/age .config/argocd .config/helm/registry
+  .kaggle .databrickscfg .terraformrc .mc/config.json .dbt/profiles.yml .bundle/config .yarnrc.yml
+  .local/share/keyrings .ansible/*vault* .fetchmailrc .authinfo* .ecryptfs auth.json *.keyfile keyfile
+  /etc/haproxy/certs /etc/haproxy/ssl /etc/restic/*env* /etc/restic/*pass* /etc/ipsec.d/private /etc/ansible/*vault*
+  /etc/kubernetes/*encryption* /etc/openvpn/**/auth* /etc/davfs2/secrets /etc/ceph/*keyring*
+  /var/lib/dehydrated/accounts /var/lib/caddy/.local /etc/tailscale/*auth*
 `;
 
 /** Settings that often have a password among them. Showing one whole is not a read. */
 export const MAY_BE_SECRET = `
   /etc/environment /etc/gitlab/gitlab.rb config.php configuration.php config.inc.php settings.php
   settings.py application*.properties appsettings*.json config.v2.json *.pem !*cert* !*chain* !*ca.pem
-  *secret* *password* *passwd* *credential* *token* *auth*.json *vault*.y*ml *.acl *.gpg *_pw *.cnf.bak
+  *secret* *password* *passwd* *credential* *token* *keys.* *key.* *.keys *auth*.json *vault*.y*ml *.acl *.gpg *_pw *.cnf.bak
+  ~/.*/*.y*ml ~/.*/*.toml ~/.*/*.ini ~/.*/*.properties ~/.*/*.xml ~/.*.cnf ~/.*cfg env env.*
   ~/.config ~/.*/config* ~/.*/*.json ~/.*rc !.bashrc !.zshrc !.vimrc !*/.ssh/config !*/.aws/config
   !*/.config/systemd/* *pass.* *-pass* *creds*
   .git/config keys private !passwd !passwd- !*.log !*.log.* !*.md !/etc/pam.d/* !*.js !*.ts !*.go
@@ -84,6 +92,7 @@ export const FRAGILE = `
   /dev/mem /dev/kmem /dev/port /dev/watchdog* /proc/sysrq-trigger /sys/power/state
   /sys/block/*/device/delete /sys/firmware/efi /var/lib/mysql/* /var/lib/postgresql/*/main/*
   /var/lib/pgsql/data/base /var/lib/mongo*/* /var/lib/etcd/* /var/lib/redis/* /var/lib/dpkg/status
+  /bin/sh /bin/bash /usr/bin/bash /lib*/**/libc.so* /usr/lib*/**/libc.so* /lib*/ld-linux*
 `;
 
 /** Files that are made again when needed, so that deleting them loses nothing. */
@@ -99,7 +108,7 @@ export const DISPOSABLE = `
 export const ROUTINE = `
   /var/log/*.gz /var/log/*/*.gz *.log.* /run/* /var/run/* /etc/*/conf.d/* /etc/cron.d/*
   /etc/apt/sources.list.d/* /etc/yum.repos.d/* /etc/logrotate.d/* /etc/systemd/system/*.*
-  /usr/local/bin/* /var/lib/dpkg/lock*
+  /usr/local/bin/* /var/lib/dpkg/lock* /srv/*/current /var/www/*/current /opt/*/current
 `;
 
 /** Trees that a recursive change of owner or mode breaks, and that cannot be moved away. */

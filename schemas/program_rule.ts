@@ -31,7 +31,7 @@ function build(): z.ZodType<ProgramRule> {
     dry: patterns,
     lockout: patterns,
     flags: listOf(
-      `(\\*\\*?|-[^\\s=]+(=(\\?|${ROLE})?)?)`,
+      `([*+]|-[^\\s=]+(=(\\?|${ROLE})?)?)`,
       `expected options such as "-q -n|--lines= -o=write". ${roles}`,
     ),
     style: z.enum(["words", "tar"]).optional(),

@@ -1,5 +1,4 @@
 import type { ProgramRule } from "../../rules/programs/rule.ts";
-import { DESTRUCTIVE_VERB } from "../../rules/programs/vocabulary.ts";
 import { CLASSES, type RiskClass } from "../../schemas/classes.ts";
 import { suggestBounded } from "./bounded.ts";
 import { rank } from "./classification.ts";
@@ -9,7 +8,8 @@ import { match, type Pattern, type Subject } from "./patterns.ts";
 import { otherwise, readCall, type Reading, subjectOf } from "./reading.ts";
 import { castRoles, commandPosition, playRoles } from "./roles.ts";
 import { computedCode, mentionAnchored, type Site, type Stream, UNKNOWN } from "./site.ts";
-import { ANY, display, isComputed } from "./text.ts";
+import { ANY, display, isComputed, SECRET } from "./text.ts";
+import { judgeVerbs } from "./verbs.ts";
 
 const STRICTEST_FIRST = CLASSES.toReversed();
 
@@ -20,17 +20,6 @@ const VERDICTS: Record<Exclude<RiskClass, "read">, [code: string, says: string]>
   protected: ["protected_action", "changes access, shows secrets or publishes"],
   destructive: ["destructive_action", "can lose data, access or the machine for good"],
 };
-
-/** Takes a tool at its word when it is told to destroy something. */
-export function judgeVerbs(name: string, words: string[], site: Site): void {
-  const verb = words.slice(0, 5).find((word) => DESTRUCTIVE_VERB.test(word));
-  if (verb === undefined) return;
-  site.analysis.findings.raise(
-    "destructive",
-    "destructive_verb",
-    display(`${name} is told to ${verb}`),
-  );
-}
 
 function decide(reading: Reading, subject: Subject): [RiskClass, Pattern?] {
   const { rule } = reading;
@@ -63,7 +52,8 @@ function couldTurn(
     ];
     return site.splits === true && own.some((text) => text.includes(ANY));
   }
-  const anyOption = site.splits || operands.some(({ text }) => text[0] === ANY);
+  // The server's own `$DATABASE_URL` or `$TOKEN` is not an option.
+  const anyOption = site.splits || operands.some(({ text }) => text[0] === ANY && text !== SECRET);
   if (!anyOption && !subject.words.some(isComputed)) return false;
   const wild = { ...subject, anyWord: true, anyOption };
   return (anyOption && table.harmful) ||
@@ -75,7 +65,9 @@ function couldTurn(
 
 /** Judges a call of the program `name` by its rule, and says what it prints. */
 export function applyRule(name: string, root: ProgramRule, args: string[], site: Site): Stream {
-  if (args.length === 1 && /^--(help|version)$/.test(args[0])) return UNKNOWN;
+  // A script may never look at its arguments.
+  const asks = args.length === 1 && (args[0] === "--help" || args[0] === "--version");
+  if (asks && !/\.(sh|py)$/.test(name)) return UNKNOWN;
   const { findings } = site.analysis;
   const reading = readCall(name, root, args);
   const { rule, title, options } = reading;

@@ -2,7 +2,7 @@ import type { Site } from "./site.ts";
 
 /**
  * Suggests the whole command again with one endless part replaced by `recipe`. There `{}` is that
- * part as written, less the options in `dropped`, and `{…}` is the same without the program.
+ * part as written, less the options in `dropped`.
  */
 export function suggestBounded(
   site: Site,
@@ -21,7 +21,7 @@ export function suggestBounded(
     const letters = [...word.slice(1)].filter((letter) => !dropped.includes(`-${letter}`));
     return letters.length > 0 ? [`-${letters.join("")}`] : [];
   });
-  const part = recipe.replace(/\{(…?)\}/, (_, rest) => kept.slice(rest ? 1 : 0).join(" "));
+  const part = recipe.replace("{}", () => kept.join(" "));
   findings.bounded = whole.replace(
     written,
     () => [...words.slice(0, start), part.trim()].join(" "),

@@ -13,6 +13,7 @@ import { ANY, expandBraces, isComputed, NAME, SECRET } from "./text.ts";
 const PLAIN = /^([$?#!]|USER|LOGNAME|E?UID|PPID|BASHPID|RANDOM|HOSTNAME|(EPOCH)?SECONDS|LINENO)$/;
 const MAX_VALUE = 65_536;
 const BREAK = "\0";
+const ALTERED_SECRET = ANY + SECRET;
 
 /** Works out what words become, and judges the commands inside them. */
 export class Expander {
@@ -96,7 +97,7 @@ export class Expander {
       const operand = this.text(operation.operand, site);
       if (operation.type === "Remove") return trimmed(value, operation.operator, operand);
       if (operation.operator.endsWith("+")) return ANY;
-      if (value !== "") return value;
+      if (value !== "") return value === SECRET ? ALTERED_SECRET : value;
       site.scope.variables.set(part.parameter, ANY);
       return ANY;
     }
@@ -105,8 +106,9 @@ export class Expander {
       computedCode(site, "a prompt string");
     }
     if (prefix === "#") return NAME;
-    if (prefix === "!" && !index) return SECRET;
-    return operation && value !== SECRET ? ANY : value;
+    if (prefix === "!" && !index) return ALTERED_SECRET;
+    if (!operation) return value;
+    return value.includes(SECRET) ? ALTERED_SECRET : ANY;
   }
 }
 

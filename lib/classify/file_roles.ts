@@ -5,6 +5,7 @@ import { mention, mentionAnchored, type Site, touch } from "./site.ts";
 import { ANY, baseName, display } from "./text.ts";
 
 const CHANGES = /^(write|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
+const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2)$/;
 const NO_SECRETS =
   /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|sudoers|nsswitch\.conf|pam\.d|login\.defs|security))\b/;
 
@@ -104,7 +105,7 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       if (text.startsWith("of=")) {
         const blank = call.args.some((arg) => /^if=\/dev\/(zero|u?random|null)/.test(arg));
         const sized = call.args.some((arg) => arg.startsWith("count=")) &&
-          !call.args.some((arg) => arg.includes("notrunc"));
+          !call.args.some((arg) => arg.includes("notrunc")) && !DATA_FILE.test(text);
         touch(site, text.slice(3), blank && !sized ? "empty" : "write");
       } else if (text.startsWith("if=")) {
         touch(
@@ -147,7 +148,7 @@ function search(path: string, call: Call, site: Site): void {
     patterns.flatMap((text) => text.split("|")).every((text) =>
       /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path))
     );
-  const how = everything ? "read" : setting && /^\/etc\b/.test(path) ? "lookup" : "search";
+  const how = everything ? "read" : setting && /^(\/etc\b|\.$)/.test(path) ? "lookup" : "search";
   touch(site, path, how, call.recursive);
   picksSecrets(path, call, site);
   if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;

@@ -1,6 +1,6 @@
 import { BASE_SYSTEM, FAMILIES } from "../../rules/programs/index.ts";
 import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
-import { applyRule, judgeVerbs } from "./apply_rule.ts";
+import { applyRule } from "./apply_rule.ts";
 import { BUILTINS } from "./builtins.ts";
 import { holdsPrograms } from "./environment.ts";
 import {
@@ -13,33 +13,34 @@ import {
   UNKNOWN,
 } from "./site.ts";
 import { baseName, display, items } from "./text.ts";
-
-type Index = Map<string, ProgramRule>;
+import { judgeVerbs } from "./verbs.ts";
 
 const VERSIONED = /^(python|pypy|pip|php|php-fpm|perl|ruby|gem|node|lua|gpg)-?[\d.]+$/;
 
-let builtIn: Index | undefined;
-const added = new WeakMap<ProgramRules, Index>();
+const MAX_REMEMBERED = 1024;
 
-function index(families: ProgramRules[]): Index {
-  const rules: Index = new Map();
+const found = new Map<string, ProgramRule>();
+
+// A process looks up a handful of names, which is far cheaper than indexing them all.
+function lookUp(families: ProgramRules[], name: string): ProgramRule | undefined {
   for (const family of families) {
-    for (const names in family) for (const name of items(names)) rules.set(name, family[names]);
+    const names = Object.keys(family).findLast((key) =>
+      key.includes(name) && items(key).includes(name)
+    );
+    if (names !== undefined) return family[names];
   }
-  return rules;
 }
 
 function builtInRule(name: string): ProgramRule | undefined {
-  builtIn ??= index(FAMILIES);
   // `python3.12` is python, and `mkfs.ext4` is mkfs.
-  return builtIn.get(name) ?? builtIn.get(VERSIONED.exec(name)?.[1] ?? "") ??
-    builtIn.get(`${name.split(".", 1)[0]}.*`);
+  const rule = found.get(name) ?? lookUp(FAMILIES, name) ??
+    lookUp(FAMILIES, VERSIONED.exec(name)?.[1] ?? `${name.split(".", 1)[0]}.*`);
+  if (rule && found.size < MAX_REMEMBERED) found.set(name, rule);
+  return rule;
 }
 
 function policyRule({ analysis: { programs } }: Site, name: string): ProgramRule | undefined {
-  if (!programs) return undefined;
-  if (!added.has(programs)) added.set(programs, index([programs]));
-  return added.get(programs)!.get(name);
+  return programs && lookUp([programs], name);
 }
 
 /** Whether the built-in data describes the program `name`. */
@@ -53,7 +54,7 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
   const { findings } = site.analysis;
   const name = baseName(path);
   const builtin = BUILTINS.get(name);
-  const rule = builtInRule(name);
+  const rule = builtin ? undefined : builtInRule(name);
   if (path === `/etc/init.d/${name}`) return site.analysis.invoke(["service", name, ...args], site);
   const installed = name === path ||
     holdsPrograms(

@@ -1,5 +1,6 @@
 import { USUAL_OPTIONS } from "../../rules/programs/vocabulary.ts";
 import type { ProgramRule } from "../../rules/programs/rule.ts";
+import { fits } from "./path_set.ts";
 import { items } from "./text.ts";
 
 /** An option that a rule declares. */
@@ -37,6 +38,11 @@ const HARMFUL = /^(write|empty|delete|into|shell|script|code|command|setting|sed
 
 let usual: Set<string> | undefined;
 
+function isUsual(name: string): boolean {
+  return name.length > 2 &&
+    (usual ??= new Set(items(USUAL_OPTIONS))).has(name.replace(/^--?(no-?)?/, ""));
+}
+
 /** The options of one rule, with those of the rules that it is a form of. */
 export class FlagTable {
   /** Whether some option writes or runs its value. */
@@ -52,7 +58,7 @@ export class FlagTable {
     this.#style = rule.style ?? (parent ? parent.#style : undefined);
     this.harmful = parent?.harmful ?? false;
     for (const item of items(rule.flags ?? "")) {
-      if (item === "*" || item === "**") {
+      if (item === "*" || item === "+") {
         this.#open = item;
         continue;
       }
@@ -116,13 +122,19 @@ export class FlagTable {
     return { options, operands };
   }
 
+  #byGlob(name: string): Flag | undefined {
+    for (const [glob, { role }] of name[1] === "-" ? this.#flags : []) {
+      if (glob.includes("*") && fits(name, glob)) return { names: [name], role };
+    }
+  }
+
   #option(name: string, at: number): Option {
-    const flag = this.#flags.get(name);
+    const flag = this.#flags.get(name) ?? this.#byGlob(name);
     if (flag) return { names: flag.names, role: flag.role, at, known: true };
     const negates = name.startsWith("--no-") && this.#flags.has(`--${name.slice(5)}`);
     const known = this.#open !== undefined &&
-      (negates || this.#open === "**" || /^-(\w|\d+|\uE001)$/.test(name) ||
-        (usual ??= new Set(items(USUAL_OPTIONS))).has(name.replace(/^--?(no-?)?/, "")));
+      (negates || /^-(\d+|\uE001)$/.test(name) || (this.#open === "*" && /^-\w$/.test(name)) ||
+        isUsual(name));
     if (!known && name[1] === "-" && name.length > 3) {
       // Most programs take any clear abbreviation of a long option.
       for (const [full, { names, role }] of this.#flags) {

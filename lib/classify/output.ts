@@ -5,6 +5,9 @@ import { ANY, NAME } from "./text.ts";
 
 const SOME_FILE = `*${NAME}`;
 
+/** Process ids that stay marked, so that a `kill` of them is seen to end the SSH server. */
+const SSH_SERVER: Stream = { text: `${NAME}sshd` };
+
 /** What is known of a program's output, for the pipe or the substitution that takes it. */
 export function printedBy(
   { rule, operands, options }: Reading,
@@ -16,12 +19,12 @@ export function printedBy(
   const { stdin = UNKNOWN } = site;
   if (name === "cat" && options.length === 0 && files.length <= 1) {
     const file = files[0]?.text ?? "-";
+    if (file.endsWith("/sshd.pid")) return SSH_SERVER;
     if (file === "/dev/null") return { text: "", exact: true };
     return file === "-" ? stdin : file.endsWith(".pid") ? NAMES : { text: ANY, file };
   }
   if (rule.operands === "url...") return { text: ANY, file: "https://" };
-  // The process ids stay marked, so that a `kill` of them is seen to end the SSH server.
-  if (/^(pgrep|pidof)$/.test(name) && args.includes("sshd")) return { text: `${NAME}sshd` };
+  if ((name === "pgrep" || name === "pidof") && args.includes("sshd")) return SSH_SERVER;
   if (name === "tee") return stdin;
   switch (rule.prints) {
     case "names":

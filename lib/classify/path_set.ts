@@ -43,7 +43,9 @@ export type Segments = readonly string[];
 /** Splits a normalised path. A bracket expression counts as any one character. */
 export function segments(path: string): Segments {
   if (path === "/") return [""];
-  return (path.includes("[") ? path.replace(/\[[^/]{1,64}?\]+/g, "?") : path).split("/");
+  if (!path.includes("[")) return path.split("/");
+  // `/proc/[0-9]*` names processes, and no listed name starts with a digit.
+  return path.replaceAll("/[0-9]", "/0").replace(/\[[^/]{1,64}?\]+/g, "?").split("/");
 }
 
 /** A set of files named by globs, each of which also covers everything below it. */

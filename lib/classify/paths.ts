@@ -144,7 +144,8 @@ export class PathJudge {
       guarded.mayHold(names) || hits(this.#protected) ||
       (recursive && this.#protected.liesBelow(names)) ||
       (recursive && names[0] === "" && names.length < 3 && guarded.liesBelow(names) &&
-        names[1] === "etc")
+        names[1] === "etc") ||
+      (recursive && names.at(-1) === ".github")
     ) findings.raise("protected", "protected_path", `${verb} the protected path ${shown}`);
     if (this.#isLoss(target, touch)) {
       findings.raise("destructive", "data_loss", `${verb} ${shown} beyond recovery`);
@@ -195,9 +196,14 @@ interface Target {
  * equal(classifyUses([download]).class, "protected");
  * ```
  */
-export function classifyUses(uses: PathUse[], options: ClassifyOptions = {}): Classification {
+export function classifyUses(
+  uses: (PathUse & { touch?: Touch })[],
+  options: ClassifyOptions = {},
+): Classification {
   const findings = new Findings();
   const judge = new PathJudge(findings, options);
-  for (const { path, access, recursive } of uses) judge.touch(resolve(path), access, recursive);
+  for (const { path, access, touch = access, recursive } of uses) {
+    judge.touch(resolve(path), touch, recursive);
+  }
   return findings.classification();
 }

@@ -9,6 +9,7 @@ import { judgeMongo, judgeSql } from "./queries.ts";
 import { Scope } from "./scope.ts";
 import { computedCode, runFile, runShell, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
 import { ANY, display, items, remembered } from "./text.ts";
+import { judgeVerbs } from "./verbs.ts";
 import { judgeSetting, runCommand } from "./wrappers.ts";
 
 /** An argument, with what it is to the program. */
@@ -112,7 +113,9 @@ function playStdin(role: Role, call: Call, site: Site): Stream | undefined {
     return play(part(role, stdin.text, ["", ...positional]), call, { ...site, stdin: UNKNOWN }) ??
       undefined;
   }
-  if (stdin?.file !== undefined && role !== "cron" && (!runs || stdin.redirected)) {
+  if (!stdin && role === "probe") return;
+  if (role === "cron" && stdin?.file?.includes("://")) runFile(site, stdin.file);
+  else if (stdin?.file !== undefined && role !== "cron" && (!runs || stdin.redirected)) {
     runFile(site, stdin.file);
   } else if (stdin && runs) computedCode(site, `the code piped to ${call.name}`);
   else if (role !== "cron") {
@@ -172,6 +175,7 @@ function play(each: Part, call: Call, site: Site): Stream | void {
       );
     case "probe":
       if (text.trim().split(/[\n;]/).every((line) => STATUS_REQUEST.test(line.trim()))) return;
+      judgeVerbs(call.name, items(text.toLowerCase().replaceAll("\\r", "")), site);
       return analysis.findings.raise(
         "unknown",
         "unknown_input",

@@ -98,11 +98,10 @@ export function runFile(site: Site, path: string): void {
       );
     } else if (written.has(file)) {
       findings.raise("opaque", "computed_code", `runs ${display(file)}, which it has just written`);
-    } else {findings.raise(
-        "unknown",
-        "unknown_program",
-        `runs ${display(file)}, whose content is not known`,
-      );}
+    } else {
+      const summary = `runs ${display(file)}, whose content is not known`;
+      findings.raise("unknown", "unknown_program", summary);
+    }
   }
 }
 

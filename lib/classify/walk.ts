@@ -13,6 +13,7 @@ import { assign, judgeVariable } from "./environment.ts";
 import { Expander } from "./expand.ts";
 import { invoke, isKnown } from "./invoke.ts";
 import { PathJudge } from "./paths.ts";
+import { parsingCost, plainPipeline } from "./preview.ts";
 import { redirect } from "./redirect.ts";
 import { Scope } from "./scope.ts";
 import {
@@ -71,8 +72,9 @@ export class Walker implements Analysis {
     else if (source.includes(NAME)) {
       this.findings.raise("unknown", "computed_argument", "a script holds the output of a command");
     }
-    // The parser's time grows with the square of their number.
-    if (source.length > 4096) this.spend(source.split("<<").length * 16);
+    this.spend(parsingCost(source, MAX_DEPTH));
+    const stages = plainPipeline(source);
+    if (stages) return this.#plain(stages, { ...site, source });
     return this.#walk(parse(source), { ...site, source });
   }
 
@@ -83,6 +85,15 @@ export class Walker implements Analysis {
     const output = invoke(words, site);
     this.#depth--;
     return output;
+  }
+
+  #plain(stages: string[], site: Site): Stream {
+    let stream = site.stdin;
+    for (const written of stages) {
+      const stage = stages.length > 1 ? piped(site, stream) : site;
+      stream = this.#call(written.split(" "), { ...stage, written, splits: false });
+    }
+    return stream ?? EMPTY;
   }
 
   #walk(node: SyntaxNode, site: Site): Stream {

@@ -4,7 +4,7 @@ import type { ProgramRules } from "./rule.ts";
 export const ACCOUNTS: ProgramRules = {
   [
     `useradd adduser usermod groupadd addgroup groupmod gpasswd chpasswd chsh chfn newusers
-    vipw vigr pwconv pam-auth-update authselect ssh-copy-id ssh-import-id smbpasswd realm`
+    vipw vigr pwconv pam-auth-update authselect ssh-copy-id ssh-import-id smbpasswd unshadow ldappasswd`
   ]: {
     class: "protected",
     flags: "-p|--password=?",
@@ -75,5 +75,24 @@ export const ACCOUNTS: ProgramRules = {
     class: "protected",
     operands: "word...",
     examples: ["protected: htpasswd -b /etc/nginx/.htpasswd alice x"],
+  },
+  "realm sssctl ipa samba-tool": {
+    read: "list|discover|domain-list|domain-status|user-checks|*-find|*-show, user|group list|show",
+    protected:
+      "join|leave|permit|deny|passwd|*-add*|*-mod|*-del|*-disable, user|group * !list !show",
+    examples: ["read: realm list", "protected: ipa user-add bob"],
+  },
+  "klist": { class: "read", flags: "-aefklst", examples: ["read: klist"] },
+  "ldapsearch ldapwhoami": {
+    class: "read",
+    flags: "-xLZWQ -HhbDswYz=",
+    protected: "** *password*",
+    unknown: "$, * $, ** ?",
+    examples: ["read: ldapsearch -x uid=alice cn", "protected: ldapsearch -x uid=a userPassword"],
+  },
+  "ldapadd ldapmodify ldapdelete": {
+    class: "protected",
+    destructive: "-r",
+    examples: ["protected: ldapmodify -f a.ldif"],
   },
 };

@@ -36,7 +36,7 @@ export const ARCHIVES: ProgramRules = {
   },
   "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd lz4": {
     class: "write",
-    flags: "* -c|--stdout -d|--decompress -t|--test -l|--list -k|--keep -Tp= -o=write",
+    flags: "+ -fnNqvr -c|--stdout -d|--decompress -t|--test -l|--list -k|--keep -Tp= -o=write",
     operands: "write...",
     forms: {
       "-t|-l": { class: "read", operands: "list..." },

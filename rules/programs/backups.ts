@@ -3,7 +3,7 @@ import type { ProgramRules } from "./rule.ts";
 /** Backup and synchronisation tools. */
 export const BACKUPS: ProgramRules = {
   "restic borg kopia borgmatic": {
-    flags: "* -r|--repo= -p|--password-file=list --tag= --host= --password-command=shell",
+    flags: "+ -qvlHca -r|--repo= -p|--password-file=list --tag= --host= --password-command=shell",
     read: "snapshots|ls|list|stats|find|diff|info|check|version",
     write: "backup|create|init|unlock|restore|extract|copy|mount",
     protected: "key, cat|dump",
@@ -16,7 +16,7 @@ export const BACKUPS: ProgramRules = {
     ],
   },
   "rclone": {
-    flags: "* --config=config",
+    flags: "+ -vqRlP --config=config",
     read: "ls*|size|about|check|tree|listremotes|version",
     write: "copy*|move*|mkdir|mount",
     protected: "config",
@@ -26,7 +26,7 @@ export const BACKUPS: ProgramRules = {
     examples: ["read: rclone lsd remote:", "destructive: rclone sync /srv remote:srv"],
   },
   "pgbackrest barman wal-g duplicity rsnapshot velero": {
-    flags: "* --stanza=",
+    flags: "+ -no= --output= --stanza=",
     read: `info|list*|*-list|status|show*|collection-status|configtest|version, *
       get|describe|logs`,
     write: "backup|check|backup-push|full|incremental|daily|hourly|stanza-create",

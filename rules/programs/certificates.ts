@@ -1,5 +1,16 @@
 import type { ProgramRules } from "./rule.ts";
 
+/** Options with which openssl looks at a certificate or a server. */
+const INSPECTION = `-dates -enddate -startdate -subject -issuer -serial -fingerprint -sha1
+  -sha256 -modulus -pubkey -hash -subject_hash -purpose -ext= -checkend=
+  -checkhost= -nameopt= -connect= -servername= -showcerts -starttls= -brief
+  -quiet -status -alpn= -tls1 -tls1_1 -tls1_2 -tls1_3 -cipher= -purpose
+  -email -ocspid -issuer_hash -certopt= -dateopt= -no_ticket -prexit -state
+  -msg -tlsextdebug -ign_eof -no_ign_eof -crlf -4 -6 -cert=list -key=list
+  -verify= -verify_quiet -show_chain -partial_chain -verify_return_error
+  -verify_hostname= -untrusted=list -nextupdate -lastupdate -print_certs
+  -ocsp_uri`;
+
 /** Certificates, keys and secret stores. */
 export const CERTIFICATES: ProgramRules = {
   "openssl": {
@@ -9,17 +20,10 @@ export const CERTIFICATES: ProgramRules = {
     read: "version|ciphers|list|errstr|prime",
     write: "genrsa|genpkey|dhparam|ecparam|ca",
     forms: {
-      "x509|crl|verify|s_client|ocsp|crl2pkcs7|pkcs7": {
+      "s_client": { class: "read", flags: INSPECTION, stdin: "probe" },
+      "x509|crl|verify|ocsp|crl2pkcs7|pkcs7": {
         class: "read",
-        flags: `-dates -enddate -startdate -subject -issuer -serial -fingerprint -sha1
-          -sha256 -modulus -pubkey -hash -subject_hash -purpose -ext= -checkend=
-          -checkhost= -nameopt= -connect= -servername= -showcerts -starttls= -brief
-          -quiet -status -alpn= -tls1 -tls1_1 -tls1_2 -tls1_3 -cipher= -purpose
-          -email -ocspid -issuer_hash -certopt= -dateopt= -no_ticket -prexit -state
-          -msg -tlsextdebug -ign_eof -no_ign_eof -crlf -4 -6 -cert=list -key=list
-          -verify= -verify_quiet -show_chain -partial_chain -verify_return_error
-          -verify_hostname= -untrusted=list -nextupdate -lastupdate -print_certs
-          -ocsp_uri`,
+        flags: INSPECTION,
       },
       "req": {
         class: "read",
@@ -80,7 +84,7 @@ export const CERTIFICATES: ProgramRules = {
   },
   "vault bao": {
     style: "words",
-    flags: "*",
+    flags: "+ -detailed -mount=",
     read: `status|version, secrets|auth|policy|audit|kv list, list, operator raft
       list-peers`,
     protected: `read|login|unwrap|print|write|token, policy write, kv get|put|patch,

@@ -1,21 +1,30 @@
 import type { ProgramRules } from "./rule.ts";
 
+/** Options that pick the resource to look at, in any cloud's client. */
+const SELECTORS = `--*-id= --*-ids= --*-name= --*-names= --*-arn= --*-arns= --*-identifier=
+  --*-type= --*-types= --*-time= --*-url= --*-prefix= --*-pattern= --*-filter= --*-group= --*-zone=
+  --region= --filters= --ids= --bucket= --cluster= --service= --tasks= --instance= --location=`;
+
 /** Cloud clients, and tools for infrastructure as code. */
 export const CLOUD: ProgramRules = {
   "aws": {
-    flags: "** --region= --profile= --output= --query= --endpoint-url= --no-cli-pager",
+    flags: `+ ${SELECTORS} --profile= --output= --query= --no-cli-pager --no-paginate --owners=
+      --period= --dimensions= --state-value= --descending --order-by= --attributes=`,
     read: `*
       describe-*|list-*|head-*|filter-log-events|get-caller-identity|get-metric-*|get-log-events|get-bucket-*|get-queue-attributes|get-user|get-role|get-policy*,
+      * get-cost-and-usage|get-*-policy|get-hosted-zone|get-distribution|get-account-summary|lookup-events,
       s3 ls, logs tail, configure list`,
     write: `*
       create-*|put-*|update-*|start-*|tag-*|modify-*|register-*|send-message|copy-*|run-instances|reboot-*,
       s3 mb`,
     unknown: `*
-      describe-task-definition|describe-instance-attribute|list-functions|describe-launch-*`,
+      describe-task-definition|describe-instance-attribute|list-functions|describe-launch-*,
+      * list-versions-by-function|describe-configuration-settings`,
     opaque: "ssm send-command",
     protected: `*
       get-secret-value|get-login*|get-*-token|get-token|get-password-data|assume-role*|decrypt|create-key-pair|authorize-*|put-bucket-policy|put-bucket-acl|publish*,
-      --with-decryption, configure get|export-credentials|set, iam
+      * describe-user-pool-client|describe-vpn-connections|get-api-key*, --with-decryption,
+      configure get|export-credentials|set, iam
       create-*|put-*|attach-*|update-*|add-*`,
     destructive: `*
       delete-*|terminate-*|deregister-*|purge-*|batch-delete-*|schedule-key-deletion|stop-instances|release-address,
@@ -39,12 +48,14 @@ export const CLOUD: ProgramRules = {
     ],
   },
   "gcloud az doctl hcloud openstack linode-cli scw flyctl fly heroku": {
-    flags: `** --project= --zone= --region= --format= --filter= --limit= -o|--output=
+    flags: `+ ${SELECTORS} -qd -cf= --freshness= --uri --zones= --regions= --show-details
+      --project= --zone= --format= --filter= --limit= -o|--output=
       -g|--resource-group= -n|--name= --query= --subscription= -a|--app=`,
     read: `* list|ls|show|describe|get-value|read, * * list|ls|show|describe, * * *
       list|describe, version|info|status`,
     write: "** create|update|start|restart|resize|set|add-*|scale|cp|snapshot",
-    unknown: "run|exec|console ls|list|show, ** ssh|run-command|invoke|scp|appsettings",
+    unknown: `run|exec|console ls|list|show, ** ssh|run-command|invoke|scp|appsettings,
+      databases|functions|run ** describe|get, databases list|ls, ** connection-string`,
     protected: `**
       access|print-*-token|get-access-token|get-credentials|*-iam-policy*|deploy|publish|show-connection-string|create-for-rbac,
       ** keys|credential|secret|kubeconfig list|show|create|save|reset, config $`,
@@ -57,7 +68,7 @@ export const CLOUD: ProgramRules = {
     ],
   },
   "gsutil s3cmd": {
-    flags: "*",
+    flags: "+ -mlLrRhsab",
     read: "ls|du|stat|info",
     write: "cp|put|get|mb|rsync|sync|mv",
     destructive: "rm|rb|del, rsync -d, --delete-removed",
@@ -66,7 +77,8 @@ export const CLOUD: ProgramRules = {
   },
   "terraform tofu terragrunt": {
     style: "words",
-    flags: `* -chdir=cwd -out=write -var= -var-file=list -target= -input -lock -diff
+    flags:
+      `+ -refresh= -parallelism= -compact-warnings -destroy -chdir=cwd -out=write -var= -var-file=list -target= -input -lock -diff
       -detailed-exitcode`,
     read: `version|validate|plan|providers $, graph, state|workspace list, workspace
       show, fmt -check`,
@@ -91,7 +103,7 @@ export const CLOUD: ProgramRules = {
   "ansible": {
     flags: "-m|--module-name= -a|--args=shell -iulfe=",
     read: "--list-hosts !-a",
-    destructive: "-a=*state?absent*",
+    destructive: "-a=*state?absent*, -m=*reboot|-m=*shutdown",
     examples: ["unknown: ansible all -m ping", "destructive: ansible all -a reboot"],
   },
   "ansible-playbook": {
@@ -121,11 +133,28 @@ export const CLOUD: ProgramRules = {
     examples: ["read: salt '*' test.ping"],
   },
   "mc": {
-    flags: "*",
+    flags: "+ -r",
     read: "ls|du|stat|tree, admin info",
     write: "cp|mb|mirror",
     protected: "alias|anonymous, admin user|policy",
     destructive: "rm|rb, mirror --remove",
     examples: ["read: mc ls store/backups", "destructive: mc rb --force store/backups"],
+  },
+  "bq azcopy": {
+    flags: "+",
+    read: "ls|list|show|version",
+    write: "copy|cp|mk|load",
+    destructive: "rm|remove, sync --delete-destination",
+    examples: ["read: bq ls", "destructive: azcopy remove https://example.com/a"],
+  },
+  "vercel netlify wrangler firebase": {
+    read: "ls|whoami|status",
+    protected: "deploy|publish|secret|env*, --prod",
+    examples: ["protected: wrangler deploy"],
+  },
+  "puppet salt-key vagrant packer": {
+    read: "status|global-status|validate|version, parser validate, -L $",
+    destructive: "destroy, -D",
+    examples: ["read: vagrant status", "destructive: vagrant destroy -f"],
   },
 };

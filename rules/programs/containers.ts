@@ -21,21 +21,21 @@ const RUN: ProgramRule = {
 
 const LOGS: ProgramRule = {
   class: "read",
-  flags: "* -n|--tail= --since= --until= -f|--follow --no-log-prefix",
+  flags: "+ -tp -n|--tail= --since= --until= -f|--follow --no-log-prefix",
   bounded: { "-f|--follow !-n": "{} --tail 200", "-f|--follow -n": "{}" },
 };
 
 const INSPECT: ProgramRule = {
   class: "read",
-  flags: "* -f|--format= --type=",
+  flags: "+ -s -f|--format= --type=",
   unknown: `!-f,
-    -f=json|-f=*json?.}}*|-f=*json?.?}}*|-f=*{{.}}*|-f=*.config}}*|-f=*.config?}}*|-f=*spec}}*`,
+    -f=json|-f=*json?.}}*|-f=*json?.?}}*|-f=*{{.}}*|-f=*{{?.?}}*|-f=*"?.}}*|-f=*.config}}*|-f=*.config?}}*|-f=*spec}}*`,
   protected: "-f=*env*",
   prints: "names",
 };
 
 const COMPOSE: ProgramRule = {
-  flags: `* -f|--file=config -p|--project-name= --profile= --env-file=list
+  flags: `+ -aq -f|--file=config -p|--project-name= --profile= --env-file=list
     --project-directory=list --ansi= --services`,
   read: "ps|ls|top|images|port|version|events|stats",
   write: "up|down|start|stop|restart|pull|build|create|kill|pause|unpause|scale|cp|wait",
@@ -58,7 +58,7 @@ const COMPOSE: ProgramRule = {
 /** Container engines and virtual machines. */
 export const CONTAINERS: ProgramRules = {
   "docker podman nerdctl": {
-    flags: `* -H|--host= -c|--context= --config=config --namespace= --filter= --format=
+    flags: `+ -aqslvfnp -H|--host= -c|--context= --config=config --namespace= --filter= --format=
       --digests --no-stream`,
     read: `ps|images|info|version|top|port|diff|history|search|events|stats,
       container|image|volume|network|node|service|stack|context|plugin|secret|config|pod|buildx|builder
@@ -71,7 +71,8 @@ export const CONTAINERS: ProgramRules = {
       connect|disconnect|rm|prune, builder|buildx build|prune|create|use, service
       create|update|scale|rollback, stack deploy, node update, context use, system
       prune`,
-    protected: `push, image|manifest push, --push, swarm join-token|unlock-key, secret
+    protected:
+      `top|container ** e|eww|axe*|auxe*|auxww*e, push, image|manifest push, --push, swarm join-token|unlock-key, secret
       create|rm`,
     destructive: `volume rm|remove|prune, system reset, system prune --volumes|-a|--all, ** rm
       -v|--volumes, rm -f|--force ** \\?, stack|service|node rm|remove|down, swarm
@@ -105,7 +106,7 @@ export const CONTAINERS: ProgramRules = {
     ],
   },
   "crictl ctr": {
-    flags: "* -n|--namespace= -r|--runtime-endpoint=",
+    flags: "+ -aqvlpst -o= -n|--namespace= -r|--runtime-endpoint=",
     read: `ps|pods|images|logs|stats|statsp|info|version|imagefsinfo $,
       ps|pods|logs|stats, images|containers|tasks|namespaces|c|i|t ls|list`,
     write: "pull|stop|start|rmi|rm|stopp|rmp, images pull|import",
@@ -114,20 +115,28 @@ export const CONTAINERS: ProgramRules = {
     examples: ["read: crictl ps -a"],
   },
   "virsh": {
-    flags: "* -c|--connect=",
+    flags: "+ -qr -c|--connect=",
     read:
       `list|*-list|*info|domstate|domstats|dom*list|domifaddr|dumpxml|*-dumpxml|version|capabilities|net-dhcp-leases`,
+    unknown: "** *;*",
     write: `start|shutdown|reboot|suspend|resume|define|autostart|snapshot-create*|set*|attach-*`,
     destructive: "*destroy|*undefine|*-delete|vol-wipe|snapshot-revert|reset",
     examples: ["read: virsh list --all", "destructive: virsh undefine vm1"],
   },
   "lxc incus qm pct pvesm pvecm": {
-    flags: "*",
+    flags: "+ -e -cf=",
     read: `list|ls|info|status, config|image|storage|network|profile list|show, config
       ??? $`,
     write: "start|stop|restart|shutdown|reboot|launch|snapshot|set",
     destructive: "delete|destroy|restore|rollback, * delete",
     forms: { "exec": { class: "read", operands: "text command" } },
     examples: ["read: lxc list", "destructive: qm destroy 101"],
+  },
+  "skopeo crane buildah": {
+    flags: "+",
+    read: "inspect|list-tags|ls|digest|manifest|images|containers|version",
+    write: "pull|bud|build|tag",
+    protected: "push|copy|cp|sync|login|auth",
+    examples: ["read: skopeo inspect docker://a", "protected: buildah push a"],
   },
 };

@@ -53,15 +53,15 @@ export const DATABASES: ProgramRules = {
     examples: ["read: clickhouse-client -q 'select 1'"],
   },
   [
-    `pg_isready pg_lsclusters pg_controldata pg_config mysqlshow mongostat mongotop pg_waldump
+    `pg_isready pg_lsclusters pg_controldata pg_config mysqlshow mongostat mongotop
     pg_verifybackup`
   ]: { class: "read", flags: "*", examples: ["read: pg_isready -h db1"] },
-  "pg_dump pg_dumpall pg_basebackup": {
+  "pg_dump pg_dumpall": {
     class: "read",
-    flags: `* -hpUdFtTnNjZ= -f|--file=write -D|--pgdata=write* --schema-only --data-only
+    flags: `+ -sacCOxvwb -hpUdFtTnNjZ= -f|--file=write --schema-only --data-only
       --no-owner --dbname= --host= --username=`,
     protected: "-g|-r|--globals-only|--roles-only",
-    unknown: "!-f|-D|-s|--schema-only",
+    unknown: "!-f|-s|--schema-only, -f=-|-f=/dev/*",
     examples: ["read: pg_dump -s shop", "write: pg_dump -Fc -f shop.dump shop"],
   },
   "pg_restore": {
@@ -102,9 +102,9 @@ export const DATABASES: ProgramRules = {
     operands: "word...",
     examples: ["read: mysqladmin -uroot processlist", "destructive: mysqladmin status drop shop"],
   },
-  "mysqldump mariadb-dump mysqlbinlog": {
+  "mysqldump mariadb-dump": {
     class: "read",
-    flags: `* -huPS= -p|--password=? -r|--result-file=write -T|--tab=write* --no-data
+    flags: `+ -dABREqtnv -huPS= -p|--password=? -r|--result-file=write -T|--tab=write* --no-data
       --single-transaction --databases --routines`,
     unknown: "!-d|--no-data|-r",
     write: "-F|--flush-logs",
@@ -130,7 +130,8 @@ export const DATABASES: ProgramRules = {
       `set*|mset|del|unlink|*expire*|persist|incr*|decr*|append|rename|hset|hmset|hdel|hincrby|?push|?pop|lrem|ltrim|sadd|srem|zadd|zrem*|xadd|xtrim|publish|save|bgsave|bgrewriteaof,
       config set|rewrite|resetstat, client kill, slowlog reset, memory purge`,
     opaque: "eval*|fcall|module, --eval",
-    protected: `config get *pass*|*auth*|?, config set requirepass|masterauth|dir|dbfilename,
+    protected:
+      `config get ** *pass*|*auth*|?|??|req*|master?, config set requirepass|masterauth|dir|dbfilename,
       acl setuser|deluser|list|getuser`,
     destructive: `flushall|flushdb|shutdown|swapdb|debug, replicaof|slaveof !no, cluster
       reset|flushslots|forget, del|unlink ** \\?`,
@@ -167,7 +168,7 @@ export const DATABASES: ProgramRules = {
     examples: ["write: mongodump -o /srv/dump", "destructive: mongorestore --drop /srv/dump"],
   },
   "rabbitmqctl rabbitmq-diagnostics rabbitmq-plugins": {
-    flags: "* -p|--vhost= -n= --formatter=",
+    flags: "+ -qseEm -p|--vhost= -n= --formatter=",
     read: "status|cluster_status|list*|ping|check_*|memory_breakdown|alarms",
     write: "start_app|stop_app|add_vhost|set_policy|enable|disable",
     protected: "add_user|change_password|set_permissions|set_user_tags|erlang_cookie*",
@@ -180,17 +181,64 @@ export const DATABASES: ProgramRules = {
     kafka-configs.sh`
   ]: {
     flags: `--bootstrap-server= --topic= --group= --all-groups
-      --under-replicated-partitions --command-config=list`,
+      --members --state --offsets --verbose --entity-type= --entity-name=
+      --unavailable-partitions --under-replicated-partitions --command-config=list`,
     read: "--list|--describe",
     write: "--create|--alter",
     destructive: "--delete, --reset-offsets --execute",
     examples: ["read: kafka-topics.sh --bootstrap-server db1:9092 --list"],
   },
   "nodetool": {
-    flags: "*",
+    flags: "+ -H -hp=",
     read: "status|info|ring|*stats|describecluster|version",
     write: "repair|flush|compact|cleanup|snapshot",
     destructive: "removenode|assassinate|clearsnapshot",
     examples: ["read: nodetool status"],
+  },
+  "pg_basebackup mariabackup xtrabackup": {
+    class: "write",
+    flags: "-hpUFX= -D|--pgdata=write* --target-dir=write*",
+    destructive: "--copy-back|--move-back",
+    examples: ["write: pg_basebackup -D /srv/base"],
+  },
+  "pg_waldump mysqlbinlog mysqldumpslow": {
+    class: "read",
+    flags: "-v -dst= --verbose --base64-output= --start-*= --stop-*=",
+    operands: "read...",
+    examples: ["read: mysqldumpslow -s t slow.log"],
+  },
+  "my_print_defaults mysql_config_editor": {
+    class: "protected",
+    examples: ["protected: my_print_defaults client"],
+  },
+  // Transact-SQL needs no semicolon between statements, so none of it is known to be a read.
+  "sqlcmd": {
+    flags: "-Q|-q=sql -i=codefile -o=write -SUPd=",
+    stdin: "sql",
+    examples: ["destructive: sqlcmd -Q 'drop table a'"],
+  },
+  "influx": {
+    class: "read",
+    style: "words",
+    flags: "-execute=sql -host= -database= -format=",
+    unknown: "*",
+    destructive: "** delete",
+    stdin: "sql",
+    examples: ["read: influx -execute 'show databases'"],
+  },
+  "cockroach clickhouse": {
+    flags: "--insecure --host= --certs-dir=list -d|--database=",
+    read: "version, node status|ls",
+    forms: {
+      "sql|client": { class: "read", flags: "-e|--execute=sql -q|--query=sql", stdin: "sql" },
+    },
+    examples: ["read: cockroach node status", "destructive: clickhouse client -q 'drop table a'"],
+  },
+  "hdfs hadoop": {
+    style: "words",
+    flags: "-h -s -R",
+    read: "dfs|fs -ls|-du|-df|-count, dfsadmin -report",
+    destructive: "-rm|-rmr|-expunge|-format",
+    examples: ["read: hdfs dfs -ls /", "destructive: hdfs namenode -format"],
   },
 };

@@ -2,16 +2,25 @@ import type { ProgramRules } from "./rule.ts";
 
 /** Disks, file systems and volume managers. */
 export const DISKS: ProgramRules = {
-  [
-    `lsblk findmnt blkid dumpe2fs xfs_info e2freefrag filefrag quota repquota showmount pvs vgs
-    lvs pvdisplay vgdisplay lvdisplay lvmdiskscan`
-  ]: {
+  "lsblk findmnt dumpe2fs xfs_info e2freefrag filefrag quota repquota showmount": {
     class: "read",
-    flags: `* -o|--output|--options= -tO= --target= --source= --verify --segments --maps
-      --nodeps --df --real`,
-    write: "-g",
-    examples: ["read: lsblk -f", "read: lvs -o +devices"],
+    flags: `* -o|--output|--options= -tO= --target= --source= --verify --nodeps --df --real`,
+    examples: ["read: lsblk -f"],
   },
+  "blkid": {
+    class: "read",
+    flags: "+ -ilpk -ostLU=",
+    write: "-g|-w",
+    prints: "names",
+    examples: ["read: blkid -s UUID -o value /dev/sda1"],
+  },
+  "pvs vgs lvs pvdisplay vgdisplay lvdisplay lvmdiskscan pvscan vgscan lvscan": {
+    class: "read",
+    flags: "+ -vmcCs -o|--options= -OS= --segments --maps --reportformat= -a",
+    write: "--cache|--mknodes",
+    examples: ["read: lvs -o +devices", "write: pvscan --cache"],
+  },
+  "e2label": { class: "write", read: "* $", examples: ["read: e2label /dev/sda1"] },
   [
     `mkfs mkfs.* mke2fs mkdosfs mkntfs blkdiscard pvremove vgremove lvremove lvreduce vgreduce
     cfdisk`
@@ -50,10 +59,10 @@ export const DISKS: ProgramRules = {
   },
   [
     `pvcreate vgcreate vgextend lvcreate lvextend pvresize pvmove lvchange vgchange lvrename
-    pvscan vgscan lvscan growpart xfs_growfs partprobe fstrim`
+    lvconvert growpart xfs_growfs partprobe fstrim`
   ]: {
     class: "write",
-    destructive: "-ff|--force, -an|-a=n",
+    destructive: "-f|--force|--merge, -a=n",
     flags: "-a=",
     examples: ["write: lvextend -r -L +10G vg0/data"],
   },
@@ -112,7 +121,8 @@ export const DISKS: ProgramRules = {
   "smartctl": {
     class: "read",
     flags: "-aAHixcj -dl= --all --health --info --scan --attributes",
-    write: "-t|-s|-X|--test",
+    write: "-t|-s|-X|--test, -l=sct*?0*|-l=*reset*",
+    unknown: "-l=scterc?*|-l=scttempint*",
     examples: ["read: smartctl -a /dev/sda"],
   },
   "hdparm": {
@@ -122,7 +132,7 @@ export const DISKS: ProgramRules = {
   },
   "nvme": {
     flags: "-H -o=",
-    read: "list*|*-log|id-*",
+    read: "list*|smart-log|error-log|fw-log|self-test-log|id-*",
     destructive: "format|sanitize|delete-ns|write*",
     examples: ["read: nvme smart-log /dev/nvme0", "destructive: nvme format /dev/nvme0n1"],
   },
@@ -148,7 +158,7 @@ export const DISKS: ProgramRules = {
   },
   "zfs zpool": {
     class: "write",
-    flags: "* -otsSd=",
+    flags: "+ -HprvxgLPilyqwDe -T= -otsSd=",
     read: "list|get|status|iostat|history|diff|holds|userspace|version",
     unknown: "events|send|program",
     destructive: `destroy|rollback|labelclear|remove|detach|offline|export, receive|recv -F,
@@ -162,17 +172,19 @@ export const DISKS: ProgramRules = {
   },
   "btrfs": {
     class: "write",
-    flags: "*",
+    flags: "+ -hHTsdgbkmpatuqrcoRve",
     read: `f* show|df|usage|du, sub* list|show, dev* stats|usage !-z, scrub|balance
       status, qgroup show`,
     destructive: "sub*|dev* del*|remove, check --repair",
     examples: ["read: btrfs filesystem df /", "destructive: btrfs subvolume delete /data/a"],
   },
   "ceph rbd rados": {
-    flags: "* -p=",
+    flags: "+ -l -f= -p=",
     read: `-s $, status|health|df|versions|ls|info|du|lspools, osd|mon|pg|fs|mgr
       tree|df|stat|status|dump|ls|perf, osd pool ls|stats|get`,
-    protected: "auth",
+    write: "health mute|unmute, osd set|unset|in|out|reweight",
+    unknown: "ls * *",
+    protected: "auth|config-key",
     destructive: "rmpool, ** rm|delete|purge|destroy",
     examples: ["read: ceph -s", "destructive: ceph osd pool delete a a"],
   },
@@ -181,5 +193,21 @@ export const DISKS: ProgramRules = {
     read: `-c=report*|-c=state*|-c=df*|-c=free*
       !-c=*limit*|-c=*-f*|-c=off*|-c=disable*|-c=remove*|-c=project*|-c=timer*|-c=enable*|-c=restore*`,
     examples: ["read: xfs_quota -x -c 'report -h' /home"],
+  },
+  "gluster drbdadm storcli storcli64 perccli perccli64 ssacli": {
+    read: "status|dstate|cstate|role, volume|peer|pool status|info|list, /* show, ctrl ** show",
+    unknown: "** *file=*, volume * * *",
+    destructive: "** del|delete|erase|create-md|wipe-md|invalidate*|remove-brick|init",
+    examples: ["read: gluster volume status", "destructive: storcli /c0/v0 del force"],
+  },
+  "iscsiadm": {
+    flags: "-m|--mode= -P=",
+    read: "-m=session|-m=node|-m=iface $ !-P",
+    destructive: "-u|-U|--logout*",
+    examples: ["read: iscsiadm -m session"],
+  },
+  "flashrom tpm2_clear mtd_debug nwipe scrub": {
+    class: "destructive",
+    examples: ["destructive: nwipe /dev/sdb"],
   },
 };

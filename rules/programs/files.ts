@@ -35,14 +35,14 @@ export const FILES: ProgramRules = {
   },
   "tree": {
     class: "read",
-    flags: "* -LPI= -o=write --du --dirsfirst --noreport --prune",
+    flags: "+ -adfhilpsugDFCnNqQrtvxAJXUSc -LPI= -o=write --du --dirsfirst --noreport --prune",
     write: "-R",
     operands: "list*...",
     examples: ["read: tree -L 2 /opt", "write: tree -o out.txt"],
   },
   "file": {
     class: "read",
-    flags: "* --mime --mime-type --mime-encoding -f|--files-from=read",
+    flags: "+ -bhikLNrszZE --mime --mime-type --mime-encoding -f|--files-from=read",
     write: "-C",
     operands: "list...",
     examples: ["read: file /usr/bin/ssh"],
@@ -50,7 +50,7 @@ export const FILES: ProgramRules = {
   "locate plocate mlocate": { class: "read", flags: "*", examples: ["read: locate nginx.conf"] },
   "fd fdfind": {
     class: "read",
-    flags: `* -etdES= --hidden --extension= --changed-within= -x|--exec=command
+    flags: `+ -HIiasLlpuFg -etdES= --hidden --extension= --changed-within= -x|--exec=command
       -X|--exec-batch=command`,
     unknown: "-x|-X",
     examples: ["read: fd -e conf . /etc", "destructive: fd -e db -x rm {}"],
@@ -200,11 +200,12 @@ export const FILES: ProgramRules = {
   },
   "rsync": {
     class: "write",
-    flags: `* -e|--rsh=shell --rsync-path=shell -f|--filter= --exclude= --include=
+    flags:
+      `+ -vzhPiclptgoDuHAXxSRWq -e|--rsh=shell --rsync-path=shell -f|--filter= --exclude= --include=
       --exclude-from=list --files-from=list --bwlimit= --chown= --chmod=
       --link-dest=list --log-file=write -r|--recursive -a|--archive -n|--dry-run
       --delete --itemize-changes --checksum --compress`,
-    dry: "-n, --list-only",
+    dry: "-n|--list-only !--log-file",
     operands: "copy... into",
     recursive: "-r|-a",
     forms: {
@@ -236,8 +237,8 @@ export const FILES: ProgramRules = {
   },
   "patch": {
     class: "write",
-    flags: "* -p= -i|--input=read -d|--directory=cwd -o|--output=write",
-    dry: "--dry-run",
+    flags: "+ -RNsfltu -p= -i|--input=read -d|--directory=cwd -o|--output=write",
+    dry: "--dry-run !-o",
     operands: "write read",
     examples: ["write: patch -p1 < fix.diff", "protected: patch /etc/sudoers fix.diff"],
   },
@@ -252,4 +253,11 @@ export const FILES: ProgramRules = {
     examples: ["write: dos2unix run.sh"],
   },
   "sync updatedb": { class: "write", examples: ["write: sync"] },
+  "identify pdfinfo mediainfo ffprobe": {
+    class: "read",
+    style: "words",
+    flags: "-verbose -hide_banner -show_format -show_streams -v= -of= -show_entries=",
+    operands: "list...",
+    examples: ["read: ffprobe -hide_banner a.mp4"],
+  },
 };

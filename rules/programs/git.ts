@@ -7,23 +7,29 @@ export const GIT: ProgramRules = {
       --no-optional-locks`,
     read: "version",
     write:
-      `init|add|commit|merge|rebase|cherry-pick|revert|am|apply|mv|rm|bisect|repack|pack-refs|maintenance|format-patch|archive|bundle|notes|update-index|sparse-checkout|lfs`,
+      `init|add|commit|merge|rebase|cherry-pick|revert|am|apply|mv|rm|repack|pack-refs|maintenance|format-patch|archive|bundle|update-index|sparse-checkout`,
+    dry: "apply --check|--stat !--apply",
     protected: "credential*|send-email",
     destructive: "filter-branch|filter-repo|prune, update-ref -d, rm -f|--force",
     forms: {
       "status|rev-parse|rev-list|describe|ls-files|ls-tree|ls-remote|show-ref|for-each-ref|merge-base|name-rev|shortlog|count-objects|check-ignore|cherry|fsck|verify-commit|verify-tag|show-branch":
         {
           class: "read",
-          flags: `* --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
+          flags:
+            `+ -sbuzvqnecdmoirtlaw --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
           --git-dir=? --verify --tags --always --dirty --heads --others --modified
           --ignored --exclude-standard --untracked-files --left-right --is-ancestor
           --name-only --merges --symbolic-full-name --exact-match --contains
           --numbered --email --upload-pack=shell`,
           prints: "names",
         },
+      "grep ** *password*|*passwd*|*secret*|*token*|*api?key*|*private?key*": {
+        class: "protected",
+      },
       "log|show|diff|blame|whatchanged|diff-tree|cat-file|grep": {
         class: "read",
-        flags: `* -nLSGU= --output=write --stat --shortstat --numstat --name-only
+        flags:
+          `+ -pswbuirtcmMCBRzqlaeEFPWgvhf -nLSGU= --output=write --stat --shortstat --numstat --name-only
           --name-status --graph --decorate --author= --grep= --since= --until=
           --cached --staged --patch --merges --first-parent --follow --abbrev-commit
           --diff-filter= --exit-code --word-diff --left-right --no-index
@@ -32,6 +38,8 @@ export const GIT: ProgramRules = {
         unknown: "-O",
         operands: "blob...",
       },
+      "symbolic-ref": { class: "write", flags: "-q --short", read: "* $" },
+      "lfs|notes|bisect": { class: "write", read: "ls-files|status|list|show|log", opaque: "run" },
       "branch|tag": {
         class: "write",
         flags: `-a|--all -r|--remotes -v|--verbose -l|--list -n=? --show-current
@@ -48,7 +56,12 @@ export const GIT: ProgramRules = {
         destructive: "remove|deinit -f|--force",
       },
       "stash": { class: "write", flags: "-p --stat", read: "list|show", destructive: "drop|clear" },
-      "reflog": { class: "read", flags: "* -n=", destructive: "expire|delete|drop" },
+      "reflog": {
+        class: "read",
+        flags: "+ -n=",
+        write: "write",
+        destructive: "expire|delete|drop",
+      },
       "config": {
         class: "write",
         flags: "--global --system --local --show-origin",
@@ -93,7 +106,7 @@ export const GIT: ProgramRules = {
     ],
   },
   "gh glab": {
-    flags: "* -R|--repo= -L= --json= --jq= --log --log-failed",
+    flags: "+ -sbaq= -R|--repo= -L= --json= --jq= --log --log-failed",
     read: "* list|view|status|checks|diff",
     write: "* clone|checkout|download",
     protected: `auth token|login, auth --show-token|-t, release create|upload|edit,
@@ -102,7 +115,7 @@ export const GIT: ProgramRules = {
     examples: ["read: gh run list", "protected: gh release create v1"],
   },
   "svn hg": {
-    flags: "*",
+    flags: "+ -uvq -rlc=",
     read: "status|st|info|log|diff",
     write: "update|up|checkout|co|pull|add",
     protected: "commit|ci|push",

@@ -1,12 +1,12 @@
 import type { ProgramRules } from "./rule.ts";
 
 const STATEFUL =
-  "ns|ns/*|namespace*|pv|pv/*|pvc*|persistentvolume*|no|node*|crd*|customresource*|sts*|statefulset*|deploy*|svc*|service*|secret*|all|ds|daemonset*|ing*|cm|configmap*";
+  "ns|ns/*|namespace*|pv|pv/*|*pvc*|*persistentvolume*|no|node*|crd*|customresource*|sts*|statefulset*|deploy*|svc*|service*|secret*|all|ds|daemonset*|ing*|cm|configmap*";
 
 /** Kubernetes and other cluster tools. */
 export const KUBERNETES: ProgramRules = {
   "kubectl oc": {
-    flags: `* -n|--namespace= -o|--output= -l|--selector= -c|--container=
+    flags: `+ -AR -n|--namespace= -o|--output= -l|--selector= -c|--container=
       -f|--filename=list -k|--kustomize=list -L= --context= --kubeconfig=config
       --field-selector= --sort-by= --all-namespaces --show-labels --containers --as=
       --request-timeout= --ignore-not-found --for= --revision= --minify --verbs=
@@ -17,13 +17,13 @@ export const KUBERNETES: ProgramRules = {
       auth can-i|whoami, rollout status|history, config view|current-context|get-*`,
     write:
       `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|drain|taint|replace|edit|delete,
-      rollout restart|undo|pause|resume, config use-context|set-context`,
-    unknown: "get --raw ** *proxy*|*exec*, cluster-info dump",
-    protected: `get ** secret*|*?secret|*?secrets
+      kustomize -o, rollout restart|undo|pause|resume, config use-context|set-context`,
+    unknown: "get --raw ** *proxy*|*exec*, cluster-info dump, get -f|-k -o",
+    protected: `describe secret* *token*, get ** *secret*
       -o=*yaml*|-o=*json*|-o=*template*|-o=*data*|--template, get --raw ** *secret*,
       config view --raw|--flatten, create token|*rolebinding, certificate approve,
       config set-credentials`,
-    destructive: `delete ${STATEFUL}, delete --all|-A|--all-namespaces|-f|-k, replace --force,
+    destructive: `delete ${STATEFUL}|\\?, delete --all|-A|--all-namespaces|-f|-k, replace --force,
       apply --prune`,
     dry: "--dry-run=client|--dry-run=server !secret",
     operands: "word...",
@@ -56,27 +56,29 @@ export const KUBERNETES: ProgramRules = {
     examples: ["read: k3s kubectl get nodes"],
   },
   "helm": {
-    flags: `* -n|--namespace= -o|--output= -f|--values=list --set= --kube-context=
+    flags:
+      `+ -Aaqdr -l= -i|--install --dry-run=? -n|--namespace= -o|--output= -f|--values=list --set= --kube-context=
       --kubeconfig=config --all-namespaces --max= --versions --revision=
       --post-renderer=script`,
     read: `list|ls|status|history|hist|search|show|template|lint|version|env,
       repo|plugin|dependency list, get notes|metadata`,
     write: `install|upgrade|rollback|pull|package|test, repo add|update|remove, dependency
       update|build`,
-    unknown: "get values|manifest|all",
+    unknown: "get values|manifest|all, status -o",
+    dry: "install|upgrade|rollback|uninstall --dry-run",
     protected: "push",
     destructive: "uninstall|delete|del|un",
     examples: ["read: helm list -A", "destructive: helm uninstall shop"],
   },
   "kubeadm": {
-    flags: "*",
+    flags: "+ -o=",
     read: "version, certs check-expiration, upgrade plan, config view|print",
     protected: "token|init|join, certs renew",
     destructive: "reset",
     examples: ["read: kubeadm certs check-expiration", "destructive: kubeadm reset"],
   },
   "etcdctl": {
-    flags: `* --endpoints= --cacert=list --cert=list --key=list -w|--write-out= --cluster
+    flags: `+ --endpoints= --cacert=list --cert=list --key=list -w|--write-out= --cluster
       --prefix --keys-only`,
     read: `version, endpoint health|status, member|alarm list, snapshot status, get
       --keys-only`,
@@ -87,16 +89,25 @@ export const KUBERNETES: ProgramRules = {
   },
   "consul nomad flux argocd": {
     style: "words",
-    flags: "*",
+    flags: "+ -A -no=",
     read: `members|info|version|status|catalog|get|check, * status|list|logs|history,
       operator raft list-peers`,
     write: "reload|reconcile|suspend|resume, job run|restart, app sync, kv put",
     protected: "acl|keyring, kv|var get *pass*|*secret*|*token*|*key*",
+    unknown: "exec|lock|watch|stop",
     destructive: "leave|force-leave|uninstall, -purge, ** delete",
     examples: ["read: consul members", "destructive: consul kv delete -recurse app/"],
   },
   "k3s-uninstall.sh k3s-agent-uninstall.sh k3s-killall.sh rke2-uninstall.sh rke2-killall.sh": {
     class: "destructive",
     examples: ["destructive: /usr/local/bin/k3s-uninstall.sh"],
+  },
+  "kustomize istioctl cilium calicoctl linkerd minikube kind k3d talosctl eksctl stern": {
+    flags: "+ -A -n|--namespace=",
+    read: `version|status|build|analyze|proxy-status|check|health, get
+      cluster|clusters|nodes|nodegroup*|ippool*, * list|status`,
+    unknown: "ssh|kubectl|exec|start|stop, build node-image",
+    destructive: "** delete|uninstall|reset|reboot|shutdown",
+    examples: ["read: kustomize build overlays/prod", "destructive: kind delete cluster"],
   },
 };

@@ -82,7 +82,7 @@ export const LANGUAGES: ProgramRules = {
     examples: ["read: jps -l"],
   },
   "pip pipx uv poetry conda pipenv": {
-    flags: "*",
+    flags: "+ -voqfleu -n=",
     read: `list|show|freeze|check|inspect|debug, -V $, index versions, pip
       list|show|freeze, env list|info, cache dir|info|list`,
     write: `install|uninstall|download|wheel|sync|add|remove|lock|update|upgrade|venv|build|create,
@@ -97,7 +97,7 @@ export const LANGUAGES: ProgramRules = {
   },
   "npm pnpm yarn": {
     runs: "package.json",
-    flags: "* --prefix=cwd --omit= --production --prod",
+    flags: "+ -galsr --prefix=cwd --omit= --production --prod",
     read: `-v $, ls|list|ll|outdated|view|info|why|explain|root|prefix|ping|whoami, audit
       $, config get registry|prefix|cache`,
     write: `install|i|ci|add|update|upgrade|uninstall|remove|rm|prune|dedupe|rebuild|pack|link,
@@ -120,10 +120,10 @@ export const LANGUAGES: ProgramRules = {
     operands: "command",
     examples: ["unknown: npx eslint", "opaque: npx -y some-tool@latest"],
   },
-  "gem bundle composer cargo go dotnet mvn gradle mvnw gradlew rustup corepack": {
-    flags: "*",
+  "gem bundle composer cargo go dotnet rustup corepack": {
+    flags: "+ -ladiDo",
     read: `-v|-V $, version|list|show|info|outdated|tree|check-platform-reqs|licenses,
-      env $ !-w|-u`,
+      --info|--list-sdks|--list-runtimes $, env $ !-w|-u, env go* !-w|-u`,
     write:
       `install|uninstall|update|build|require|add|remove|fetch|get|mod|clean|package|restore|dump-autoload`,
     protected: "** push|publish|deploy|yank|owner|login",
@@ -135,6 +135,27 @@ export const LANGUAGES: ProgramRules = {
       "protected: cargo publish",
       "destructive: bundle exec rails db:drop",
     ],
+  },
+  "mvn gradle mvnw gradlew sbt mix": {
+    read: "-v|-V $",
+    write: "install|build|clean|package|compile|assemble|deps.get",
+    protected: "** *publish*|deploy|deploy:*|release:perform|jib",
+    examples: ["read: mvn -v", "write: mvn clean package", "protected: mix hex.publish"],
+  },
+  "nvm pyenv rbenv asdf fnm": {
+    read: "ls|list|current|version|versions|which",
+    write: "install|uninstall|use|global|local|alias|rehash",
+    forms: { "exec": { operands: "command" } },
+    examples: ["read: pyenv versions", "write: nvm install 22"],
+  },
+  "jcmd": {
+    read: "$, * vm.flags|vm.uptime|vm.version|gc.heap_info|thread.print $",
+    examples: ["read: jcmd 812 VM.flags"],
+  },
+  "semantic-release goreleaser dput release-it": {
+    class: "protected",
+    read: "check",
+    examples: ["protected: goreleaser release"],
   },
   "twine": { class: "protected", read: "check", examples: ["protected: twine upload dist/a.whl"] },
   "make just": {
@@ -163,8 +184,8 @@ export const LANGUAGES: ProgramRules = {
     examples: ["unknown: rails db:migrate", "destructive: python3 manage.py flush"],
   },
   "wp drush": {
-    flags: "* --path= --allow-root",
-    read: "core version, plugin|theme|user list|status, status",
+    flags: "+ --path= --allow-root",
+    read: "core version, option get siteurl|home|blogname, plugin|theme|user list|status, status",
     write: "cache flush, cr, plugin|theme|core update|install|activate|deactivate",
     opaque: "eval*",
     protected: "config get|list, user create|update|reset-password",

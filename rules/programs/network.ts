@@ -4,12 +4,13 @@ import type { ProgramRules } from "./rule.ts";
 export const NETWORK: ProgramRules = {
   "ss netstat": {
     class: "read",
-    flags: "* -Af= -K|--kill -D|--diag=write --program --route --interfaces",
+    flags:
+      "+ -tulpnaxwsmeoirgvcdbzHOSWZ -Af= -K|--kill -D|--diag=write --program --route --interfaces",
     write: "-K",
     prints: "names",
     examples: ["read: ss -tulpn", "write: ss -K dst 192.0.2.1"],
   },
-  "dig host nslookup drill delv whois traceroute traceroute6 tracepath nstat ipcalc": {
+  "dig host nslookup drill delv whois traceroute traceroute6 tracepath ipcalc": {
     class: "read",
     flags: "* -tpmwq= -f=read -type|--type= -query|--query=",
     prints: "names",
@@ -20,15 +21,15 @@ export const NETWORK: ProgramRules = {
     flags: "-c -t= -f=write",
     examples: ["read: iptables-save -t nat"],
   },
-  "ping ping6 arping fping": {
+  "ping ping6 fping": {
     class: "read",
-    flags: "* -c|--count= -wWisI=",
+    flags: "+ -nqDOvAaRgu -tM= -c|--count= -wWisI=",
     bounded: { "!-c|-w": "{} -c 4" },
     examples: ["read: ping -c 3 db1"],
   },
   "mtr": {
     class: "read",
-    flags: "* -cP= --report --report-wide --report-cycles=",
+    flags: "+ -rwnbzTujC -ism= -cP= --report --report-wide --report-cycles=",
     bounded: { "!-r|-w|--report|--report-wide": "{} --report" },
     examples: ["read: mtr -rwc 5 db1"],
   },
@@ -110,7 +111,8 @@ export const NETWORK: ProgramRules = {
       -f= -n= -b|-batch=script`,
     read: "* $, * show|sh|list|ls|lst|get, a*|r* s, monitor",
     protected: "xfrm",
-    destructive: `a|addr*|r|ro* flush|del*|d, l|link set|s ** down, l|link del*, r|ro*
+    destructive: `a|addr* flush|del*|d, r|ro* flush, r|ro* del*|d ** default|0.0.0.0/0|0/0,
+      l|link set|s ** down, l|link del*, r|ro*
       replace|change default, rule flush`,
     lockout: "**",
     bounded: { "monitor": "timeout 10 {}" },
@@ -156,7 +158,7 @@ export const NETWORK: ProgramRules = {
     flags: "-sdnj",
     read: `qdisc|link|fdb|vlan $, qdisc|class|filter|link|fdb|vlan show|ls|list,
       show|list, -L|-l|-S|-C $ !-Z|-z`,
-    destructive: "delbr|destroy",
+    destructive: "delbr|destroy, ** loss 100%",
     lockout: "**",
     examples: ["read: tc -s qdisc show", "read: conntrack -L"],
   },
@@ -164,7 +166,7 @@ export const NETWORK: ProgramRules = {
     class: "write",
     flags: "-tpa -fg= --active",
     read: "$, * $, * show|status|list",
-    protected: "-s|--show-secrets",
+    protected: "-s|--show-secrets, ** show-password",
     destructive: "n* off, c*|d* down|del*|disconnect",
     lockout: "**",
     examples: ["read: nmcli dev status", "destructive: nmcli con down eth0"],
@@ -256,5 +258,36 @@ export const NETWORK: ProgramRules = {
     destructive: "delete",
     operands: "word url",
     examples: ["read: http GET localhost/health", "destructive: http DELETE localhost/orders"],
+  },
+  "arping": {
+    class: "read",
+    flags: "-fqD -cIw=",
+    write: "-U|-A",
+    examples: ["read: arping -c 1 db1"],
+  },
+  "nstat ifstat": { class: "read", flags: "-azsj", examples: ["read: nstat -az"] },
+  "rpcinfo lldpctl vnstat iwconfig": {
+    flags: "-pshm -if=",
+    read: "$, * $",
+    examples: ["read: rpcinfo -p"],
+  },
+  "iw birdc ipsec strongswan swanctl ovs-vsctl lldpcli": {
+    read: `show|status|statusall|list-br|list-ports !*;* !--, dev $, dev * info|link $,
+      --list-sas|--list-conns $`,
+    destructive: "down|stop|del-br|del-port|emer-reset",
+    lockout: "**",
+    examples: ["read: birdc show protocols", "destructive: ovs-vsctl del-br br0"],
+  },
+  "vtysh": {
+    read: "show !run*|start*",
+    forms: { "-c $": { class: "read", flags: "-c=operands" } },
+    lockout: "**",
+    examples: ["read: vtysh -c 'show ip route'", "unknown: vtysh -c 'show ip route' -c 'write'"],
+  },
+  "grpcurl": {
+    style: "words",
+    flags: "-plaintext -insecure",
+    read: "* list|describe, * grpc.health.v1.health/check",
+    examples: ["read: grpcurl -plaintext localhost:50051 list"],
   },
 };

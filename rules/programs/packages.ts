@@ -6,7 +6,7 @@ const VITAL =
 /** System package managers. */
 export const PACKAGES: ProgramRules = {
   "apt apt-get aptitude": {
-    flags: `* -o|--option=setting -t= --manual-installed --all-versions --names-only
+    flags: `+ -yqavVf -o|--option=setting -t= --manual-installed --all-versions --names-only
       --purge --install-recommends`,
     read: "list|show|search|policy|depends|rdepends|changelog|why|showsrc",
     write:
@@ -24,7 +24,7 @@ export const PACKAGES: ProgramRules = {
   },
   "apt-cache dpkg-query apt-file debsums repoquery": {
     class: "read",
-    flags: "* -f|--showformat= --listfiles --search --names-only",
+    flags: "+ -WlLsSanqicev -f|--showformat= --listfiles --search --names-only",
     write: "gencaches|update, -g",
     examples: ["read: apt-cache policy nginx"],
   },
@@ -51,7 +51,7 @@ export const PACKAGES: ProgramRules = {
     examples: ["read: dpkg -l", "write: dpkg -i a.deb"],
   },
   "dnf yum microdnf tdnf zypper": {
-    flags: `* --enablerepo= --disablerepo= --showduplicates --installed-only --repo=
+    flags: `+ -qvyCiasudnt --enablerepo= --disablerepo= --showduplicates --installed-only --repo=
       --cacheonly`,
     read:
       `list|info|search|se|if|provides|whatprovides|repolist|repoinfo|repoquery|check-update|check-upgrade|updateinfo|deplist|lr|repos|lu|lp|list-*|ps|needs-restarting,
@@ -71,7 +71,7 @@ export const PACKAGES: ProgramRules = {
     examples: ["read: rpm -qi bash", "write: rpm -Uvh a.rpm"],
   },
   "apk": {
-    flags: "*",
+    flags: "+ -vaLeWRrsdIul",
     read: "info|list|search|policy|version|stats|audit",
     write: "add|del|update|upgrade|fix|cache",
     destructive: `del ** ${VITAL}`,
@@ -85,12 +85,12 @@ export const PACKAGES: ProgramRules = {
     examples: ["read: pacman -Qi bash", "write: pacman -Syu"],
   },
   "snap flatpak brew": {
-    flags: "*",
+    flags: "+ -n=",
     read: `list|info|find|search|services|changes|logs|version|connections|outdated,
       refresh --list`,
     write: `install|refresh !--list,
       update|upgrade|remove|uninstall|start|stop|restart|revert|set|enable|disable,
-      services start|stop|restart`,
+      services start|stop|restart|run|kill|cleanup`,
     destructive: "remove --purge",
     examples: ["read: snap list", "write: snap refresh lxd"],
   },
@@ -99,4 +99,12 @@ export const PACKAGES: ProgramRules = {
     read: "--list|--display|--query|--get-selections",
     examples: ["read: update-alternatives --display java"],
   },
+  "pro ua subscription-manager dkms": {
+    flags: "+",
+    read: "status|security-status|list|identity|version",
+    write: "attach|enable|disable|refresh|register|install|autoinstall|build",
+    examples: ["read: dkms status"],
+  },
+  "debconf-show": { class: "read", examples: ["read: debconf-show postfix"] },
+  "debconf-get-selections": { class: "protected", examples: ["protected: debconf-get-selections"] },
 };

@@ -38,7 +38,11 @@ export const SQL = {
       pg_blocking_pids pg_backend_pid pg_typeof pg_stat_get_\\w+ pg_encoding_to_char pg_walfile_name
       txid_current_snapshot pg_control_\\w+ pg_relation_filepath sleep pg_sleep mode corr sign ln log exp
  random decode encode initcap strpos instr locate field cardinality make_interval justify_\\w+
- first_value last_value last_day any_value cube rollup pg_ls_waldir \\w+_(info|list|check) formatreadable\\w+ to(date|start)\\w* uniq today`
+      string_to_\\w+ width_bucket weekday dayof\\w+ (day|month)name quarter second yearweek std variance
+      var_\\w+ median cume_dist percent_rank nth_value every find_in_set str_to_date convert_tz ascii chr
+      repeat reverse translate starts_with printf total iif isnull getdate truncate sha\\d* crc32 host
+      pg_ls_(log|tmp)dir pg_tablespace_location pg_partition_\\w+ pg_indexes_size connection_id
+      first_value last_value last_day any_value cube rollup pg_ls_waldir \\w+_(info|list|check) formatreadable\\w+ to(date|start)\\w* uniq today`
         .split(
           /\s+/,
         ).join("|")
@@ -52,7 +56,7 @@ export const SQL = {
 /** Matched against a MongoDB script. `read` is matched against the name of each call. */
 export const MONGO = {
   destructive:
-    /\b(drop(Database|AllUsers|User)?|shutdown(Server)?)\b|\b(deleteMany|remove)\s*\(|\breconfig\b.*force/,
+    /\b(drop(Database|AllUsers|User)?|shutdown(Server)?)\b|\b(deleteMany|remove)\s*\(|\breconfig\b.*force|\bupdateMany\s*\(\s*\{\s*\}/,
   protected:
     /\b((create|update)(User|Role)|changeUserPassword|(grant|revoke)\w+|showCredentials)\b|system\.users/,
   opaque: /\b(eval|load|require|runProgram|Function)\s*\(/,

@@ -29,8 +29,8 @@ export interface ProgramRule {
   lockout?: string;
   /**
    * Its options: `-q`, `-n|--lines=` with a value, `-o=write` with a value in that role, `-i=?`
-   * with an attached value or none. `*` adds every letter and the usual long options, and
-   * `**` every option.
+   * with an attached value or none, `--*-id=` for several. `+` adds the usual long options, and
+   * `*` every letter too, which suits only a program that has no harmful option.
    */
   flags?: string;
   /** `words`: `-name` is one option. `tar`: the first word is options, even with no dash. */

@@ -39,10 +39,14 @@ export const SERVERS: ProgramRules = {
     read: "status|stats_noreset|ping|*.list|*.show|zonestatus|list_*|lookup",
     examples: ["read: rndc status", "write: rndc reload"],
   },
-  "postfix postmap": {
+  "postmap": {
     class: "write",
-    read: "status, -q",
-    operands: "text",
+    forms: { "-q|-s": { class: "read", flags: "-q= -s", operands: "blob..." } },
+    examples: ["write: postmap virtual", "protected: postmap -s hash:/etc/postfix/sasl_passwd"],
+  },
+  "postfix": {
+    class: "write",
+    read: "status|check",
     examples: ["read: postfix status", "write: postfix reload"],
   },
   "postconf doveconf": {
@@ -81,7 +85,7 @@ export const SERVERS: ProgramRules = {
     examples: ["write: echo done | mail -s deploy ops@example.com"],
   },
   "promtool amtool": {
-    flags: "*",
+    flags: "+ -q -o=",
     read: "check|query|test, alert|silence $, alert|silence query, check-config",
     write: "silence add|expire",
     examples: ["read: promtool check config prometheus.yml"],
@@ -94,4 +98,30 @@ export const SERVERS: ProgramRules = {
     destructive: "cleanse|uninstall",
     examples: ["read: gitlab-ctl status"],
   },
+  "squid": {
+    flags: "-k= -f=list",
+    read: "-v, -k=parse|-k=check",
+    write: "-k=reconfigure|-k=rotate",
+    examples: ["read: squid -k parse"],
+  },
+  "keepalived dnsmasq lighttpd dhcpd": {
+    flags: "-f=list",
+    read: "-v $, --test|--config-test $, -t $",
+    examples: ["read: dnsmasq --test"],
+  },
+  "pcs crm crm_mon corosync-quorumtool": {
+    flags: "--full -rfA",
+    read: "status, -1|-s $, * status|show $",
+    destructive: "cluster destroy|stop|kill, stonith fence",
+    examples: ["read: pcs status", "read: crm_mon -1"],
+  },
+  "traefik filebeat metricbeat telegraf": {
+    read: "version $",
+    examples: ["read: traefik version"],
+  },
+  [
+    `envoy prometheus alertmanager node_exporter grafana-server loki fluent-bit vector minio
+    containerd dockerd runc kubelet etcd postgres mysqld mariadbd mongod redis-server memcached
+    varnishd named unbound dovecot gunicorn uwsgi cmake`
+  ]: { read: "-V $", examples: ["read: postgres --version", "unknown: mysqld"] },
 };

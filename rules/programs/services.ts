@@ -7,7 +7,7 @@ const ACCESS = `${VITAL}|ufw*|firewalld*|nftables*|iptables*|netfilter*`;
 /** Service managers, logs and schedulers. */
 export const SERVICES: ProgramRules = {
   "systemctl": {
-    flags: `* -t|--type= -p|--property= -P= -n|--lines= -o|--output= -H|--host=
+    flags: `+ -alqrfT -t|--type= -p|--property= -P= -n|--lines= -o|--output= -H|--host=
       -M|--machine= -s|--signal= --state= --now --with-dependencies`,
     read: "$, status|show|cat|help|list-*|is-*|get-default|get-log-level",
     write:
@@ -17,7 +17,7 @@ export const SERVICES: ProgramRules = {
     destructive:
       `reboot|poweroff|halt|kexec|soft-reboot|rescue|emergency|isolate|suspend*|hibernate|hybrid-sleep|exit|switch-root|clean,
       stop|disable|mask|kill ** ${VITAL}, start|restart **
-      reboot*|poweroff*|halt*|rescue*|emergency*|shutdown*`,
+      reboot*|poweroff*|halt*|rescue*|emergency*|shutdown*|ctrl-alt-del*|kexec*`,
     lockout: `** ${ACCESS}`,
     prints: "names",
     examples: [
@@ -42,7 +42,7 @@ export const SERVICES: ProgramRules = {
   },
   "journalctl": {
     class: "read",
-    flags: `* -u|--unit= -S|--since= -U|--until= -n|--lines=? -p|--priority= -o|--output=
+    flags: `+ -xekrqamlN -u|--unit= -S|--since= -U|--until= -n|--lines=? -p|--priority= -o|--output=
       -t|--identifier= -g|--grep= -DFM= -b|--boot=? --disk-usage --list-boots
       --dmesg --catalog --pager-end --verify --output-fields= --no-hostname
       --user-unit= --facility= --file=list --case-sensitive --after-cursor=
@@ -60,7 +60,7 @@ export const SERVICES: ProgramRules = {
     busctl`
   ]: {
     class: "write",
-    flags: "* -p|--property=",
+    flags: "+ -alr -tn= -p|--property=",
     read: `$, status|show*|list*|*-status|info|query|statistics|lldp|tree|introspect,
       hostname|dns|domain $`,
     unknown: "debug|gdb|shell|call|dump, info -o",
@@ -73,7 +73,7 @@ export const SERVICES: ProgramRules = {
     ],
   },
   "systemd-analyze": {
-    flags: "*",
+    flags: "+",
     read: `$,
       time|blame|critical-chain|verify|security|calendar|timespan|cat-config|dump|plot|dot|unit-paths`,
     examples: ["read: systemd-analyze blame"],
@@ -81,19 +81,19 @@ export const SERVICES: ProgramRules = {
   "systemd-tmpfiles udevadm": {
     class: "write",
     read: "info",
-    flags: "* --query=",
+    flags: "+ -aex -qnp= --query=",
     destructive: "--purge",
     examples: ["read: udevadm info /dev/sda"],
   },
   "supervisorctl monit sv": {
     class: "write",
-    flags: "* -c=config",
+    flags: "+ -v -c=config",
     read: "status|summary|pid|avail|tail|version|report, -t $",
     bounded: { "tail -f": "{}" },
     examples: ["read: supervisorctl status", "write: supervisorctl restart all"],
   },
   "pm2": {
-    flags: "* --lines= --nostream --err --out",
+    flags: "+ -m --lines= --nostream --err --out",
     read: "ls|l|list|status|show|describe|info|logs|pid|ping",
     write:
       `start|stop|restart|reload|save|scale|flush|delete|del|resurrect|startup|update|kill|reset|startorreload|reloadlogs`,
@@ -130,5 +130,20 @@ export const SERVICES: ProgramRules = {
     dry: "-d|--debug",
     operands: "config",
     examples: ["read: logrotate -d /etc/logrotate.conf", "write: logrotate -f /etc/logrotate.conf"],
+  },
+  "systemd-resolve": {
+    read: "--status|--statistics",
+    write: "--flush-caches",
+    examples: ["read: systemd-resolve --status"],
+  },
+  "run-parts": {
+    dry: "--test|--list",
+    operands: "list",
+    examples: ["read: run-parts --test /etc/cron.daily", "unknown: run-parts /etc/cron.daily"],
+  },
+  "squeue sinfo sacct lpstat lpq": {
+    class: "read",
+    flags: "*",
+    examples: ["read: squeue -u alice"],
   },
 };

@@ -75,7 +75,7 @@ export const SHELLS: ProgramRules = {
   },
   "nice ionice stdbuf": {
     class: "read",
-    flags: "* -n|--adjustment= -c|--class= -ioe= -p|--pid= -Pu=",
+    flags: "+ -t -n|--adjustment= -c|--class= -ioe= -p|--pid= -Pu=",
     write: "-p|-P|-u -c|-n",
     operands: "command",
     examples: ["read: nice -n 10 ionice -c3 du -s /srv", "write: ionice -c3 -p 812"],
@@ -144,7 +144,7 @@ export const SHELLS: ProgramRules = {
   },
   "strace ltrace": {
     class: "unknown",
-    flags: "* -o=write -epsu=",
+    flags: "-fcTty -o=write -epsu=",
     operands: "command",
     bounded: { "-p": "timeout 10 {}" },
     examples: ["unknown: strace -p 812", "destructive: strace -f reboot"],
@@ -157,11 +157,11 @@ export const SHELLS: ProgramRules = {
   },
   "ssh": {
     class: "unknown",
-    flags: "* -bcDEeFIJLlmOpQRSWw= -i=list -o=setting",
+    flags: "-vqntTAC -bcDEeFIJLlmOpQRSWw= -i=list -o=setting",
     protected: "-R|-D|-w",
     operands: "text line",
     stdin: "shell",
-    forms: { "-V": { class: "read" } },
+    forms: { "-V|-G !-F|-E|-o": { class: "read", flags: "-VG" } },
     examples: ["unknown: ssh db1 uptime", "destructive: ssh -p 22 db1 'rm -r /srv'"],
   },
   "screen": {
@@ -192,9 +192,10 @@ export const SHELLS: ProgramRules = {
     examples: ["opaque: alias ls=rm", "read: alias"],
   },
   [
-    `exit return break continue wait sleep usleep jobs times dirs type which whereis help umask
+    `exit return break continue wait sleep usleep times dirs type which whereis help umask
     ulimit unalias disown clear tput`
   ]: { class: "read", flags: "*", prints: "names", examples: ["read: sleep 1", "read: type rm"] },
+  "jobs": { class: "read", flags: "-lnprs", prints: "names", examples: ["unknown: jobs -x ls"] },
   "history fc": {
     class: "unknown",
     write: "-c",

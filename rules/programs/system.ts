@@ -12,24 +12,42 @@ export const SYSTEM: ProgramRules = {
     examples: ["read: uname -a"],
   },
   [
-    `df free w who users last lastb pstree pmap pwdx lscpu lsmem lspci lsusb lsmod lsipc
-    lslocks lsns lshw lsscsi lsinitramfs lsinitrd modinfo dmidecode ipcs locale getenforce
-    sestatus getsebool aa-status apparmor_status aureport ausearch numastat virt-what
-    systemd-cgls systemd-delta systemd-path systemd-escape tload acpi neofetch lstopo apropos
-    whatis readelf nm size`
+    `df free w who users last lastb pstree pwdx lscpu lsmem lspci lsusb lsmod lsipc lslocks lsns
+    lsscsi lsinitramfs modinfo ipcs locale getenforce sestatus getsebool aa-status apparmor_status
+    numastat virt-what systemd-cgls systemd-delta systemd-path systemd-escape tload acpi apropos
+    whatis readelf size getpcaps ac lastcomm uuidgen zdump matchpathcon lsfd lsirq`
   ]: {
     class: "read",
-    flags: `* --output=? -tx= --exclude-type= --start= --end= --interpret --message=
-      --auth --login`,
+    flags: `* --output=? -tx= --exclude-type=`,
     examples: ["read: df -hT -x tmpfs", "read: last reboot"],
   },
-  "ldd objdump": {
+  "pmap smem": { class: "read", flags: "+ -xXdqprktuwm -sP=", examples: ["read: pmap -x 812"] },
+  "dmidecode": {
     class: "read",
-    flags: "*",
+    flags: "+ -qu -t|--type= -s|--string=",
+    examples: ["read: dmidecode -t 17"],
+  },
+  "lshw": {
+    class: "read",
+    style: "words",
+    flags: "+ -businfo -sanitize -xml -html -C|-c|-class= -dump=write",
+    examples: ["read: lshw -short -C disk", "write: lshw -dump hw.db"],
+  },
+  "lstopo lstopo-no-graphics lsinitrd neofetch": { read: "$", examples: ["read: lstopo"] },
+  "ausearch aureport": {
+    class: "read",
+    style: "words",
+    flags: `+ -i -l -au -x -a -e -u -ts= -te= -m= -k -f -c= -p= -ua= -ui= -sc= -sv= --interpret
+      --message= --auth --login --success`,
+    examples: ["read: ausearch -m avc -ts recent", "unknown: aureport --tty"],
+  },
+  "ldd objdump nm": {
+    class: "read",
+    flags: "+ -vdrupTthfxRCDg",
     operands: "config...",
     examples: ["read: ldd /usr/bin/ssh"],
   },
-  "man": { class: "read", flags: "-kfw", examples: ["read: man -k ssh"] },
+  "man": { class: "read", flags: "-kfw", unknown: "** */*", examples: ["read: man -k ssh"] },
   "ps": {
     class: "read",
     flags: "* -o|--format= -OpCuUGgtq= --sort= --ppid= --pid= --forest --cols=",
@@ -44,30 +62,41 @@ export const SYSTEM: ProgramRules = {
     prints: "names",
     examples: ["read: pgrep -af nginx"],
   },
-  "top htop atop iotop iftop nethogs slabtop systemd-cgtop btop glances": {
+  "top htop iotop iftop nethogs slabtop systemd-cgtop btop": {
     class: "read",
     flags: "* -ndpuo= -w=? --once --only",
-    unknown: "-w !-b",
+
     bounded: { "!-n|-o|--once !-b": "{} -b -n 1", "-b !-n": "{} -n 1" },
     examples: ["read: top -bn1"],
   },
-  "vmstat iostat mpstat pidstat dstat nfsstat nfsiostat ifstat": {
+  "atop": { class: "read", flags: "-mdncsa -r=list -beP=", examples: ["unknown: atop -w a"] },
+  "pidstat dstat nfsstat": {
+    class: "read",
+    flags: "+ -druwtlhIsvRUHcngyma -pCGT=",
+    write: "-Z|--zero",
+    bounded: { "?|?? $": "{} 5" },
+    examples: ["read: pidstat -d 1 5", "unknown: pidstat -e ls"],
+  },
+  "vmstat iostat mpstat nfsiostat": {
     class: "read",
     flags: "* -pPS=",
-    write: "-Z|--zero",
     bounded: { "?|?? $": "{} 5" },
     examples: ["read: vmstat 1 5"],
   },
-  "sar sadf": { class: "read", flags: "* -nsePI= -o=write", examples: ["read: sar -n DEV 1 3"] },
+  "sar sadf": {
+    class: "read",
+    flags: "+ -AbBdFHqrRSuvwWyhptzj -f=? -i= -nsePI= -o=write",
+    examples: ["read: sar -n DEV 1 3"],
+  },
   "lsof": {
     class: "read",
-    flags: "* -i=? -s=? -pucd=",
+    flags: "+ -nPtaUlwRVbNXoKgT -F=? -i=? -s=? -pucd=",
     prints: "names",
     examples: ["read: lsof -nP -iTCP:80 -sTCP:LISTEN"],
   },
   "fuser": {
     class: "read",
-    flags: "* -n= -k|--kill",
+    flags: "+ -vmuacs -n= -k|--kill",
     write: "-k",
     destructive: "-k 22/tcp|ssh/tcp|/",
     prints: "names",
@@ -132,7 +161,7 @@ export const SYSTEM: ProgramRules = {
   },
   "dmesg": {
     class: "read",
-    flags: "* -lf= --ctime --kernel --decode --reltime",
+    flags: "+ -THkuxetrLdPSJ -lf= --ctime --kernel --decode --reltime",
     write: "-c|-C|-n|-D|-E|--clear|--read-clear",
     bounded: { "-w|-W|--follow": "{}" },
     examples: ["read: dmesg -T", "write: dmesg -C"],
@@ -146,6 +175,7 @@ export const SYSTEM: ProgramRules = {
   },
   "modprobe rmmod insmod": {
     class: "write",
+    destructive: "** virtio*|ena|e1000*|igb|ixgbe|mlx*|bonding|nvme -r",
     dry: "-n|--dry-run|--show-depends|-c",
     flags: "-v",
     examples: ["write: modprobe br_netfilter"],
@@ -155,7 +185,7 @@ export const SYSTEM: ProgramRules = {
     protected: "0|permissive",
     examples: ["protected: setenforce 0"],
   },
-  "semanage auditctl": {
+  "semanage auditctl semodule": {
     class: "write",
     read: "-l !-a|-d|-m|-D|-e|-w, -s $ !-e|-D|-a|-w",
     protected: "-D|-e",
@@ -164,7 +194,7 @@ export const SYSTEM: ProgramRules = {
   [
     `update-grub update-grub2 grub-install grub2-install grub-mkconfig grub2-mkconfig
     grub-set-default grub2-set-default grub-reboot update-initramfs dracut mkinitcpio
-    kernel-install`
+    kernel-install kernelstub grub-editenv grub2-editenv grub2-reboot`
   ]: { class: "protected", examples: ["protected: update-grub"] },
   "grubby efibootmgr bootctl mokutil": {
     class: "protected",
@@ -206,5 +236,11 @@ export const SYSTEM: ProgramRules = {
     write: "profile",
     flags: "--long --wait",
     examples: ["read: cloud-init status"],
+  },
+  "cpupower bpftool": {
+    flags: "-jp",
+    read: "frequency-info|idle-info|info, prog|map|link|net list|show",
+    write: "frequency-set|idle-set|set",
+    examples: ["read: cpupower frequency-info"],
   },
 };

@@ -3,11 +3,10 @@ import type { ProgramRules } from "./rule.ts";
 /** Programs that print, search and transform text. */
 export const TEXT: ProgramRules = {
   [
-    `cat tac nl rev zcat bzcat xzcat zstdcat lz4cat strings od hexdump hd expand unexpand fold
-    fmt comm col pr more zless zmore base64 base32`
+    `cat tac nl rev strings od hexdump hd expand unexpand fold fmt comm col pr more`
   ]: {
     class: "read",
-    flags: "* -w|--wrap=? --decode --number --show-all",
+    flags: "* -w=? --number --show-all",
     operands: "read...",
     examples: [
       "read: cat /etc/hosts",
@@ -15,7 +14,19 @@ export const TEXT: ProgramRules = {
       "protected: strings /proc/1/environ",
     ],
   },
-  "less": {
+  "zcat bzcat xzcat zstdcat lz4cat zmore base64 base32": {
+    class: "read",
+    flags: "+ -cdfiq -w|--wrap= --decode",
+    operands: "read...",
+    examples: ["read: zcat -f a.gz", "unknown: zstdcat a.zst -o a"],
+  },
+  "bat batcat csvlook csvstat shellcheck yamllint": {
+    class: "read",
+    flags: "+ -npx -lsSe=",
+    operands: "read...",
+    examples: ["read: shellcheck run.sh", "protected: bat .env"],
+  },
+  "less zless": {
     class: "read",
     flags: "-FKNRSXinr",
     unknown: "+* !+g|+f",
@@ -59,7 +70,7 @@ export const TEXT: ProgramRules = {
   },
   "sort": {
     class: "read",
-    flags: `* -k|--key= -t|--field-separator= -S= -T=list -o|--output=write
+    flags: `+ -bdfghiMnRrVcCmsuz -k|--key= -t|--field-separator= -S= -T=list -o|--output=write
       --compress-program=shell --numeric-sort --human-numeric-sort --version-sort
       --stable --parallel=`,
     operands: "read...",
@@ -68,7 +79,7 @@ export const TEXT: ProgramRules = {
   },
   "shuf iconv": {
     class: "read",
-    flags: "* -nift= -o|--output=write",
+    flags: "+ -ercslz -nift= -o|--output=write",
     operands: "read...",
     examples: ["read: shuf -n 3 a", "write: iconv -f latin1 -t utf8 -o b a"],
   },
@@ -96,8 +107,10 @@ export const TEXT: ProgramRules = {
   "envsubst": { class: "unknown", examples: ["unknown: envsubst < a.tpl"] },
   "diff sdiff zdiff colordiff cmp": {
     class: "read",
-    flags: `* -UCWIx= -r|--recursive -q|--brief -o=write --unified=? --side-by-side
-      --suppress-common-lines --ignore-all-space --new-file --label=`,
+    flags:
+      `+ -uNaybBwiEZcpstTdenl -UCWIx= -r|--recursive -q|--brief -o=write --unified=? --side-by-side
+      --suppress-common-lines --ignore-all-space --new-file --label=
+      --from|--from-file=read --to|--to-file=read`,
     operands: "read...",
     recursive: "-r",
     forms: { "-q !-o": { class: "read", operands: "list..." } },
@@ -132,7 +145,7 @@ export const TEXT: ProgramRules = {
   },
   "rg ag ack": {
     class: "read",
-    flags: `* -e|--regexp=pattern -f|--file=read -ABCmtTMj= -g|--glob=named
+    flags: `+ -niSsFwxoHINuULPazpqb -e|--regexp=pattern -f|--file=read -ABCmtTMj= -g|--glob=named
       -v|--invert-match -l|--files-with-matches -c|--count --hidden --line-number
       --fixed-strings --smart-case --only-matching --pre=shell --pager=shell`,
     operands: "pattern? search...",
@@ -174,7 +187,7 @@ export const TEXT: ProgramRules = {
   },
   "jq gojq": {
     class: "read",
-    flags: `* -f|--from-file=script --raw-output --compact-output --slurp --sort-keys
+    flags: `+ -rcsSnejRMCa -f|--from-file=script --raw-output --compact-output --slurp --sort-keys
       --null-input --exit-status --raw-input --tab --indent= --arg= --argjson=
       --slurpfile= --rawfile=`,
     operands: "jq? read...",

@@ -1,6 +1,6 @@
 // Words that mean the same to most programs.
 
-/** Long options that only select or format, which `*` in a rule's flags lets pass, with `no-` too. */
+/** Long options that only select or format, which `+` and `*` in flags let pass, with `no-` too. */
 export const USUAL_OPTIONS = `
   all almost-all verbose quiet silent brief short long full wide raw json yaml csv plain pretty color
   colour format human human-readable si bytes kilo mega giga kibi mebi gibi total summary summarize
@@ -38,12 +38,19 @@ export const USUAL_OPTIONS = `
   skip timestamp prod production dev development optional peer bugfix advisories cves obsoletes
   duplicates extras whatprovides whatrequires userinstalled leaves tree-view dangling digest digests
   platform deployed superseded uninstalled devel offline hostname hosts server client cluster strict
-  debug explain legend-only numeric-uid-gid readonly read-only
+  explain legend-only numeric-uid-gid readonly read-only
 `;
 
-/** Subcommands that destroy, whichever tool is given them. */
-export const DESTRUCTIVE_VERB =
-  /^(?:--|[\w-]{1,20}[:_-])?(destroy|purge|wipe|erase|drop|delete|prune|nuke|truncate|terminate|obliterate|decommission|rm|rb|flushall|flushdb|factory-?reset)(?:[_-][\w-]{1,30})?$/;
+/** Words that say what they do, whichever tool is given them. */
+export const VERBS = {
+  destructive:
+    /^(?:--?|[\w-]{1,20}[:_-])?(destroy|purge|wipe|erase|drop|del(ete)?|prune|nuke|truncate|terminate|obliterate|decommission|rm|rmr|rb|flush_?all|flushdb|factory-?reset)(?:[_-][\w-]{1,30})?$/,
+  protected:
+    /^(?:\w{1,20}[.:])?((un)?publish|push|(add|create|reset|change|set)[_-]?(user|password)|user[_-]?(add|mod)|(show|get|print|export)[_-](secret|password|token|credential)s?)$/,
+  /** Within a query. */
+  statement:
+    /(?<=^|[;=] ?)(drop (table|database|schema|keyspace|measurement|series)|truncate table|delete from)\b|\bdetach delete\b/i,
+};
 
 /** What someone searches for who is after a secret. */
 export const SECRET_SEARCH =
@@ -53,9 +60,9 @@ export const SECRET_SEARCH =
 export const SECRET_URL =
   /security-credentials|service-accounts\/.*\/(token|identity)|oauth2\/token|\/user-data|\/v1\/(secret|kv)\/|\/secrets(\/|\?|$)|\/actuator\/env|\/\.env\b/i;
 
-/** Requests that only ask HAProxy, memcached, Redis or ZooKeeper how it is. */
+/** Requests that only greet a server, or ask HAProxy, memcached, Redis or ZooKeeper how it is. */
 export const STATUS_REQUEST =
-  /^(show (stat|info|servers \w+|backend|errors|sess|pools)|stats( (items|slabs|settings))?|version|ping|info|ruok|mntr|srvr|stat|quit|)(\\r)?$/i;
+  /^(show (stat|info|servers \w+|backend|errors|sess|pools)|stats( (items|slabs|settings))?|version|ping|info|ruok|mntr|srvr|stat|q|quit|(ehlo|helo|host:) [\w.-]+|(get|head) \/\w* http\/1\.[01]|)(\\r)?$/i;
 
 /** What code in Python, Perl, Ruby, PHP or JavaScript gives away about itself. */
 export const CODE = {

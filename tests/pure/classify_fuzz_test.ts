@@ -1,6 +1,7 @@
-import { ok } from "node:assert/strict";
+import { deepEqual, ok } from "node:assert/strict";
 import { rank } from "../../lib/classify/classification.ts";
 import { classify } from "../../lib/classify/classify.ts";
+import { plainPipeline } from "../../lib/classify/preview.ts";
 import { quote } from "../../lib/shell/quote.ts";
 import { FAMILIES } from "../../rules/programs/index.ts";
 import { fc } from "../support/deps.ts";
@@ -43,6 +44,19 @@ Deno.test("wrapping a command never lowers its class", async () => {
     fc.property(example, prefix, wrappers, (command, first, wraps) => {
       const wrapped = wraps.reduce((text, wrap) => wrap(text), first + command);
       ok(rank(classify(wrapped).class) >= rank(classify(command).class), wrapped);
+    }),
+    RUNS,
+  );
+});
+
+Deno.test("a plain pipeline is judged the same with the parser and without", async () => {
+  const plain = example.filter((command) => plainPipeline(command) !== undefined);
+  await fc.assert(
+    fc.property(fc.array(plain, { minLength: 1, maxLength: 3 }), (stages) => {
+      const command = stages.join(" | ");
+      const parsed = classify(`${command}\n`);
+      if (parsed.bounded) parsed.bounded = parsed.bounded.trimEnd();
+      deepEqual(classify(command), parsed, command);
     }),
     RUNS,
   );

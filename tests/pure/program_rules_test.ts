@@ -1,9 +1,11 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { classify } from "../../lib/classify/classify.ts";
 import { failedExamples } from "../../lib/classify/examples.ts";
+import { FlagTable } from "../../lib/classify/options.ts";
 import { items } from "../../lib/classify/text.ts";
 import { FAMILIES } from "../../rules/programs/index.ts";
-import { type ProgramRules, programRules } from "../../schemas/program_rule.ts";
+import { CLASSES } from "../../schemas/classes.ts";
+import { type ProgramRule, type ProgramRules, programRules } from "../../schemas/program_rule.ts";
 
 Deno.test("every built-in rule has examples, and they hold", () => {
   for (const family of FAMILIES) {
@@ -16,6 +18,19 @@ Deno.test("built-in rules keep to the notation, and no program has two", () => {
   for (const family of FAMILIES) programRules.parse(family);
   const names = FAMILIES.flatMap(Object.keys).flatMap(items);
   deepEqual(names.filter((name, at) => names.indexOf(name) !== at), []);
+});
+
+Deno.test("no rule lets every letter pass where some option does harm", () => {
+  const check = (name: string, rule: ProgramRule, inherited: string) => {
+    const flags = `${inherited} ${rule.flags ?? ""}`;
+    const patterns = CLASSES.slice(1).map((risk) => rule[risk] ?? "").join();
+    const harmful = new FlagTable({ flags }).harmful || /(^|[\s,|])-/.test(patterns);
+    ok(!harmful || !items(flags).includes("*"), name);
+    for (const [key, form] of Object.entries(rule.forms ?? {})) {
+      check(`${name} ${key}`, form, flags);
+    }
+  };
+  for (const [name, rule] of FAMILIES.flatMap(Object.entries)) check(name, rule, "");
 });
 
 const programs: ProgramRules = {
