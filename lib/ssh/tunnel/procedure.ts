@@ -3,6 +3,7 @@ import type { TunnelCounts } from "../../../schemas/tunnel.ts";
 import { abortable, within } from "../../abortable.ts";
 import { Fault, toFault } from "../../fault.ts";
 import type { Forward } from "../../tunnel/forward.ts";
+import { recycleBuffers } from "../files/recycling.ts";
 import type { Link } from "../link.ts";
 import { listenHere } from "./local.ts";
 import { listenThere } from "./reverse.ts";
@@ -28,6 +29,7 @@ export async function procedure(
   hooks: TunnelHooks,
   signal: AbortSignal,
 ): Promise<TunnelCounts> {
+  recycleBuffers(link.client);
   using traffic = new Traffic(request.limit, link.lost, hooks.warn);
   const broken = new AbortController();
   const ended = AbortSignal.any([signal, link.lost, broken.signal]);

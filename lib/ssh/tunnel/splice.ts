@@ -1,6 +1,7 @@
 import type { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
 import type { ClientChannel } from "../../deps/ssh2.ts";
+import { freeIfWhole } from "../files/recycling.ts";
 import { discard } from "./channels.ts";
 import { ReceiveWindow, type WindowBudget } from "./window.ts";
 
@@ -42,7 +43,7 @@ export async function splice(
         socket.cork();
         queueMicrotask(flush);
       }
-      if (!socket.write(chunk)) channel.pause();
+      if (!socket.write(chunk, freeing(chunk))) channel.pause();
       burst += chunk.length;
     })
     .on("drain", () => socket.resume())
@@ -53,7 +54,9 @@ export async function splice(
       channelClosed.resolve();
     });
   socket
-    .on("data", (chunk) => channel.writableEnded || channel.write(chunk) || socket.pause())
+    .on("data", (chunk: Buffer) => {
+      if (!channel.writableEnded && !channel.write(chunk, freeing(chunk))) socket.pause();
+    })
     .on("drain", () => channel.resume())
     .resume();
   // A client may have said all that it had to say while it waited.
@@ -89,4 +92,9 @@ export function reset(socket: Socket): void {
   if (socket.destroyed) return;
   if (socket.writableEnded) socket.destroy();
   else socket.resetAndDestroy();
+}
+
+/** The callback of a write, which frees the chunk once it has left. */
+function freeing(chunk: Buffer): (error?: Error | null) => void {
+  return (error) => error || freeIfWhole(chunk);
 }
