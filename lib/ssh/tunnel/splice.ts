@@ -1,5 +1,6 @@
 import type { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
+import { MIB } from "../../bytes.ts";
 import type { ClientChannel } from "../../deps/ssh2.ts";
 import { freeIfWhole } from "../files/recycling.ts";
 import { discard } from "./channels.ts";
@@ -11,10 +12,12 @@ export interface Ends {
   channel: ClientChannel;
 }
 
-/** Each direction ends by itself, and nothing is read before there is somewhere to put it. */
-export const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true, highWaterMark: 1024 * 1024 };
+/** Each direction ends by itself, and small writes are not held back. */
+export const SOCKET_OPTIONS = { allowHalfOpen: true, noDelay: true };
 
 const LINGER_MS = 2000;
+/** A socket's own mark of 64 KiB would stop the flow at every second packet. */
+const MAX_UNSENT_BYTES = MIB / 2;
 
 /**
  * Copies both ways until both ends are done, at the pace of the slower reader.
@@ -43,8 +46,9 @@ export async function splice(
         socket.cork();
         queueMicrotask(flush);
       }
-      if (!socket.write(chunk, freeing(chunk))) channel.pause();
       burst += chunk.length;
+      socket.write(chunk, freeing(chunk));
+      if (socket.writableLength >= MAX_UNSENT_BYTES) channel.pause();
     })
     .on("drain", () => socket.resume())
     .on("end", () => socket.end())

@@ -39,7 +39,8 @@ export class ReceiveWindow implements Disposable {
     const room = Math.max(1, this.#size - incoming.window - unread);
     if (room < BULK_GRANT && received >= SMALL_BURST) return;
     if (outgoing.state !== "open" && outgoing.state !== "eof") return;
-    const growth = unread > 0 ? 0 : Math.min(room, LARGEST_SIZE - this.#size, this.budget.spare);
+    const keepsUp = unread < BULK_GRANT;
+    const growth = keepsUp ? Math.min(room, LARGEST_SIZE - this.#size, this.budget.spare) : 0;
     this.#size += growth;
     this.budget.spare -= growth;
     incoming.window += room + growth;
