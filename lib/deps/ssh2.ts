@@ -1,4 +1,4 @@
-import "./ssh2_ciphers.ts";
+import "./finished_ciphers.ts";
 // The package's index also loads its server, key generator and HTTP agents, which we never use.
 import UntypedClient from "npm:ssh2@2.0.0/lib/client.js";
 import type * as ssh2 from "npm:@types/ssh2@1.15.6";
