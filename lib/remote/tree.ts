@@ -7,7 +7,8 @@
  * - `identity PID` prints a process's name.
  * - `tree NAME…` prints the names of those that live, of their descendants, and of the orphans in
  *   sessions that they lead. The name `^PID` stands for the children of a process. The calling
- *   shell and its own descendants are left out.
+ *   shell and its own descendants are left out. Parents come first, as a shell that outlived its
+ *   child would go on to its next command.
  * - `stop_tree NAME…` sends them TERM, then KILL after a second, and prints the survivors.
  */
 export const TREE = String.raw`identity() {
@@ -21,7 +22,7 @@ tree() {
   up[p] = $2; sid[p] = $4; born[p] = $20 "" ? $20 : 0 }
 function lead(s, t) { if (!(s in since) || t + 0 < since[s]) since[s] = t + 0 }
 END {
-  for (p in up) { q = p; for (i = 0; i < 99 && (q in up) && q != self; i++) q = up[q]; own[p] = q == self }
+  for (p in up) { q = p; for (i = 0; i < 99 && (q in up) && q != self; i++) q = up[q]; own[p] = q == self; depth[p] = i }
   for (n = split(names, name, " "); n; n--) {
     if (sub(/^\^/, "", name[n])) {
       for (p in up) if (up[p] == name[n] && !own[p]) { hit[p]; lead(name[n], born[p]) }
@@ -34,7 +35,7 @@ END {
     for (p in up) if (!(p in hit) && !own[p] && ((up[p] in hit) || (sid[p] in hit) ||
       (sid[p] in since) && p != sid[p] && born[p] + 0 >= since[sid[p]])) { hit[p]; more = 1 }
   } while (more)
-  for (p in hit) if (!dead[p]) print p ":" born[p]
+  for (i = 0; i < 100; i++) for (p in hit) if (!dead[p] && depth[p] == i) print p ":" born[p]
 }'
 }
 stop_tree() {
