@@ -13,6 +13,9 @@ import {
 } from "./common.ts";
 import { conform } from "./conform.ts";
 
+/** Every state of a job. */
+export const JOB_STATES = ["running", "finished", "failed", "stopped", "unknown"] as const;
+
 /** What a host says of a job. */
 export interface JobProgress {
   /** `unknown` when it vanished without an exit code, or its host could not be asked. */
@@ -80,7 +83,7 @@ export interface JobList extends Done<"job-list"> {
 }
 
 const progress = {
-  state: z.enum(["running", "finished", "failed", "stopped", "unknown"]),
+  state: z.enum(JOB_STATES),
   exit_code: z.int().nullable(),
   stop_source: z.enum(["stop", "restart", "signal"]).nullable(),
   pid: z.int().nullable(),

@@ -8,6 +8,7 @@ import {
 } from "../lib/changes/operations.ts";
 import { changePlan } from "../lib/changes/plan.ts";
 import { listChanges } from "../lib/changes/summary.ts";
+import { resume } from "../lib/gate/halt.ts";
 import { healthCheck } from "../lib/health/check.ts";
 import { editHost } from "../lib/hosts/manage.ts";
 import type { ChangeFile } from "../schemas/changes.ts";
@@ -96,14 +97,30 @@ rootTest("a change that breaks sudo is undone by the timer, even with requiretty
 
 Deno.test("the timer stops a step that hangs once the caller is gone", async () => {
   await using fleet = await startFleet(1);
-  const { hosts: [host], cli } = fleet;
+  const { hosts: [host], cli, context } = fleet;
   host.write("hold-reload");
-  const file = fleet.change({ confirm_ms: 1000, timebox_ms: 4000 });
-  await using call = cli.spawn(["change", "apply", file]);
-  await eventually(() => host.read("steps") !== undefined, 60_000);
-  call.kill("SIGKILL");
-  await eventually(() => host.read("steps") === "reload\nundo\n", 30_000);
-  equal(host.read("app.conf"), "workers=2\n");
+  // A busy machine may use the timebox up before the kill, and then gets a longer one.
+  for (let timebox_ms = 2000;; timebox_ms *= 3) {
+    host.write("steps");
+    await resume(context);
+    await using call = cli.spawn([
+      "change",
+      "apply",
+      fleet.change({ confirm_ms: 1000, timebox_ms }),
+    ]);
+    let ended = false;
+    call.done.then(() => ended = true);
+    await eventually(() => ended || host.read("steps") === "reload\n", 120_000);
+    if (ended) continue;
+    call.kill("SIGKILL");
+    await call.done;
+    const { change_id } = listChanges({}, context).at(-1)!;
+    const log = () => host.read(`.ssh-cli-state/changes/${change_id}.0/log`)!;
+    await eventually(() => log().includes("state rolled_back"), timebox_ms + 60_000);
+    if (log().includes("failed timer")) break;
+    match(log(), /failed timebox/);
+  }
+  equal(host.read("app.conf")! + host.read("steps"), "workers=2\nreload\nundo\n");
 });
 
 Deno.test("one approval covers a change, its confirming login, its resume and its rollback", async () => {

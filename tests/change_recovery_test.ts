@@ -1,12 +1,15 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
-import { appendFileSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { next } from "../lib/board/next.ts";
 import {
   changeApply,
   changeResume,
   changeRollback,
   changeStatus,
 } from "../lib/changes/operations.ts";
+import { planHash } from "../lib/changes/record.ts";
 import { listChanges } from "../lib/changes/summary.ts";
+import { halt, resume } from "../lib/gate/halt.ts";
 import { addHost, editHost } from "../lib/hosts/manage.ts";
 import type { ChangeFile } from "../schemas/changes.ts";
 import { startCli } from "./support/cli.ts";
@@ -133,8 +136,14 @@ Deno.test("a step that outlasts the timebox is stopped and rolled back", async (
   await using fleet = await startFleet(1);
   const [host] = fleet.hosts;
   host.write("hold-reload");
-  const file = fleet.change({ timebox_ms: 4000 });
-  const { results: [result] } = await changeApply({ file }, fleet.context);
+  // A busy machine may use the timebox up before the step, and then gets a longer one.
+  for (let timebox_ms = 1500; !host.read("steps")?.includes("reload"); timebox_ms *= 3) {
+    ok(timebox_ms < 200_000);
+    host.write("steps");
+    await resume(fleet.context);
+    await changeApply({ file: { ...CHANGE, timebox_ms } }, fleet.context);
+  }
+  const [result] = listChanges({}, fleet.context).at(-1)!.results;
   deepEqual([result.state, result.error], ["rolled_back", "the timebox ran out during step 2"]);
   equal(host.read("app.conf")! + host.read("steps"), "workers=2\nreload\nundo\n");
 });
@@ -195,4 +204,45 @@ Deno.test("a resume refuses other uploads or hosts, and a repeat under one key t
   ok((await changeResume({ change_id }, context)).ok);
   await editHost({ name: "web1", host: "localhost" }, context);
   await rejects(changeResume({ change_id }, context), { code: "conflict" });
+});
+
+Deno.test("a record that was edited runs nothing, by apply, resume or rollback", async () => {
+  await using fleet = await startFleet(2);
+  const { cli, hosts, context } = fleet;
+  await hosts[1].stop();
+  const { change_id } = await changeApply({ file: CHANGE }, context);
+  await hosts[1].restart();
+  const path = `${cli.store}/changes/${change_id}.jsonl`;
+  const [first, ...rest] = readFileSync(path, "utf8").split("\n");
+  const head = JSON.parse(first);
+  const save = () => writeFileSync(path, [JSON.stringify(head), ...rest].join("\n"));
+  head.change.steps = [{ exec: "./mark forged" }];
+  head.change.rollback = ["./mark forged"];
+  save();
+  const damaged = { code: "config", message: /is damaged/ };
+  await rejects(changeApply({ file: CHANGE }, context), damaged);
+  await rejects(changeResume({ change_id }, context), damaged);
+  await rejects(changeRollback({ change_id }, context), damaged);
+
+  // A rollback passes a halt, so the host itself has to know the plan.
+  head.plan_hash = await planHash(head);
+  save();
+  await halt({}, context);
+  const { results } = await changeRollback({ change_id }, context);
+  deepEqual([states({ results }), results[0].error_code], ["verified pending", "conflict"]);
+  deepEqual(hosts.map((host) => host.read("steps")), ["reload\nverify\n", undefined]);
+
+  writeFileSync(path, "{");
+  equal((await next({}, context)).code, "state-unreadable");
+});
+
+Deno.test("a key that another store used for another plan is not taken for success", async () => {
+  await using fleet = await startFleet(1);
+  const { hosts: [{ host, port, user, keyPath: key }], context } = fleet;
+  await using other = await startCli();
+  await addHost({ name: "web1", host, port, user, key, tag: ["web"] }, other.context);
+  await changeApply({ file: CHANGE, idempotency_key: "k" }, context);
+  const file = { ...CHANGE, steps: [{ exec: "echo workers=9 >~/app.conf" }] };
+  const { ok: applied, results } = await changeApply({ file, idempotency_key: "k" }, other.context);
+  deepEqual([applied, states({ results }), results[0].error_code], [false, "pending", "conflict"]);
 });

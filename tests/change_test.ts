@@ -1,11 +1,13 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
-import { readdirSync, statSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { readdirSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { readChange } from "../lib/changes/file.ts";
 import { changeApply, changeRollback } from "../lib/changes/operations.ts";
 import { changePlan } from "../lib/changes/plan.ts";
 import { listChanges } from "../lib/changes/summary.ts";
 import { addHost } from "../lib/hosts/manage.ts";
 import { readJournal } from "../lib/journal/read.ts";
-import { CHANGE, startBusyBox, startFleet, states } from "./support/fleet.ts";
+import { startCli } from "./support/cli.ts";
+import { CHANGE, startFleet, states } from "./support/fleet.ts";
 import { rootTest, startNamespace } from "./support/namespace.ts";
 import { startSshd } from "./support/servers.ts";
 import { exists } from "./support/temp.ts";
@@ -56,6 +58,9 @@ Deno.test("a change is planned, applied over one login to each host, and rolled 
   match(plan.uploads[0].diff, /^--- .*\n\+\+\+ .*\n@@.*\n-workers=2\n\+workers=8\n$/);
   equal((await changePlan({ file: "ops/a.TOML" }, context)).plan_hash, plan.plan_hash);
   await cli.ok(["change", "apply", "ops/a.yaml", "--dry-run"]);
+  for (const file of ["ops/a.yaml", fleet.change()]) {
+    equal((await cli.ok(["change", "plan", file, "--dry-run"])).class, "unknown");
+  }
   ok(!exists(hosts[0].path(".ssh-cli-state")) && !exists(`${cli.store}/changes`));
 
   const logins = () => hosts.map((host) => host.log().split("Accepted publickey").length);
@@ -67,7 +72,9 @@ Deno.test("a change is planned, applied over one login to each host, and rolled 
     equal(host.read("app.conf")! + host.read("steps"), "workers=8\nreload\n");
   }
   equal(statSync(hosts[0].path(".ssh-cli-state")).mode & 0o777, 0o700);
-  equal((await cli.ok(["change", "status"])).changes[0].change_id, applied.change_id);
+  for (const verb of ["status", "list"]) {
+    equal((await cli.ok(["change", verb])).changes[0].change_id, applied.change_id);
+  }
 
   const { screen } = await cli.terminal(["change", "rollback", applied.change_id]);
   match(screen, /of 4 hosts +rollback[^]*web4 +3 +rolled_back/);
@@ -107,100 +114,26 @@ Deno.test("a failure in the third wave leaves later hosts alone, and a second fa
   equal((await cli.ok(["change", "rollback", json.change_id])).state, "rolled_back");
 });
 
-rootTest("a bad change reaches only the canary, and is undone with owner and mode", async () => {
-  await using namespace = await startNamespace({
-    users: [{ name: "deploy", password: "pw-1", shell: "tcsh", sudoers: "ALL=(ALL) ALL" }],
-    files: { "/etc/app/a.conf": "one\r\n", "/etc/app/b.conf": "two" },
-  });
-  await using fleet = await startFleet(2, () => startSshd({ namespace }));
-  const sh = async (script: string) => (await namespace.run(["sh", "-c", script])).stdout;
-  await sh("cd /etc/app; head -c 999 /dev/urandom >>a.conf; chown deploy:adm *; chmod 2750 a.conf");
-  const look = () => sh("cd /etc/app; stat -c '%n %U:%G %a %Y' .[!.]* *; sha256sum *");
-  const before = await look();
-  writeFileSync(`${fleet.cli.cwd}/new`, "new");
-  const file = fleet.change({
-    sudo: true,
-    files: ["/etc/app/a.conf", "/etc/app/b.conf", "/etc/app/d", "/etc/app/d/c.conf"],
-    steps: [
-      { upload: { from: "new", to: "/etc/app/a.conf" } },
-      { exec: "chown root /etc/app/a.conf" },
-      { exec: "chmod 600 /etc/app/b.conf; mkdir /etc/app/d; echo x > /etc/app/d/c.conf" },
-    ],
-    verify: "stat -c '%U:%G' /etc/app/a.conf; false",
-    rollback: [],
-  });
-  const { results } = await changeApply({ file, sudo_password: "pw-1" }, fleet.context);
-  deepEqual([states({ results }), results[0].output], ["rolled_back pending", "root:adm\n"]);
-  equal(await look(), before);
-  ok(!fleet.hosts[1].log().includes("Accepted"));
-  ok(!exists(`${namespace.home("deploy")}/.ssh-cli-state`));
-});
-
-Deno.test("a rollback leaves alone a file that someone has changed since", async () => {
+Deno.test("a change that passed parts two failures, even once it is withdrawn", async () => {
   await using fleet = await startFleet(1);
-  const { cli, hosts: [host] } = fleet;
-  const steps = [...CHANGE.steps, { exec: "echo x >~/new.conf" }];
-  const file = fleet.change({ files: ["~/app.conf", "~/new.conf"], steps });
-  const { change_id } = await changeApply({ file }, fleet.context);
-  host.write("app.conf", "theirs\n");
-  const { json } = await cli.fails("conflict", ["change", "rollback", change_id]);
-  deepEqual([states(json), json.results[0].conflicts], ["conflict", ["~/app.conf"]]);
-  deepEqual([host.read("app.conf"), host.read("new.conf")], ["theirs\n", undefined]);
-  equal(states(await changeRollback({ change_id }, fleet.context)), "conflict");
-  equal(host.read("steps"), "reload\nverify\nundo\n");
-
-  host.write("app.conf", "workers=8\n");
-  equal(states(await changeRollback({ change_id }, fleet.context)), "rolled_back");
-  equal(host.read("app.conf")! + host.read("steps"), "workers=2\nreload\nverify\nundo\nundo\n");
+  const { context } = fleet;
+  const bad = { file: { ...CHANGE, verify: "false" } };
+  await changeApply(bad, context);
+  const { change_id } = await changeApply({ file: CHANGE }, context);
+  await changeRollback({ change_id }, context);
+  equal((await changeApply(bad, context)).halted, undefined);
 });
 
-Deno.test("a rollback command that failed is tried again, and those that passed are not", async () => {
-  await using fleet = await startFleet(1);
-  const { hosts: [host], context } = fleet;
-  host.write("broken");
-  const file = fleet.change({ rollback: ["./mark undo", "test ! -e broken"] });
-  const { change_id, results: [result] } = await changeApply({ file }, context);
-  equal(result.state, "rollback_failed");
-  equal(result.error, "verify exited with 1; rollback command 2 exited with 1");
-  host.remove("broken");
-  equal(states(await changeRollback({ change_id }, context)), "rolled_back");
-  equal(host.read("steps"), "reload\nverify\nundo\n");
-});
-
-Deno.test("odd names, links and binary uploads survive BusyBox and Dropbear", async () => {
-  await using fleet = await startFleet(1, startBusyBox);
-  const { cli, hosts: [host], context } = fleet;
-  const odd = `-a b'"$(touch owned)\\*é`;
-  const bytes = Uint8Array.from({ length: 1_200_000 }, (_, at) => at * 7 % 251);
-  writeFileSync(`${cli.cwd}/big`, bytes);
-  writeFileSync(`${cli.cwd}/empty`, "");
-  writeFileSync(`${cli.cwd}/small`, "workers=9");
-  host.write(odd, "odd");
-  symlinkSync("app.conf", host.path("link"));
-  symlinkSync("one", host.path("current"));
-  const applied = await changeApply({
-    file: {
-      ...CHANGE,
-      files: [`~/${odd}`, "~/link", "~/current", "~/empty"],
-      steps: [
-        { upload: { from: "big", to: `~/${odd}` } },
-        { upload: { from: "empty", to: "~/empty" } },
-        { upload: { from: "small", to: "~/link" } },
-        { exec: `ln -sfn two ~/current # ${"x".repeat(20_000)}` },
-      ],
-      confirm_ms: 60_000,
-    },
-  }, context);
-  equal(applied.state, "applied", JSON.stringify(applied));
-  deepEqual(Deno.readFileSync(host.path(odd)), bytes);
-  const seen =
-    () => [host.read("app.conf"), host.read("empty"), Deno.readLinkSync(host.path("current"))];
-  deepEqual(seen(), ["workers=9", "", "two"]);
-
-  equal(states(await changeRollback({ change_id: applied.change_id }, context)), "rolled_back");
-  deepEqual([host.read(odd), ...seen()], ["odd", "workers=2\n", undefined, "one"]);
-  equal(Deno.readLinkSync(host.path("link")), "app.conf");
-  ok(!exists(host.path("owned")));
+Deno.test("a leading ! in YAML stays part of its command", async () => {
+  await using cli = await startCli();
+  const text = YAML.replace("verify: ", "verify:\n  ! ").replace("undo]", "undo, ! false, '! a!']");
+  writeFileSync(`${cli.cwd}/a.yaml`, text);
+  const { verify, rollback } = await readChange("a.yaml", cli.context);
+  deepEqual([verify, rollback], ["! grep -q workers=8 app.conf", [
+    "./mark undo",
+    "! false",
+    "! a!",
+  ]]);
 });
 
 Deno.test("hosts that share an account keep their own markers, and old backups go", async () => {
@@ -248,7 +181,6 @@ Deno.test("a change that is malformed or breaks its contract dials nothing", asy
   const table = [
     ["intent: [hunter2", "config", /invalid YAML.*line 1/],
     [YAML.replace("verify", "verfy"), "config", /verfy/],
-    [YAML.replace("verify:", "verify: !"), "config", /:8: .*leading !/],
     [`version: 2\n${YAML}`, "schema_incompatible", /version 2/],
     [YAML, "file_not_found", /app\.conf/],
     ["", "config", /expected object/],

@@ -5,10 +5,11 @@ import { editHost, removeHost } from "../lib/hosts/manage.ts";
 import { jobRestart, jobStart, jobStop } from "../lib/jobs/control.ts";
 import { knownJobs } from "../lib/jobs/known.ts";
 import { jobList, jobStatus, jobTail } from "../lib/jobs/watch.ts";
+import { TREE } from "../lib/remote/tree.ts";
 import { freePort } from "./support/daemon.ts";
 import { isAlive, startBusyBox, startFleet } from "./support/fleet.ts";
 import { rootTest, startNamespace } from "./support/namespace.ts";
-import { spawnTied } from "./support/process.ts";
+import { mustRun, spawnTied } from "./support/process.ts";
 import { startRelay } from "./support/relay.ts";
 import { startSshd } from "./support/servers.ts";
 import { eventually } from "./support/temp.ts";
@@ -205,4 +206,29 @@ Deno.test("a list says which jobs it could not ask about", async () => {
   const { jobs } = await cli.ok(["job", "list"]);
   deepEqual(jobs.map(({ state }: { state: string }) => state), ["unknown", "unknown"]);
   ok(jobs[0].retryable && jobs[1].error_code === "vps_not_found");
+});
+
+Deno.test("a job is not taken for stopped when its host's name leads elsewhere", async () => {
+  await using fleet = await startFleet(2);
+  const { cli, hosts, context } = fleet;
+  const description = "with TOKEN=hunter2";
+  const { job_id } = await jobStart({ vps: "web1", command: "sleep 300", description }, context);
+  const { jobs: [job] } = await cli.ok(["job", "list", "--state", "running"]);
+  equal(job.description, "with TOKEN=***");
+  deepEqual((await jobList({ state: "failed" }, context)).jobs, []);
+  await editHost({ name: "web1", port: hosts[1].port, key: hosts[1].keyPath }, context);
+  for (const act of [jobStop, jobRestart]) {
+    await rejects(act({ job_id }, context), { code: "conflict" });
+  }
+});
+
+Deno.test("a parent is signalled before its child, or it would go on to its next command", async () => {
+  await using fleet = await startFleet(1);
+  const { hosts: [host], context } = fleet;
+  host.write("nest", "echo $$; if [ $1 = 1 ]; then exec sleep 300; fi; sh nest $(($1 - 1)); :");
+  const { job_id } = await jobStart({ vps: "web1", command: "sh nest 30" }, context);
+  const pids = await pidsOf(job_id, 30, context);
+  const order = await mustRun(["sh", "-c", `${TREE}tree $(identity ${pids[0]})`]);
+  deepEqual(order.match(/^\d+/gm), pids);
+  await jobStop({ job_id }, context);
 });

@@ -14,7 +14,9 @@ Deno.test("a quiet night is a short page, in local time", async () => {
   const args = ["report", "--since", "2020-01-02T03:04Z", "--output-format", "text"];
   const { stdout } = await cli.run(args, { env: { TZ: "Asia/Kolkata" } });
   match(stdout, /^Report from 2020-01-02 08:34 to .* \(UTC\+05:30\)\nNothing needs you\.\n.*\n$/);
-  await cli.fails("invalid_argument", ["report", "--since", "yesterday"]);
+  for (const since of ["yesterday", "2999-01-01"]) {
+    await cli.fails("invalid_argument", ["report", "--since", since]);
+  }
   await cli.fails("invalid_argument", ["report", "--markdown", "--json"]);
 });
 

@@ -59,7 +59,7 @@ const ask = defineCommand({
     text: option("TEXT", "The question; left out to list them all"),
     id: option("ID", "Its id, instead of the next of Q1, Q2, …"),
     type: flag(z.enum(QUESTION_TYPES).optional(), "The kind of answer; default text, or choice"),
-    option: list("TEXT", "One of the answers of a choice"),
+    option: list("TEXT", "One of the answers of a choice", { aliases: ["choice"] }),
     default: option("VALUE", "The answer that holds until another is given"),
     allow_skip: toggle("Let the operator pass over it"),
     allow_unknown: toggle("Let the operator say that they do not know"),

@@ -7,6 +7,7 @@ import {
 } from "../../lib/changes/operations.ts";
 import { changePlan } from "../../lib/changes/plan.ts";
 import { changeFault, listChanges } from "../../lib/changes/summary.ts";
+import type { Context } from "../../lib/context.ts";
 import * as z from "../../lib/deps/zod.ts";
 import type { ChangeList, ChangeResult } from "../../schemas/changes.ts";
 import { type Command, defineCommand } from "../command.ts";
@@ -50,6 +51,17 @@ const apply = defineCommand({
   text: resultText,
 });
 
+const list = defineCommand({
+  name: "change list",
+  summary: "List the changes begun from here",
+  risk: "advisory",
+  input: z.strictObject({}),
+  output: ["change-list"],
+  examples: [["change", "list"]],
+  run: (_, { context }) => changeList(context),
+  text: listText,
+});
+
 const status = defineCommand({
   name: "change status",
   summary: "Say where a change stands on each host, or list the changes",
@@ -63,9 +75,7 @@ const status = defineCommand({
   output: ["change", "change-list"],
   examples: [["change", "status"], ["change", "status", "3f9c2a71b0de"]],
   run: ({ change_id, ...input }, { context }): ChangeList | Promise<ChangeList | ChangeResult> =>
-    change_id === undefined
-      ? { ok: true, event: "change-list", changes: listChanges({}, context) }
-      : changeStatus({ change_id, ...input }, context),
+    change_id === undefined ? changeList(context) : changeStatus({ change_id, ...input }, context),
   text: (output, ui) => "changes" in output ? listText(output, ui) : resultText(output, ui),
 });
 
@@ -97,4 +107,8 @@ const rollback = defineCommand({
   text: resultText,
 });
 
-export const commands: Command[] = [plan, apply, status, resume, rollback];
+function changeList(context: Context): ChangeList {
+  return { ok: true, event: "change-list", changes: listChanges({}, context) };
+}
+
+export const commands: Command[] = [plan, apply, list, status, resume, rollback];

@@ -1,7 +1,7 @@
 import * as z from "../../lib/deps/zod.ts";
 import { jobRestart, jobStart, jobStop } from "../../lib/jobs/control.ts";
 import { jobList, jobStatus, jobTail } from "../../lib/jobs/watch.ts";
-import type { Job, JobProgress } from "../../schemas/jobs.ts";
+import { type Job, JOB_STATES, type JobProgress } from "../../schemas/jobs.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, option, toggle } from "../flags.ts";
 import type { Style, Ui } from "../render/ui.ts";
@@ -50,7 +50,12 @@ const list = defineCommand({
   risk: "measured",
   network: "ssh",
   positionals: ["vps?"],
-  input: z.strictObject({ vps: option("HOST", "Only this host's"), ...CONNECTION, ...SUDO }),
+  input: z.strictObject({
+    vps: option("HOST", "Only this host's"),
+    state: flag(z.enum(JOB_STATES).optional(), "Only the jobs in this state"),
+    ...CONNECTION,
+    ...SUDO,
+  }),
   output: ["job-list"],
   examples: [["job", "list"], ["job", "list", "web1"]],
   run: (input, { context }) => jobList(input, context),

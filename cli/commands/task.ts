@@ -22,8 +22,11 @@ const add = defineCommand({
     milestone: option("NAME", "The round of work that it belongs to"),
     depends_on: list("ID", "The tasks that must be done first", { commas: true }),
     parent: option("ID", "The task that it is a part of"),
-    hosts: list("HOST", "The hosts that it is about", { commas: true }),
-    tags: list("TAG", "Instead of --hosts: the hosts with any of these tags", { commas: true }),
+    hosts: list("HOST", "The hosts that it is about", { commas: true, aliases: ["host"] }),
+    tags: list("TAG", "Instead of --hosts: the hosts with any of these tags", {
+      commas: true,
+      aliases: ["tag"],
+    }),
     gate: option("COMMAND", "The command that proves it done, by exiting 0 on each host"),
     sudo: toggle("Run the gate through sudo"),
     protected: toggle("Never pick it, whatever its hosts"),

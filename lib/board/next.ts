@@ -83,7 +83,13 @@ async function gather(context: BoardContext) {
     events: board.events,
     calls,
     requests: waitingRequests(context),
-    changes: listChanges({ since }, context),
+    // A record that cannot be read may be that of a failure.
+    changes: listChanges({ since }, {
+      ...context,
+      warn(message) {
+        throw new Fault("config", message);
+      },
+    }),
   });
   if (halt) {
     blockers.unshift({

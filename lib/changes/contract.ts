@@ -8,6 +8,8 @@ import { Fault } from "../fault.ts";
 
 export type { ChangeFile, Finding } from "../../schemas/changes.ts";
 
+const PATTERN = /[*?]|\{.*,.*\}/;
+
 /**
  * Finds what keeps a change from being proved or undone. Only the paths that a command is known
  * to write can be checked.
@@ -37,15 +39,21 @@ export function checkContract({ files, steps, verify, rollback }: ChangeFile): F
     add("rollback-missing", "there is no `rollback`; write [] if restoring the files is enough");
   }
 
+  // Only an upload shows that such a name is meant as it stands.
+  const literal = new Set(steps.flatMap((step) => "upload" in step ? resolve(step.upload.to) : []));
+  for (const path of files ?? []) {
+    if (!PATTERN.test(path) || literal.has(resolve(path))) continue;
+    add("declared-files-missing", `${path} is a pattern, and only named files are backed up`);
+  }
+
   const declared = new Set(files?.map((path) => resolve(path)));
   const judge = new PathJudge(new Findings(), {});
   steps.forEach((step, index) => {
     for (const { path, access, recursive } of usesOf(step)) {
-      const sweeps = recursive;
-      if (access === "read" || (declared.has(path) && !sweeps)) continue;
+      if (access === "read" || (declared.has(path) && !recursive)) continue;
       add(
         "undeclared-path",
-        sweeps
+        recursive
           ? `step ${index + 1} changes all below ${path}, and only files are backed up`
           : `step ${index + 1} changes ${path}, which is not in \`files\``,
         "upload" in step || !judge.isScratch(path),

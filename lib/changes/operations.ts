@@ -5,18 +5,19 @@ import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { KEEP_DAYS } from "../remote/state.ts";
 import type { Targets } from "../run/targets.ts";
-import { type ChangeHead, ChangeLog, isRunning } from "../store/changes.ts";
+import { type ChangeHead, type ChangeLog, isRunning } from "../store/changes.ts";
 import { newId } from "../store/records.ts";
 import { checkContract, contractFault } from "./contract.ts";
+import { readChange } from "./file.ts";
 import {
   actionOf,
   type ChangeInput,
   type ChangeOptions,
   prepare,
-  readChange,
   recorded,
   targetsFor,
 } from "./prepare.ts";
+import { changedSince, readRecord } from "./record.ts";
 import { Rollout } from "./rollout.ts";
 import { isTouched, isUnsettled, listChanges, summarize } from "./summary.ts";
 
@@ -43,24 +44,25 @@ export async function changeApply(
   const unfinished = input.idempotency_key === undefined ? cutShort(head, context) : undefined;
   if (unfinished) context.warn?.(`this plan was begun as ${unfinished}, which goes on`);
   const id = unfinished ?? await newId(input.idempotency_key);
-  const action = await actionOf(unfinished ? "resume" : "apply", head, id);
+  const action = actionOf(unfinished ? "resume" : "apply", head, id);
   await using rollout = await Rollout.start(action, targets, id, head, context);
-  if (rollout.log.head.plan_hash !== head.plan_hash) throw changedSince(id);
   return await rollout.advance("change-apply", uploads);
 }
 
 /** Goes on with a change that was stopped or killed. No step runs twice on a host. */
 export async function changeResume(input: ChangeRef, context: Context = {}): Promise<ChangeResult> {
   const { change_id: id, ...options } = input;
-  const { head, withdrawn } = ChangeLog.read(id, context);
+  const { head, withdrawn } = await readRecord(id, context);
   if (withdrawn) {
     throw new Fault("conflict", `the change ${id} is being undone, and cannot go on`, {
       suggestion: `Finish that with \`ssh-cli change rollback ${id}\`, and apply it anew.`,
     });
   }
-  const now = await prepare(head.change, { ...options, task: options.task ?? head.task }, context);
+  // Read anew, as the source of an upload may have become a link since.
+  const change = await readChange(head.change, context);
+  const now = await prepare(change, { ...options, task: options.task ?? head.task }, context);
   if (now.head.plan_hash !== head.plan_hash) throw changedSince(id);
-  const action = await actionOf("resume", head, id);
+  const action = actionOf("resume", now.head, id);
   await using rollout = await Rollout.start(action, now.targets, id, head, context);
   return await rollout.advance("change-resume", now.uploads);
 }
@@ -71,11 +73,11 @@ export async function changeRollback(
   context: Context = {},
 ): Promise<ChangeResult> {
   const { change_id: id, ...options } = input;
-  const log = ChangeLog.read(id, context);
+  const log = await readRecord(id, context);
   // With nothing to undo, the canary stands for the change at the gate, and is not dialled.
   const targets = await hostsThat(isTouched, log, options, context) ??
     await targetsFor({ ...options, hosts: [log.head.hosts[0].name] }, context);
-  const action = await actionOf("rollback", log.head, id);
+  const action = actionOf("rollback", log.head, id);
   await using rollout = await Rollout.start(action, targets, id, log.head, context);
   return await rollout.withdraw();
 }
@@ -84,7 +86,7 @@ export async function changeRollback(
 export async function changeStatus(input: ChangeRef, context: Context = {}): Promise<ChangeResult> {
   const { change_id: id, ...options } = input;
   const running = isRunning(id, context);
-  const log = ChangeLog.read(id, context);
+  const log = await readRecord(id, context);
   const targets = running ? undefined : await hostsThat(isUnsettled, log, options, context);
   if (!targets) return { ok: true, event: "change-status", ...summarize(log, running) };
   const elevation = log.head.change.sudo ? "sudo" : undefined;
@@ -120,11 +122,4 @@ async function hostsThat(
     if (moved && isUnsettled(log.hosts.get(name)!)) throw changedSince(log.id);
   }
   return targets;
-}
-
-function changedSince(id: string): Fault {
-  return new Fault("conflict", `the hosts or the uploads are not those that ${id} began with`, {
-    suggestion: "Put them back as they were, or roll the change back and apply it anew.",
-    details: { stop_reason: "BLOCKING_RELOAD_REQUIRED", dispatched: false },
-  });
 }

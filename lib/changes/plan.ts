@@ -5,20 +5,14 @@ import { exactText, KIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { shellOn } from "../exec/shell.ts";
 import { DIGEST } from "../remote/files.ts";
+import { atHome } from "../remote/state.ts";
 import { planOf } from "../run/dry_run.ts";
 import { perform, Run } from "../run/run.ts";
 import { Targets } from "../run/targets.ts";
 import { checkContract, written } from "./contract.ts";
-import {
-  actionOf,
-  type ChangeInput,
-  localRead,
-  prepare,
-  type Prepared,
-  readChange,
-  uploadsOf,
-} from "./prepare.ts";
-import { fileWord } from "./script.ts";
+import { fileWord, uploadsOf } from "./declared.ts";
+import { readChange } from "./file.ts";
+import { actionOf, type ChangeInput, localRead, prepare, type Prepared } from "./prepare.ts";
 import { planWaves } from "./waves.ts";
 
 const MAX_DIFF_BYTES = 256 * KIB;
@@ -30,7 +24,9 @@ export async function changePlan(input: ChangeInput, context: Context = {}): Pro
   const prepared = await prepare(change, options, context);
   const { head, targets } = prepared;
   const findings = checkContract(change);
-  const plan = await decide(await actionOf("apply", head), targets);
+  const plan = await decide(actionOf("apply", head), targets);
+  // A dry run asks about the change, and not about the reads that its diffs would take.
+  context.inspect?.(plan);
   return {
     ok: !findings.some(({ blocking }) => blocking),
     event: "change-plan",
@@ -81,7 +77,10 @@ async function compare({ head, targets: chosen, uploads: bytes }: Prepared): Pro
         const shell = shellOn(session, host, targets, signal);
         const value: string[] = [];
         for (const { from, to } of shown) {
-          const answer = await shell.script(peek(to, head.contents[from]), { elevation });
+          const answer = await shell.script(
+            atHome(elevation !== undefined) + peek(to, head.contents[from]),
+            { elevation },
+          );
           value.push(exactText(answer) ?? "changed\n");
         }
         return { value };

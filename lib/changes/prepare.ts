@@ -1,6 +1,5 @@
 /** Turns a change file into what is hashed, judged and recorded. */
-import { dirname } from "node:path";
-import { type ChangeFile, changeFile, type Upload } from "../../schemas/changes.ts";
+import type { ChangeFile, Upload } from "../../schemas/changes.ts";
 import type { Host } from "../../schemas/host.ts";
 import type { Action, Effect } from "../../schemas/plan.ts";
 import { MIB, sha256 } from "../bytes.ts";
@@ -8,14 +7,13 @@ import type { Context } from "../context.ts";
 import { checkLength } from "../exec/commands.ts";
 import { Fault } from "../fault.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
-import { checkVersion, parseToml, validate } from "../parse.ts";
 import type { RemoteInput, Selection } from "../run/input.ts";
 import { Targets } from "../run/targets.ts";
 import type { ChangeHead, RecordedHost } from "../store/changes.ts";
-import { fileNotFound, readBytes, requireText } from "../store/files.ts";
-import { localPath, realPath } from "../store/location.ts";
-import { risksLockout, written } from "./contract.ts";
-import { filesOf } from "./script.ts";
+import { fileNotFound, readBytes } from "../store/files.ts";
+import { written } from "./contract.ts";
+import { filesOf, uploadsOf } from "./declared.ts";
+import { confirmWait, planHash } from "./record.ts";
 import { planWaves } from "./waves.ts";
 
 /** The credentials and limits of a call. The change itself names the hosts. */
@@ -35,20 +33,7 @@ export interface Prepared {
   uploads: Uint8Array[];
 }
 
-const MAX_FILE_BYTES = MIB;
 const MAX_UPLOAD_BYTES = 32 * MIB;
-const DEFAULT_CONFIRM_MS = 60_000;
-
-/** Reads and checks a change, and makes the sources of its uploads real paths. */
-export async function readChange(file: string | ChangeFile, context: Context): Promise<ChangeFile> {
-  const path = typeof file === "string" ? localPath(file, context) : undefined;
-  const data = path ? await parseFile(path) : file;
-  checkVersion((data as ChangeFile | null)?.version, 1, path ?? "the change");
-  const change = validate(changeFile, data, path ?? "the change");
-  const from = path ? { cwd: dirname(path) } : context;
-  for (const upload of uploadsOf(change)) upload.from = realPath(localPath(upload.from, from));
-  return change;
-}
 
 /** Chooses the hosts and reads the uploads, once: what is hashed is what is sent. */
 export async function prepare(
@@ -83,7 +68,7 @@ export async function prepare(
     plan_hash: await planHash({ change, contents, hosts }),
     contents,
     hosts,
-    confirm_ms: change.confirm_ms ?? (risksLockout(change) ? DEFAULT_CONFIRM_MS : undefined),
+    confirm_ms: confirmWait(change),
     started_at: new Date().toISOString(),
     agent: context.agent,
     task: options.task,
@@ -97,12 +82,12 @@ export function targetsFor(input: RemoteInput, context: Context): Promise<Target
 }
 
 /** The whole change as one action, so that one verdict and one approval cover it. */
-export async function actionOf(
+export function actionOf(
   verb: "apply" | "resume" | "rollback",
   head: ChangeHead,
   change_id?: string,
-): Promise<Action> {
-  const { change, contents } = head;
+): Action {
+  const { change, contents, plan_hash } = head;
   const recovery = verb === "rollback";
   const commands = recovery ? change.rollback ?? [] : commandsOf(change);
   const uploads = recovery ? [] : uploadsOf(change);
@@ -117,16 +102,10 @@ export async function actionOf(
     ],
     elevation: change.sudo ? "sudo" : undefined,
     description: change.intent,
-    // Hashed afresh, so that a record that was edited cannot ride on its old approval.
-    details: { plan_hash: await planHash(head), change_id },
+    details: { plan_hash, change_id },
     contents: () => Promise.resolve(contents),
     recovery,
   };
-}
-
-/** The uploads among the steps. */
-export function uploadsOf({ steps }: ChangeFile): Upload[] {
-  return steps.flatMap((step) => "upload" in step ? step.upload : []);
 }
 
 /** The reading of an upload's source. */
@@ -142,37 +121,4 @@ export function recorded(host: Host, wave: number): RecordedHost {
 function commandsOf({ steps, verify, rollback = [] }: ChangeFile): string[] {
   const execs = steps.flatMap((step) => "exec" in step ? step.exec : []);
   return [...execs, ...verify ? [verify] : [], ...rollback];
-}
-
-/** An upload counts by its content, so the hash is the same in any checkout. */
-function planHash(
-  { change, contents, hosts }: Pick<ChangeHead, "change" | "contents" | "hosts">,
-): Promise<string> {
-  const byContent = (key: string, value: unknown) => key === "from" ? contents[`${value}`] : value;
-  return sha256(JSON.stringify([change, hosts], byContent));
-}
-
-async function parseFile(path: string): Promise<unknown> {
-  const text = requireText(path, MAX_FILE_BYTES).replaceAll("\r\n", "\n");
-  if (/\.toml$/i.test(path)) return parseToml(text, path);
-  // YAML takes a leading `!` for a tag and drops it, which would turn a test into its opposite.
-  const negated = text.search(
-    /(?:\b(?:exec|verify):[ \t]+|^[ \t]*-[ \t]+|\brollback:[ \t]*\[[ \t]*)!/m,
-  );
-  if (negated >= 0) {
-    const line = text.slice(0, negated).split("\n").length;
-    throw new Fault("config", `${path}:${line}: YAML reads a leading ! as a tag`, {
-      suggestion: "Put that command in quotes.",
-    });
-  }
-  const { parse } = await import("../deps/yaml.ts");
-  try {
-    return parse(text, { logLevel: "error" });
-  } catch (cause) {
-    // The rest of the message quotes the file, which may hold a secret.
-    const problem = (cause as Error).message.split("\n")[0].replace(/:$/, "");
-    throw new Fault("config", `${path}: invalid YAML: ${problem}`, {
-      suggestion: "Mend that line. A command with `: ` or ` #` in it needs quotes.",
-    });
-  }
 }

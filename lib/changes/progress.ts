@@ -2,7 +2,7 @@
 import type { ChangeFile, ChangeHost, HostState } from "../../schemas/changes.ts";
 import { Fault } from "../fault.ts";
 import { failureOf } from "../run/documents.ts";
-import { filesOf } from "./script.ts";
+import { filesOf } from "./declared.ts";
 
 /** Where a host stands, by its own account. */
 export type Standing = Omit<ChangeHost, "name" | "wave">;

@@ -8,8 +8,9 @@ import { failureOf } from "../run/documents.ts";
 import { Run } from "../run/run.ts";
 import type { Targets } from "../run/targets.ts";
 import { type ChangeHead, ChangeLog, claim } from "../store/changes.ts";
+import { timeboxOf } from "./declared.ts";
 import type { Standing } from "./progress.ts";
-import { timeboxOf } from "./script.ts";
+import { changedSince, findRecord } from "./record.ts";
 import { hasFailed, isTouched, isUnsettled, listChanges, summarize } from "./summary.ts";
 import { Visit } from "./visit.ts";
 
@@ -48,7 +49,9 @@ export class Rollout implements AsyncDisposable {
     if (!context.inspect) held.use(await claim(id, hosts, context));
     const run = held.use(await Run.start(action, targets));
     if (context.inspect) held.use(await claim(id, hosts, context));
-    const log = ChangeLog.find(id, context) ?? ChangeLog.create(id, head, context);
+    // The scripts are made from the record, so it must be the plan that the gate judged.
+    const log = await findRecord(id, context) ?? ChangeLog.create(id, head, context);
+    if (log.head.plan_hash !== head.plan_hash) throw changedSince(id);
     return new Rollout(log, run, context, held.move());
   }
 
@@ -165,10 +168,12 @@ export class Rollout implements AsyncDisposable {
 
   async #haltOnSecondFailure(): Promise<boolean> {
     const { log: { id }, context } = this;
-    const previous = listChanges({}, context).findLast(({ change_id, state, results }) =>
-      change_id !== id && (state === "applied" || results.some(hasFailed))
+    // A change that passed everywhere parts two failures, even if it was withdrawn later.
+    const previous = listChanges({}, context).findLast(({ change_id, results }) =>
+      change_id !== id &&
+      (results.some(hasFailed) || results.every(({ verify }) => verify === "passed"))
     );
-    if (!previous || previous.state === "applied") return false;
+    if (!previous?.results.some(hasFailed)) return false;
     const { halt } = await import("../gate/halt.ts");
     await halt({ reason: `two changes in a row failed: ${previous.change_id}, ${id}` }, context);
     return true;

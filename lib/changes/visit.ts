@@ -9,8 +9,9 @@ import { failureOf } from "../run/documents.ts";
 import type { Run } from "../run/run.ts";
 import type { Session } from "../sandbox/runner.ts";
 import { type ChangeLog, hostTaken } from "../store/changes.ts";
+import { folderWords, timeboxOf } from "./declared.ts";
 import { readProgress, type Standing } from "./progress.ts";
-import { type Cause, type Entry, folderWords, hostScript, timeboxOf } from "./script.ts";
+import { type Cause, type Entry, hostScript } from "./script.ts";
 
 /** A daemon that was told to reload may answer with its old settings for a moment. */
 const SETTLE_MS = 500;
@@ -129,8 +130,19 @@ export class Visit {
         throw cause;
       });
     const text = new TextDecoder().decode(answer);
-    const other = text.match(/^held (\S+)/)?.[1];
-    this.standing = other ? known : readProgress(text, log.head.change);
-    if (other) throw hostTaken(host.name, other);
+    const refusal = refusalIn(text, host.name);
+    this.standing = refusal ? known : readProgress(text, log.head.change);
+    if (refusal) throw refusal;
   }
+}
+
+/** Why a host's script would not begin. */
+function refusalIn(text: string, name: string): Fault | undefined {
+  const other = text.match(/^held (\S+)/)?.[1];
+  if (other) return hostTaken(name, other);
+  if (!text.startsWith("foreign\n")) return undefined;
+  return new Fault("conflict", `${name} has another plan under this change's id`, {
+    suggestion: "Use a new idempotency key. If the change's record was edited, put it back.",
+    details: { dispatched: false },
+  });
 }

@@ -3,6 +3,7 @@ import type { Capacity, Resource } from "../../schemas/health.ts";
 import { KIB } from "../bytes.ts";
 import type { RunOptions, Shell } from "../exec/shell.ts";
 import { Fault } from "../fault.ts";
+import { atHome } from "../remote/state.ts";
 import { judgeCapacity, type Measurement } from "./capacity.ts";
 
 /** Measures and judges. `folders` are shell words: places whose disks matter besides the usual. */
@@ -11,7 +12,10 @@ export async function probeCapacity(
   folders: string[] = [],
   options?: RunOptions,
 ): Promise<Capacity> {
-  const script = `set -- / /var /tmp "$HOME" ${folders.join(" ")}
+  const sudo = options?.elevation === "sudo";
+  const script = `${atHome(sudo)}set -- / /var /tmp "$HOME" ${sudo ? "~root" : ""} ${
+    folders.join(" ")
+  }
 export LC_ALL=C; unset BLOCK_SIZE DF_BLOCK_SIZE
 grep -E '^(Mem|Cached|cpu[0-9]|[0-9]+[.])| ro[, ]' /proc/meminfo /proc/stat /proc/loadavg /proc/mounts
 echo disk; df -Pk "$@"; echo inodes; df -Pi "$@"; :`;

@@ -58,15 +58,16 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
   const secrets = await Promise.all(
     (["password", "sudo_password"] as const).map((field) => targets.secret(host, field)),
   );
+  const hide = (text: string) => mask(text, secrets.filter((secret) => secret !== undefined));
   const job: Job = {
     job_id,
     vps: host.name,
-    command: mask(command, secrets.filter((secret) => secret !== undefined)),
+    command: hide(command),
     sudo,
     port,
     owner: context.agent ?? host.username,
     workspace: findWorkspace(context) ?? localPath(".", context),
-    description,
+    description: description && hide(description),
     started_at: now,
     updated_at: now,
     ...UNSEEN,
@@ -104,7 +105,7 @@ export async function jobStop(input: JobRef, context: Context = {}): Promise<Job
     action,
     record,
     targets,
-    (shell) => terminate(shell, record, "stop"),
+    (shell) => stop(shell, record, targets, "stop"),
   );
 }
 
@@ -116,7 +117,7 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
   action.details = { ...action.details, job_id: input.job_id };
   return await act("job-restart", action, record, targets, async (shell) => {
     await checkRoom(shell, record, context);
-    remember(record, await terminate(shell, record, "restart"), context);
+    remember(record, await stop(shell, record, targets, "restart"), context);
     record.job.started_at = new Date().toISOString();
     remember(record, UNSEEN, context);
     return await launch(shell, record);
@@ -149,6 +150,27 @@ export async function act(
     brief: (value) => value,
   });
   return { ok: true, event, ...record.job, ...single(performed) };
+}
+
+/** A name that now leads to another machine must not make a job that runs on seem to have ended. */
+async function stop(
+  shell: Shell,
+  record: JobRecord,
+  { hosts: [host] }: Targets,
+  source: "stop" | "restart",
+): Promise<JobProgress> {
+  const seen = await terminate(shell, record, source);
+  const { job: { vps, state }, endpoint, user } = record;
+  const moved = endpointKey(host) !== endpoint || host.username !== user;
+  if (!moved || seen.pid !== null || (state !== "running" && state !== "unknown")) return seen;
+  throw new Fault(
+    "conflict",
+    `the job began on ${user}@${endpoint}, where ${vps} no longer leads`,
+    {
+      suggestion: "Put the host's address and user back, or stop the job by hand.",
+      details: { dispatched: false },
+    },
+  );
 }
 
 function running({ sudo, port, description }: Job, command: string): Omit<Action, "operation"> {

@@ -29,6 +29,8 @@ export interface JobTailInput extends JobRef {
 export interface JobListInput extends JobOptions {
   /** Only those of this host. */
   vps?: string;
+  /** Only those in this state. */
+  state?: Job["state"];
 }
 
 /** Asks a job's host how it is doing. */
@@ -89,7 +91,7 @@ export async function jobTail(input: JobTailInput, context: Context = {}): Promi
 
 /** Lists the jobs started from this store, and asks the hosts about those not seen to end. */
 export async function jobList(input: JobListInput = {}, context: Context = {}): Promise<JobList> {
-  const { vps, ...options } = input;
+  const { vps, state, ...options } = input;
   const registry = await readRegistry(context);
   const name = vps === undefined ? undefined : findHost(registry, vps).name;
   const records = readJobs(context).filter(({ job }) => name === undefined || job.vps === name);
@@ -124,7 +126,7 @@ export async function jobList(input: JobListInput = {}, context: Context = {}): 
   const jobs = records.map(({ job }) => {
     const fault = isOpen(job) ? faults.get(job.vps) : undefined;
     return fault ? { ...job, state: "unknown" as const, ...failureOf(fault) } : job;
-  });
+  }).filter((job) => state === undefined || job.state === state);
   return { ok: true, event: "job-list", jobs };
 }
 

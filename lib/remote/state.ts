@@ -4,7 +4,19 @@
 export const KEEP_DAYS = 14;
 
 /**
- * Sets `$root` to the account's private folder, and defines these, which fork nothing on Linux:
+ * Goes to the login's home. Under sudo it also makes that `$HOME`, so that `~` names the same
+ * folder in a command and in a path, with sudo and without.
+ */
+export function atHome(sudo: boolean): string {
+  const login =
+    `case $SUDO_USER in "" | *[!A-Za-z0-9._-]*) HOME= ;; *) eval "HOME=~$SUDO_USER"; esac
+case $HOME in /*) ;; *) HOME=$PWD; esac; export HOME\n`;
+  return `${sudo ? login : ""}cd 2>/dev/null\n`;
+}
+
+/**
+ * Runs {@linkcode atHome}, sets `$root` to the account's private folder, and defines these, which
+ * fork nothing on Linux:
  *
  * - `stamp PID` sets `$stamp` to a process's name for `stop_tree`, followed by what tells this
  *   boot from others. It fails when the process has ended.
@@ -19,8 +31,8 @@ export const KEEP_DAYS = 14;
  * No file in the folder is ever run: code always comes with the call, past the policy.
  */
 export function stateFunctions(sudo: boolean): string {
-  // Some systems keep the caller's HOME under sudo, where root must leave nothing.
-  return `root=${sudo ? "~root" : "~"}/.ssh-cli-state
+  // Root trusts nothing that is kept in the login's home.
+  return `${atHome(sudo)}root=${sudo ? "~root" : "~"}/.ssh-cli-state
 stamp() {
   if [ ! -r /proc/self/stat ]; then stamp=$(ps -o lstart= -p "$1") && stamp="$1:0 $(echo $stamp)"; return; fi
   { read -r stamp <"/proc/$1/stat"; } 2>/dev/null || return

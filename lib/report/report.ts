@@ -10,7 +10,7 @@ import { isUnsettled } from "../board/interview.ts";
 import { taskViewer } from "../board/scope.ts";
 import { listChanges } from "../changes/summary.ts";
 import type { Context } from "../context.ts";
-import { toFault } from "../fault.ts";
+import { Fault, toFault } from "../fault.ts";
 import { knownJobs } from "../jobs/known.ts";
 import { journalItems } from "../journal/read.ts";
 import { parseSince } from "../policy/duration.ts";
@@ -31,6 +31,11 @@ const NO_BOARD: Board = { tasks: [], questions: [], events: [] };
 export async function report(input: ReportInput = {}, context: BoardContext = {}): Promise<Report> {
   const now = Date.now();
   const since = parseSince(input.since ?? "24h", now);
+  if (since > now) {
+    throw new Fault("invalid_argument", `${input.since} is in the future`, {
+      suggestion: "Give an earlier time, or a span such as 12h.",
+    });
+  }
   const isRecent = (at: string) => Date.parse(at) >= since;
 
   const unreadable: Report["unreadable"] = [];

@@ -58,7 +58,7 @@ export class ChangeLog {
   withdrawn = false;
   updated_at: string;
 
-  private constructor(readonly id: string, readonly head: ChangeHead, private path: string) {
+  private constructor(readonly id: string, readonly head: ChangeHead, readonly path: string) {
     this.hosts = new Map(
       head.hosts.map(({ name, wave }) => [name, { name, wave, state: "pending" }]),
     );
@@ -83,15 +83,6 @@ export class ChangeLog {
     const log = new ChangeLog(id, head as ChangeHead, path);
     for (const entry of entries) if (entry?.at) log.#take(entry as Entry);
     return log;
-  }
-
-  /** Reads a record that the caller named. */
-  static read(id: string, context: Context): ChangeLog {
-    const log = ChangeLog.find(id, context);
-    if (log) return log;
-    throw new Fault("not_found", `change not found: ${id}`, {
-      suggestion: "`ssh-cli change status` lists the changes.",
-    });
   }
 
   /** The records written to since a time, oldest first. One that cannot be read is a warning. */
