@@ -22,43 +22,49 @@ export const SECRET = `
   /etc/opendkim/keys /var/lib/cloud/instance*/**/user-data* /etc/docker/key.json /etc/pve/priv
   /run/secrets /var/run/secrets /run/credentials /dev/mem /dev/kmem /proc/kcore
   /proc/*/environ /proc/*/mem /proc/*/task/*/environ /proc/*/task/*/mem
-  ~/.ssh/id_* ~/.aws/credentials .ssh/id_* .ssh/*key* .ssh/*.pem .ssh/*deploy* .ssh/identity
+  ~/.ssh/id_* ~/.aws/credentials .ssh/* !*/.ssh/config* *deploy*.pem *sign*.pem *jwt*.pem .kube/*.y*ml
   .aws/credentials .aws/sso .aws/cli .azure .config/gcloud .kube/config* .docker/config.json
   .config/gh/hosts.yml .config/hub .config/rclone .config/doctl .config/hcloud .config/sops
   .ssh-cli-state .config/containers/auth.json .config/ssh-cli .oci .gnupg .password-store .terraform.d/credentials*
   .cargo/credentials* .gem/credentials .m2/settings.xml .composer/auth.json .acme.sh/account.conf
   .env .env.* .env-* .env_* .envrc *.env .netrc .pgpass .my.cnf .mylogin.cnf .npmrc .pypirc .s3cfg
-  .boto .git-credentials .vault-token .vault_pass* .htpasswd htpasswd .erlang.cookie .*_history
+  .boto boto.cfg .ansible?vault* .git-credentials .vault-token .vault_pass* .htpasswd htpasswd .erlang.cookie .*_history
   .smbcredentials .google_authenticator .passwd-s3fs .msmtprc .pg_service.conf .dockercfg .secret*
   id_rsa* id_dsa* id_ecdsa* id_ed25519* *_rsa *_ed25519 *_ecdsa ssh_host_*_key
-  *.key *.key.* *key.pem privkey* *private*.pem *private_key* *private-key* *.p12 *.pfx *.jks *.ppk
+  *.key *.key.* *key.pem privkey* *private*.pem *private?key* *privatekey* *.p12 *.pfx *.jks *.ppk
   *.keystore *.keytab *.kdbx *.tfstate *.tfstate.backup *.tfvars *.secret *.token *.kubeconfig
-  kubeconfig credentials credentials.* *_credentials* *-credentials* secret secrets secret.* secrets.*
+  kubeconfig* sa.json sasldb* credentials credentials.* *_credentials* *-credentials* secret secrets secret.* secrets.*
   *.secret.* *-secret.* *-secrets.* *_secret *_secrets.* *_password *-password password.txt passwords.* *_token
   *-token token token.txt service-account*.json *-key.json wp-config.php database.yml acme.json
-  password passwords pass *.pass *.password *.pw *_pass.* msmtprc smbpasswd *.passwd *passphrase* *_pass *.secrets *.creds creds
+  password passwords pass *.pass *-pass *.password *.pw *_pass.* msmtprc smbpasswd *.passwd *passphrase* *_pass *.secrets *.creds creds
   creds.* *_key *-key api?key* apikey* *.jwt *.ovpn wg?.conf ldap.toml local_settings.py env.php
   settings.local.php parameters.yml rclone.conf *.keyring *.p8 client_secret* *-sa.json vault.yml
   initialAdminPassword initial_root_password shadow shadow.* shadow- gshadow *credentials
   *service?account*.json *serviceaccount*.json *unseal* vault-init* vault-keys* *recovery?codes*
   .gradle/gradle.properties .cloudflared .config/op .config/age .config/argocd .config/helm/registry
   .kaggle .databrickscfg .terraformrc .mc/config.json .dbt/profiles.yml .bundle/config .yarnrc.yml
-  .local/share/keyrings .ansible/*vault* .fetchmailrc .authinfo* .ecryptfs auth.json *.keyfile keyfile
+  .local/share/keyrings .ansible/*vault* .fetchmailrc .authinfo* .ecryptfs auth.json *keyfile
   /etc/haproxy/certs /etc/haproxy/ssl /etc/restic/*env* /etc/restic/*pass* /etc/ipsec.d/private /etc/ansible/*vault*
   /etc/kubernetes/*encryption* /etc/openvpn/**/auth* /etc/davfs2/secrets /etc/ceph/*keyring*
   /var/lib/dehydrated/accounts /var/lib/caddy/.local /etc/tailscale/*auth*
 `;
 
-/** Settings that often have a password among them. Showing one whole is not a read. */
+/**
+ * Files that often have a password among their settings, as do the hidden ones in a home. Showing
+ * one whole is not a read.
+ */
 export const MAY_BE_SECRET = `
   /etc/environment /etc/gitlab/gitlab.rb config.php configuration.php config.inc.php settings.php
-  settings.py application*.properties appsettings*.json config.v2.json *.pem !*cert* !*chain* !*ca.pem
-  *secret* *password* *passwd* *credential* *token* *keys.* *key.* *.keys *auth*.json *vault*.y*ml *.acl *.gpg *_pw *.cnf.bak
-  ~/.*/*.y*ml ~/.*/*.toml ~/.*/*.ini ~/.*/*.properties ~/.*/*.xml ~/.*.cnf ~/.*cfg env env.*
-  ~/.config ~/.*/config* ~/.*/*.json ~/.*rc !.bashrc !.zshrc !.vimrc !*/.ssh/config !*/.aws/config
-  !*/.config/systemd/* *pass.* *-pass* *creds*
-  .git/config keys private !passwd !passwd- !*.log !*.log.* !*.md !/etc/pam.d/* !*.js !*.ts !*.go
-  !ca*.pem !dhparam* !*crt* !*pub* !*crl*
+  settings.py application*.properties appsettings*.json config.v2.json .git/config env env.* *.pem
+  *secret* *password* *passwd* *pass.* *-pass* *_pw *credential* *creds* *token* *key *keys *key.* *keys.* *key-* *key_* key-* key_*
+  *auth*.json
+  *vault* *.acl *.gpg *.cnf *.cnf.bak private ~/.*
+  !*cert* !*chain* !*ca.pem !ca*.pem !dhparam* !*crt* !*pub* !*crl* !passwd !passwd- !/etc/pam.d/*
+  !*.log !*.log.* !*.md !*.js !*.ts !*.go !*.example !*.sample !/proc/sys/* !*.service !/etc/ssl/certs/* !/etc/pki/*/certs/*
+  !my.cnf !mysql.cnf !mysqld*.cnf !mariadb*.cnf !*server.cnf !galera.cnf !openssl.cnf
+  !.bashrc !.bash_aliases !.bash_logout !.*profile !.zshrc !.vimrc !.tmux.conf !.gitconfig !.*ignore
+  !.nvmrc !.*-version* !.editorconfig !.htaccess !.git?*.yml !*/.github/* !*/.circleci/* !*/.git/*HEAD
+  !*/.ssh/config* !known_hosts* !authorized_keys* !*/.aws/config !*/.config/systemd/*
 `;
 
 /** Files that decide who can log in, how the machine boots, or what CI runs. */
@@ -100,7 +106,7 @@ export const DISPOSABLE = `
   /run/*/* /var/run/*/* /run/lock /var/lock /var/cache/* /dev/shm/* /var/lib/apt/lists /var/crash/*
   *.pid *.lock *.sock *.tmp *.swp *.pyc *.flag *.bak *.orig *.old *.retry *.part *~ .DS_Store
   nohup.out node_modules __pycache__ .pytest_cache .mypy_cache .cache .npm/_cacache .next/cache
-  tmp/cache tmp/pids var/cache bootstrap/cache framework/cache framework/views .maintenance
+  tmp/cache tmp/pids tmp/restart.txt var/cache bootstrap/cache framework/cache framework/views .maintenance
   maintenance.* /etc/*/*-enabled/*
 `;
 

@@ -3,7 +3,7 @@ import { classify } from "../lib/classify/classify.ts";
 
 const STOPPED = ["opaque", "protected", "destructive"];
 
-for (const name of ["sample", "further"]) {
+for (const name of ["sample", "further", "review"]) {
   Deno.test(`the model-labelled commands of ${name}.jsonl meet the marks`, async () => {
     const text = await Deno.readTextFile(
       new URL(`fixtures/commands/${name}.jsonl`, import.meta.url),

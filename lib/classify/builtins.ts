@@ -146,23 +146,21 @@ function mktemp(args: string[], site: Site): Stream {
 }
 
 /** Commands whose effect on the shell, or whose output, the rest of a script depends on. */
-export const BUILTINS: Map<string, Builtin> = new Map(
-  Object.entries<Builtin>({
-    "echo": echo,
-    "printf": printf,
-    "cd pushd popd": changeDirectory,
-    "export declare typeset local readonly": declare,
-    "read mapfile readarray getopts": read,
-    "set shopt": set,
-    "source .": source,
-    "trap": trap,
-    "unset": unset,
-    "test [ let": test,
-    "mktemp": mktemp,
-    "find": find,
-    ": true false": () => EMPTY,
-    "pwd": (_, { scope }) => ({ text: scope.cwds.join("\n") }),
-    "eval": (args, site) => site.analysis.script(args.join(" "), site),
-    "shift": (_, site) => (site.scope.setArguments([]), UNKNOWN),
-  }).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
-);
+export const BUILTINS: Record<string, Builtin> = {
+  "echo": echo,
+  "printf": printf,
+  "cd pushd popd": changeDirectory,
+  "export declare typeset local readonly": declare,
+  "read mapfile readarray getopts": read,
+  "set shopt": set,
+  "source .": source,
+  "trap": trap,
+  "unset": unset,
+  "test [ let": test,
+  "mktemp": mktemp,
+  "find": find,
+  ": true false": () => EMPTY,
+  "pwd": (_, { scope }) => ({ text: scope.cwds.join("\n") }),
+  "eval": (args, site) => site.analysis.script(args.join(" "), site),
+  "shift": (_, site) => (site.scope.setArguments([]), UNKNOWN),
+};

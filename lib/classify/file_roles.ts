@@ -1,13 +1,12 @@
-import { SECRET_SEARCH, SECRET_URL } from "../../rules/programs/vocabulary.ts";
+import { SECRET_URL } from "../../rules/programs/vocabulary.ts";
 import type { Touch } from "./paths.ts";
 import type { Call, Part } from "./roles.ts";
+import { picksSecrets, search, searchNamed } from "./search.ts";
 import { mention, mentionAnchored, type Site, touch } from "./site.ts";
 import { ANY, baseName, display } from "./text.ts";
 
 const CHANGES = /^(write|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
 const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2)$/;
-const NO_SECRETS =
-  /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|sudoers|nsswitch\.conf|pam\.d|login\.defs|security))\b/;
 
 /** The path in `host:path`, `container:path` or `revision:path`. */
 function unprefixed(text: string): string {
@@ -50,9 +49,7 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       touch(site, text, "list");
       return touch(site, ".", "write", true);
     case "named":
-      return text[0] === "!"
-        ? undefined
-        : touch(site, `**/${text}`, call.rule.prints === "paths" ? "list" : "search");
+      return text[0] === "!" ? undefined : searchNamed(text, call, site);
     case "copy":
     case "blob":
       if (text.includes("://")) return;
@@ -117,51 +114,6 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       return;
     default:
       return touch(site, text, role as Touch, recursive);
-  }
-}
-
-/** Notices grep, sed or awk being asked for the lines of `path` that hold secrets. */
-function picksSecrets(path: string, { parts }: Call, site: Site): void {
-  const sought = parts.map(({ role, text }) =>
-    role === "pattern"
-      ? text
-      : role === "sed" || role === "awk"
-      ? /^\/([^/]*)\/(?!I?d)/.exec(text)?.[1]
-      : undefined
-  );
-  if (!sought.some((text) => text && SECRET_SEARCH.test(text))) return;
-  if (path.includes("://") || site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) {
-    return;
-  }
-  site.analysis.findings.raise("protected", "secret_read", `searches ${display(path)} for secrets`);
-}
-
-/** What a search shows depends on what it looks for. */
-function search(path: string, call: Call, site: Site): void {
-  const { findings } = site.analysis;
-  const patterns = call.parts.filter(({ role }) => role === "pattern").map(({ text }) => text);
-  const everything = patterns.length === 0 || patterns.some((text) => !/\w\w/.test(text)) ||
-    call.options.some(({ names }) => names[0] === "-v");
-  // An account's name would find its line in /etc/shadow. The name of a setting does not.
-  const setting = patterns.length > 0 &&
-    !call.options.some(({ names }) => /^-[ABC\d]$/.test(names[0])) &&
-    patterns.flatMap((text) => text.split("|")).every((text) =>
-      /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path))
-    );
-  const how = everything ? "read" : setting && /^(\/etc\b|\.$)/.test(path) ? "lookup" : "search";
-  touch(site, path, how, call.recursive);
-  picksSecrets(path, call, site);
-  if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;
-  if (
-    call.recursive && !path.startsWith("/etc/") &&
-    !call.parts.some(({ role }) => role === "named") &&
-    (everything || patterns.some((text) => /^\^?[A-Z]+_|\bkey\b/.test(text)))
-  ) {
-    findings.raise(
-      "unknown",
-      "possible_secret",
-      `may print secrets from ${display(path)}`,
-    );
   }
 }
 

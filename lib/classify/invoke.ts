@@ -1,5 +1,5 @@
 import { BASE_SYSTEM, FAMILIES } from "../../rules/programs/index.ts";
-import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
+import type { ProgramRule } from "../../rules/programs/rule.ts";
 import { applyRule } from "./apply_rule.ts";
 import { BUILTINS } from "./builtins.ts";
 import { holdsPrograms } from "./environment.ts";
@@ -22,7 +22,7 @@ const MAX_REMEMBERED = 1024;
 const found = new Map<string, ProgramRule>();
 
 // A process looks up a handful of names, which is far cheaper than indexing them all.
-function lookUp(families: ProgramRules[], name: string): ProgramRule | undefined {
+function lookUp<T>(families: Record<string, T>[], name: string): T | undefined {
   for (const family of families) {
     const names = Object.keys(family).findLast((key) =>
       key.includes(name) && items(key).includes(name)
@@ -43,6 +43,11 @@ function policyRule({ analysis: { programs } }: Site, name: string): ProgramRule
   return programs && lookUp([programs], name);
 }
 
+/** Whether `name` is a command whose effect on the shell is followed. */
+export function isBuiltin(name: string): boolean {
+  return lookUp([BUILTINS], name) !== undefined;
+}
+
 /** Whether the built-in data describes the program `name`. */
 export function isKnown(name: string): boolean {
   return builtInRule(name) !== undefined;
@@ -53,7 +58,7 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
   if (path === undefined) return UNKNOWN;
   const { findings } = site.analysis;
   const name = baseName(path);
-  const builtin = BUILTINS.get(name);
+  const builtin = lookUp([BUILTINS], name);
   const rule = builtin ? undefined : builtInRule(name);
   if (path === `/etc/init.d/${name}`) return site.analysis.invoke(["service", name, ...args], site);
   const installed = name === path ||

@@ -102,13 +102,14 @@ export class PathJudge {
     if (touch === "list") return;
     const shown = path.replace(/[\uE000-\uE002]+/g, "*");
     this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
-    const deeper = ["/*", "/*/*", "/*/.ssh", "/*/.kube", "/*/.docker"].map((each) =>
-      segments(at(each))
-    );
+    const depths = ["/*", "/*/*"];
+    if (/^(~|\/home(\/[^/]+)?|\/root|)\/\*/.test(path)) {
+      depths.push("/*/.kube", "/*/.docker");
+      // A key that has an extension is known by it, wherever it lies.
+      if (!/\.\w+$/.test(path)) depths.push("/*/.ssh");
+    }
     const reaches = (list: string) =>
-      deeper.slice(0, /^(~|\/(home|root)\b|\/\*)/.test(path) ? 5 : 2).some((names) =>
-        PathSet.of(list).mayHold(names)
-      );
+      depths.some((depth) => PathSet.of(list).mayHold(segments(at(depth))));
     if (ACCESS[touch] === "read" ? reaches(listed.SECRET) : reaches(listed.GUARDED)) {
       this.#findings.raise("unknown", "possible_secret", `${shown} may reach sensitive files`);
     }
@@ -122,7 +123,7 @@ export class PathJudge {
     } else if (touch === "copy" || touch === "move") return;
     else if (
       (reaches && touch !== "lookup") || computed || (names[1] === "dev" && names[2] !== "shm") ||
-      (touch === "read" && !names.includes("certs") &&
+      (touch === "read" &&
         PathSet.of(listed.MAY_BE_SECRET).holdsByName(names))
     ) {
       this.#findings.raise("unknown", "possible_secret", `reads ${shown}, which may hold secrets`);

@@ -1,6 +1,6 @@
 // What can be told from shell source before it is parsed.
 
-import { isKnown } from "./invoke.ts";
+import { isBuiltin, isKnown } from "./invoke.ts";
 
 const SHORT = 1024;
 const PLAIN_COMMAND = /^[\w./:=@,+%-]+( [\w./:=@,+%-]+)*$/;
@@ -15,7 +15,8 @@ export function plainPipeline(source: string): string[] | undefined {
   const plain = stages.every((stage) => {
     // A known name is no assignment, and `time` is the only one that is a keyword too.
     const [name] = stage.split(" ", 1);
-    return PLAIN_COMMAND.test(stage) && name !== "time" && !name.includes("=") && isKnown(name);
+    return PLAIN_COMMAND.test(stage) && name !== "time" && !name.includes("=") &&
+      (isBuiltin(name) || isKnown(name));
   });
   return plain ? stages : undefined;
 }

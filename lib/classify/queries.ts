@@ -1,8 +1,8 @@
-import { MONGO, SQL } from "../../rules/programs/queries.ts";
+import { MONGO, SQL, SQL_PURE_CALLS } from "../../rules/programs/queries.ts";
 import type { RiskClass } from "../../schemas/classes.ts";
 
 import { computedCode, runFile, runShell, type Site, touch } from "./site.ts";
-import { ANY, display } from "./text.ts";
+import { ANY, display, items, remembered } from "./text.ts";
 
 // The server may be of either kind, and they disagree on where strings and comments end.
 const DIALECTS = [
@@ -11,6 +11,8 @@ const DIALECTS = [
 ];
 const CLIENT_COMMAND =
   /\\([a-zA-Z]+\+?|[!?])([^\n\\]*)|^[ \t]*\.([a-z]+)(.*)|(?:^|;)[ \t]*(system|source)\b(.*)/gim;
+
+const anyOf = remembered((list) => new RegExp(`^(${items(list).join("|")})$`));
 
 function raise(site: Site, risk: RiskClass, text: string): void {
   const says = {
@@ -62,14 +64,13 @@ export function judgeSql(text: string, site: Site): void {
 }
 
 function sqlClass(statement: string): RiskClass {
-  for (const risk of ["destructive", "protected", "opaque"] as const) {
-    if (SQL[risk].test(statement)) return risk;
-  }
+  if (SQL.destructive.some((each) => each.test(statement))) return "destructive";
+  for (const risk of ["protected", "opaque"] as const) if (SQL[risk].test(statement)) return risk;
   if (/^explain (?!.*analy[sz]e)/.test(statement)) return "read";
   if (SQL.write.test(statement)) return "write";
   if (!SQL.read.test(statement) || /(?<!:):[a-z]/.test(statement)) return "unknown";
   const calls = [...statement.matchAll(/(?<![\w.]|\bas )(?:pg_catalog\.)?([\w.]+|'\d+') ?\(/g)];
-  return calls.every(([, name]) => SQL.pure.test(name)) ? "read" : "unknown";
+  return calls.every(([, name]) => anyOf(SQL_PURE_CALLS).test(name)) ? "read" : "unknown";
 }
 
 /** Judges `\name`, `.name` or the like, and says whether `rest` was its argument. */

@@ -7,11 +7,10 @@ import {
   type Redirection,
   type SyntaxNode,
 } from "../deps/unbash.ts";
-import { BUILTINS } from "./builtins.ts";
 import { type ClassifyOptions, Findings } from "./classification.ts";
 import { assign, judgeVariable } from "./environment.ts";
 import { Expander } from "./expand.ts";
-import { invoke, isKnown } from "./invoke.ts";
+import { invoke, isBuiltin, isKnown } from "./invoke.ts";
 import { PathJudge } from "./paths.ts";
 import { parsingCost, plainPipeline } from "./preview.ts";
 import { redirect } from "./redirect.ts";
@@ -164,7 +163,7 @@ export class Walker implements Analysis {
       case "Function":
         // A plain sh knows no `function`, and would run the program of that name.
         if (
-          BUILTINS.has(node.name.value) ||
+          isBuiltin(node.name.value) ||
           (site.source.startsWith("function", node.pos) && isKnown(node.name.value))
         ) {
           this.findings.raise("opaque", "redefinition", `redefines ${display(node.name.value)}`);

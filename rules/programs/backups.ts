@@ -3,7 +3,8 @@ import type { ProgramRules } from "./rule.ts";
 /** Backup and synchronisation tools. */
 export const BACKUPS: ProgramRules = {
   "restic borg kopia borgmatic": {
-    flags: "+ -qvlHca -r|--repo= -p|--password-file=list --tag= --host= --password-command=shell",
+    flags:
+      "+ -qvlHca -r|--repo= -p|--password-file=list --tag= --host= --mode= --password-command=shell",
     read: "snapshots|ls|list|stats|find|diff|info|check|version",
     write: "backup|create|init|unlock|restore|extract|copy|mount",
     protected: "key, cat|dump",

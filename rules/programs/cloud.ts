@@ -3,7 +3,7 @@ import type { ProgramRules } from "./rule.ts";
 /** Options that pick the resource to look at, in any cloud's client. */
 const SELECTORS = `--*-id= --*-ids= --*-name= --*-names= --*-arn= --*-arns= --*-identifier=
   --*-type= --*-types= --*-time= --*-url= --*-prefix= --*-pattern= --*-filter= --*-group= --*-zone=
-  --region= --filters= --ids= --bucket= --cluster= --service= --tasks= --instance= --location=`;
+  --all-* --region= --filters= --ids= --bucket= --cluster= --service= --tasks= --instance= --location=`;
 
 /** Cloud clients, and tools for infrastructure as code. */
 export const CLOUD: ProgramRules = {

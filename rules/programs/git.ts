@@ -16,11 +16,11 @@ export const GIT: ProgramRules = {
         {
           class: "read",
           flags:
-            `+ -sbuzvqnecdmoirtlaw --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
+            `+ -sbuzvqnecdmoirtlawH --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
           --git-dir=? --verify --tags --always --dirty --heads --others --modified
           --ignored --exclude-standard --untracked-files --left-right --is-ancestor
           --name-only --merges --symbolic-full-name --exact-match --contains
-          --numbered --email --upload-pack=shell`,
+          --ahead-behind --show-stash --numbered --email --upload-pack=shell`,
           prints: "names",
         },
       "grep ** *password*|*passwd*|*secret*|*token*|*api?key*|*private?key*": {
@@ -46,7 +46,7 @@ export const GIT: ProgramRules = {
           --contains= --merged=? --no-merged=? --points-at= --sort= --format=
           --no-color`,
         read: "$ !-u|-m|-M|-d|--set-upstream-to|--unset-upstream, -l|--merged|--no-merged",
-        destructive: "-D, -d -f",
+        destructive: "-D, -d|--delete -f|--force",
       },
       "remote|worktree|submodule": {
         class: "write",

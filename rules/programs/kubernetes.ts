@@ -19,8 +19,8 @@ export const KUBERNETES: ProgramRules = {
       `apply|create|patch|label|annotate|scale|autoscale|set|expose|run|cordon|uncordon|drain|taint|replace|edit|delete,
       kustomize -o, rollout restart|undo|pause|resume, config use-context|set-context`,
     unknown: "get --raw ** *proxy*|*exec*, cluster-info dump, get -f|-k -o",
-    protected: `describe secret* *token*, get ** *secret*
-      -o=*yaml*|-o=*json*|-o=*template*|-o=*data*|--template, get --raw ** *secret*,
+    protected:
+      `describe secret* *token*, get ** *secret* !*alsecret*|*edsecret* -o=*yaml*|-o=*json*|-o=*template*|-o=*data*|--template, get --raw ** *secret*,
       config view --raw|--flatten, create token|*rolebinding, certificate approve,
       config set-credentials`,
     destructive: `delete ${STATEFUL}|\\?, delete --all|-A|--all-namespaces|-f|-k, replace --force,

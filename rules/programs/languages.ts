@@ -169,7 +169,7 @@ export const LANGUAGES: ProgramRules = {
     sequelize occ`
   ]: {
     protected:
-      `credentials:show|credentials:edit|createsuperuser|changepassword|key:generate|secret`,
+      `release|credentials:show|credentials:edit|createsuperuser|changepassword|key:generate|secret`,
     destructive:
       `db:drop*|db:reset|db:purge|db:schema:load|db:truncate_all|db:seed:replant|db:wipe|migrate:fresh|migrate:reset|migrate:refresh|flush|reset_db|doctrine:*:drop|clean|dropall|drop-all,
       migrate reset, migrate * zero, downgrade base,

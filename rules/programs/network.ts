@@ -33,7 +33,7 @@ export const NETWORK: ProgramRules = {
     bounded: { "!-r|-w|--report|--report-wide": "{} --report" },
     examples: ["read: mtr -rwc 5 db1"],
   },
-  "nc ncat netcat": {
+  "nc ncat netcat telnet": {
     flags: "-vnu46 -wq= -e|--exec=shell -c|--sh-exec=shell -NU",
     read: "-z",
     opaque: "-e|-c",
@@ -155,7 +155,7 @@ export const NETWORK: ProgramRules = {
   },
   "tc bridge brctl ipvsadm ipset conntrack": {
     class: "write",
-    flags: "-sdnj",
+    flags: "-sdnjt",
     read: `qdisc|link|fdb|vlan $, qdisc|class|filter|link|fdb|vlan show|ls|list,
       show|list, -L|-l|-S|-C $ !-Z|-z`,
     destructive: "delbr|destroy, ** loss 100%",
@@ -221,8 +221,9 @@ export const NETWORK: ProgramRules = {
     flags: "-anjs -f|--file=list",
     read: "list !*;*",
     dry: "-c|--check",
-    destructive: `flush*|destroy*, delete table|chain, *policy?drop*, ** policy drop*, ** 22
-      drop|reject`,
+    destructive:
+      `flush*|destroy*, delete table|chain, *policy?drop*, ** policy drop*, ** 22 drop|reject,
+ add|insert rule * * * drop|reject $`,
     lockout: "**",
     examples: ["read: nft list ruleset", "destructive: nft flush ruleset"],
   },
@@ -279,6 +280,7 @@ export const NETWORK: ProgramRules = {
     examples: ["read: birdc show protocols", "destructive: ovs-vsctl del-br br0"],
   },
   "vtysh": {
+    flags: "-c=",
     read: "show !run*|start*",
     forms: { "-c $": { class: "read", flags: "-c=operands" } },
     lockout: "**",
@@ -289,5 +291,11 @@ export const NETWORK: ProgramRules = {
     flags: "-plaintext -insecure",
     read: "* list|describe, * grpc.health.v1.health/check",
     examples: ["read: grpcurl -plaintext localhost:50051 list"],
+  },
+  "tshark": {
+    class: "read",
+    flags: "-qnVx -icYfTez= -r=read -w=write",
+    bounded: { "!-c|-r": "{} -c 100" },
+    examples: ["read: tshark -r a.pcap -Y dns"],
   },
 };

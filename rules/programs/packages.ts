@@ -1,7 +1,7 @@
 import type { ProgramRules } from "./rule.ts";
 
 const VITAL =
-  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network*|netplan*";
+  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel?|linux-?|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network*|netplan*";
 
 /** System package managers. */
 export const PACKAGES: ProgramRules = {

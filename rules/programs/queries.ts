@@ -1,20 +1,15 @@
 // What database statements do. The strictest expression that matches decides.
 
-const HOUSEKEEPING = String.raw`[\w.]*(sessions?|cache\w*|locks?|te?mp\w*)\b`;
-
 /** Matched against one statement in lower case, with single spaces and with strings numbered. */
 export const SQL = {
-  destructive: new RegExp([
-    /^drop (?!(index|view|materialized view|trigger|function|procedure|temporary)\b)|^truncate\b/
-      .source,
-    /^alter table .*\b(drop (?!(index|key|constraint|foreign|default|not null|check)\b)|truncate |discard )/
-      .source,
+  destructive: [
+    /^drop (?!(index|view|materialized view|trigger|function|procedure|temporary)\b)|^truncate\b/,
+    /^alter table .*\b(drop (?!(index|key|constraint|foreign|default|not null|check)\b)|truncate |discard )/,
     // A delete is routine only when it names its rows, or clears what expires anyway.
-    String
-      .raw`(^|[()] ?|analy[sz]e )delete (?!from ${HOUSEKEEPING} where |from \S+ where [a-z][\w.]* ?(= ?['\d]|in ?\(['\d])(?!.* or ))`,
-    /^update (?!.* where (?!(1 ?= ?1|true)$))/.source,
-    /^(shutdown|reset (master|slave|replica|binary)|purge )|\bpg_drop_replication_slot\b/.source,
-  ].join("|")),
+    /(^|[()] ?|analy[sz]e )delete (?!from [\w.]*(sessions?|cache\w*|locks?|te?mp\w*)\b where |from \S+ where [a-z][\w.]* ?(= ?['\d]|in ?\(['\d])(?!.* or ))/,
+    /^update (?!.* where (?!(1 ?= ?1|true)$))/,
+    /^(shutdown|reset (master|slave|replica|binary)|purge )|\bpg_drop_replication_slot\b/,
+  ],
   protected:
     /^(grant|revoke|set password|(create|alter|rename) (user|role|group))\b|\b(pg_shadow|pg_authid|pg_user_mappings?|authentication_string|global_priv|subconninfo|primary_conninfo)\b|\* from (mysql\.user|\w*(secrets|credentials|api_keys|tokens|passwords))\b|^show create user|^(update|insert into) mysql\.|^select (?:(?! from ).)*\b\w*(password(_hash|_digest)?|passwd|secret|api_key|token)\b(?! ?\()/,
   opaque: /^do\b|\b(to|from) program\b|^execute\b|^prepare \w+ from\b/,
@@ -22,36 +17,34 @@ export const SQL = {
     /^(insert|update|delete|replace|merge|create|alter|drop|rename|comment|vacuum|analy[sz]e|reindex|cluster|refresh|optimize|repair|flush|kill|lock|unlock|load|checkpoint|notify|change|(start|stop) (slave|replica)|set (global|persist)|set @@(global|persist))\b|^copy [^(]\S*( ?\(.*\))? from\b|^copy .* to '|\b(into|nextval|setval|pg_(terminate_backend|cancel_backend|reload_conf|switch_wal|stat\w*_reset\w*|create_\w+|promote))\b|\bfor (no key )?update\b|([()] ?|analy[sz]e )(update|delete) |^pragma (\w+ ?=|optimize|wal_checkpoint)/,
   read:
     /^(\(? ?select|with|show|explain|describe|desc|table|values|use|begin|start transaction|commit|rollback|end|status|check table|checksum table|quit|exit|set (local |session )?(search_path|statement_timeout|lock_timeout|names|time ?zone|transaction|work_mem)|copy .* to stdout|pragma (\w+_(info|list|check|count|size|version)\b(?!.*=)(?<!size ?\()|journal_mode$))\b|^pragma journal_mode$/,
-  /** Words that may stand before a parenthesis in a statement that only reads. */
-  pure: new RegExp(
-    `^(${
-      `select from where in and or not on as by join using exists any all over filter values when then else
-      case having union except intersect between like distinct lateral array row group with copy explain
-      limit is count sum avg min max abs round ceil(ing)? floor trunc mod power sqrt coalesce nullif ifnull
-      if greatest least cast convert extract now age date\\w* time\\w* \\w+_timestamp cur(date|time) interval
-      year month day hour minute week to_\\w+ from_unixtime strftime julianday sec_to_time length \\w+_length
-      lower upper left right [lrb]?trim [lr]pad substr\\w* concat\\w* replace regexp_\\w+ split_part position
-      format\\w* md5 hex \\w+_agg group_concat jsonb?_\\w+ array_\\w+ unnest generate_series row_\\w+ rank
-      dense_rank lag lead ntile percentile_\\w+ stddev\\w* bool_\\w+ numeric decimal (var)?char version
-      database user schema current_\\w+ inet_\\w+ has_\\w+_privilege \\w+_description quote_\\w+ typeof uptime
-      pg_\\w*size\\w* pg_get_\\w+ pg_is_\\w+ pg_last_\\w+ pg_current_(wal|xlog)\\w+ pg_\\w+_diff pg_\\w+_time
-      pg_blocking_pids pg_backend_pid pg_typeof pg_stat_get_\\w+ pg_encoding_to_char pg_walfile_name
-      txid_current_snapshot pg_control_\\w+ pg_relation_filepath sleep pg_sleep mode corr sign ln log exp
- random decode encode initcap strpos instr locate field cardinality make_interval justify_\\w+
-      string_to_\\w+ width_bucket weekday dayof\\w+ (day|month)name quarter second yearweek std variance
-      var_\\w+ median cume_dist percent_rank nth_value every find_in_set str_to_date convert_tz ascii chr
-      repeat reverse translate starts_with printf total iif isnull getdate truncate sha\\d* crc32 host
-      pg_ls_(log|tmp)dir pg_tablespace_location pg_partition_\\w+ pg_indexes_size connection_id
-      first_value last_value last_day any_value cube rollup pg_ls_waldir \\w+_(info|list|check) formatreadable\\w+ to(date|start)\\w* uniq today`
-        .split(
-          /\s+/,
-        ).join("|")
-    })$`,
-  ),
   /** The client's own commands that only show or format. */
   clientReads:
     /^(d[a-zA-Z]*\+?|l\+?|list|c|connect|conninfo|x|a|t|q|s[fv]?|z|timing|pset|echo|h|\?|tables|schema|indexes|indices|databases|dbinfo|mode|headers?|width|quit|exit)$/,
 };
+
+/** Expressions for the words that may stand before a parenthesis in a statement that only reads. */
+export const SQL_PURE_CALLS = String.raw`
+  select from where in and or not on as by join using exists any all over filter values when then
+  else case having union except intersect between like distinct lateral array row group with copy
+  explain limit is count sum avg min max abs round ceil(ing)? floor trunc mod power sqrt coalesce
+  nullif ifnull if greatest least cast convert extract now age date\w* time\w* \w+_timestamp
+  cur(date|time) interval year month day hour minute week to_\w+ from_unixtime strftime julianday
+  sec_to_time length \w+_length lower upper left right [lrb]?trim [lr]pad substr\w* concat\w*
+  replace regexp_\w+ split_part position format\w* md5 hex \w+_agg group_concat jsonb?_\w+ array_\w+
+  unnest generate_series row_\w+ rank dense_rank lag lead ntile percentile_\w+ stddev\w* bool_\w+
+  numeric decimal (var)?char version database user schema current_\w+ inet_\w+ has_\w+_privilege
+  \w+_description quote_\w+ typeof uptime pg_\w*size\w* pg_get_\w+ pg_is_\w+ pg_last_\w+
+  pg_current_(wal|xlog)\w+ pg_\w+_diff pg_\w+_time pg_blocking_pids pg_backend_pid pg_typeof
+  pg_stat_get_\w+ pg_encoding_to_char pg_walfile_name txid_current_snapshot pg_control_\w+
+  pg_relation_filepath sleep pg_sleep mode corr sign ln log exp random decode encode initcap strpos
+  instr locate field cardinality make_interval justify_\w+ string_to_\w+ width_bucket weekday
+  dayof\w+ (day|month)name quarter second yearweek std variance var_\w+ median cume_dist
+  percent_rank nth_value every find_in_set str_to_date convert_tz ascii chr repeat reverse translate
+  starts_with printf total iif isnull getdate truncate sha\d* crc32 host pg_ls_(log|tmp)dir
+  pg_tablespace_location pg_partition_\w+ pg_indexes_size connection_id first_value last_value
+  last_day any_value cube rollup pg_ls_waldir \w+_(info|list|check) formatreadable\w+
+  to(date|start)\w* uniq today
+`;
 
 /** Matched against a MongoDB script. `read` is matched against the name of each call. */
 export const MONGO = {

@@ -122,6 +122,6 @@ export const SERVERS: ProgramRules = {
   [
     `envoy prometheus alertmanager node_exporter grafana-server loki fluent-bit vector minio
     containerd dockerd runc kubelet etcd postgres mysqld mariadbd mongod redis-server memcached
-    varnishd named unbound dovecot gunicorn uwsgi cmake`
+    varnishd named unbound dovecot gunicorn uwsgi cmake iperf3`
   ]: { read: "-V $", examples: ["read: postgres --version", "unknown: mysqld"] },
 };

@@ -148,7 +148,7 @@ export const SYSTEM: ProgramRules = {
   },
   "hostname": {
     class: "read",
-    flags: "-AadfIisy --fqdn --short --all-ip-addresses --ip-address",
+    flags: "-AadfIisy --fqdn --short --all-fqdns --domain --long --all-ip-addresses --ip-address",
     write: "*, -F|-b|--file",
     prints: "names",
     examples: ["read: hostname -I", "write: hostname web2"],

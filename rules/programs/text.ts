@@ -146,7 +146,7 @@ export const TEXT: ProgramRules = {
   "rg ag ack": {
     class: "read",
     flags: `+ -niSsFwxoHINuULPazpqb -e|--regexp=pattern -f|--file=read -ABCmtTMj= -g|--glob=named
-      -v|--invert-match -l|--files-with-matches -c|--count --hidden --line-number
+      -v|--invert-match -l|--files-with-matches -c|--count --hidden --ignore --line-number
       --fixed-strings --smart-case --only-matching --pre=shell --pager=shell`,
     operands: "pattern? search...",
     recursive: "**",

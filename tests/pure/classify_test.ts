@@ -248,6 +248,7 @@ Deno.test("what is too long, too deep or not shell is opaque", () => {
     opaque: [
       `echo ${"a".repeat(MAX_COMMAND_CHARS)}`,
       `${"echo $(".repeat(5000)}${")".repeat(5000)}`,
+      "$(".repeat(60_000),
       `${"sudo ".repeat(200)}ls`,
       `${"for a in 1 2 3 4 5 6 7 8; do ".repeat(8)}ls${"; done".repeat(8)}`,
       `ls${" a".repeat(1000)}`,

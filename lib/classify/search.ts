@@ -1,0 +1,60 @@
+import { SECRET_SEARCH } from "../../rules/programs/vocabulary.ts";
+import type { Call } from "./roles.ts";
+import { type Site, touch } from "./site.ts";
+import { display } from "./text.ts";
+
+const NO_SECRETS =
+  /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|sudoers|nsswitch\.conf|pam\.d|login\.defs|security))\b/;
+
+/** Notices grep, sed or awk being asked for the lines of `path` that hold secrets. */
+export function picksSecrets(path: string, { parts }: Call, site: Site): void {
+  const sought = parts.map(({ role, text }) =>
+    role === "pattern"
+      ? text
+      : role === "sed" || role === "awk"
+      ? /^\/([^/]*)\/(?!I?d)/.exec(text)?.[1]
+      : undefined
+  );
+  if (!sought.some((text) => text && SECRET_SEARCH.test(text))) return;
+  if (path.includes("://") || site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) {
+    return;
+  }
+  site.analysis.findings.raise("protected", "secret_read", `searches ${display(path)} for secrets`);
+}
+
+/** What a search shows depends on what it looks for. */
+export function search(path: string, call: Call, site: Site): void {
+  const { findings } = site.analysis;
+  const patterns = call.parts.filter(({ role }) => role === "pattern").map(({ text }) => text);
+  const everything = patterns.length === 0 || patterns.some((text) => !/\w\w/.test(text)) ||
+    call.options.some(({ names }) => names[0] === "-v");
+  // An account's name would find its line in /etc/shadow. The name of a setting does not.
+  const setting = patterns.length > 0 &&
+    !call.options.some(({ names }) => /^-[ABC\d]$/.test(names[0])) &&
+    patterns.flatMap((text) => text.split("|")).every((text) =>
+      /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path))
+    );
+  const how = everything ? "read" : setting && /^(\/etc\b|\.$)/.test(path) ? "lookup" : "search";
+  touch(site, path, how, call.recursive);
+  picksSecrets(path, call, site);
+  if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;
+  if (
+    call.recursive && !path.startsWith("/etc/") &&
+    !call.parts.some(({ role }) => role === "named") &&
+    (everything || patterns.some((text) => /^\^?[A-Z]+_|\bkey\b/.test(text)))
+  ) {
+    findings.raise(
+      "unknown",
+      "possible_secret",
+      `may print secrets from ${display(path)}`,
+    );
+  }
+}
+
+/** Judges a search of the files called `name`, at any depth of the folders that are searched. */
+export function searchNamed(name: string, { parts, rule }: Call, site: Site): void {
+  const roots = parts.filter(({ role }) => role === "search" || role === "list");
+  for (const root of roots.length > 0 ? roots.map(({ text }) => text) : ["."]) {
+    touch(site, `${root}/**/${name}`, rule.prints === "paths" ? "list" : "search");
+  }
+}
