@@ -21,6 +21,13 @@ export async function dispatch(argv: string[], ui: Ui, signal: AbortSignal): Pro
   ui.configure(globals);
   const shaped = await shapedPrinter(globals, ui, jsonLine);
   const context = await contextOf(globals, ui, signal);
+  // Help and Markdown are for people even in a pipe.
+  const forPeople = !ui.json || globals.help || parsed.values.markdown === true;
+  if (forPeople || globals.lang !== undefined) {
+    const { localize, requireLanguage } = await import("./locale/language.ts");
+    if (globals.lang !== undefined) requireLanguage(globals.lang);
+    if (forPeople) await localize(ui, context);
+  }
 
   if (globals.version) {
     const { commit, VERSION } = await import("./version.ts");
@@ -95,9 +102,9 @@ async function contextOf(globals: Globals, ui: Ui, signal: AbortSignal): Promise
     secrets_key_file,
     use_keyring,
     allow_plaintext_secrets: globals.allow_plaintext_secrets,
-    warn: (message) => ui.note(`warning: ${printableLine(ui.translate(message))}\n`),
+    warn: (message) => ui.note(ui.t`warning: ${ui.translate(message)}` + "\n"),
     log: globals.verbose
-      ? (message) => void ui.note(`info: ${printableLine(message)}\n`)
+      ? (message) => void ui.note(`info: ${printableLine(ui.translate(message))}\n`)
       : undefined,
     progress: ui.showsStatus ? (await import("./render/progress.ts")).progressBar(ui) : undefined,
   };

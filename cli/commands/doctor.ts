@@ -42,7 +42,7 @@ export const commands: Command[] = [doctor];
 
 function diagnosisText({ ok, local, checks, ssh_probe, unattended }: Diagnosis, ui: Ui): string {
   const rows = checks.flatMap(({ name, status, summary, suggestion }) => [
-    [[status, STYLES[status]], name, ui.translate(summary)],
+    [[ui.translate(status), STYLES[status]], name, ui.translate(summary)],
     ...suggestion ? [["", "", [ui.translate(suggestion), "dim"]]] : [],
   ]);
   if (ssh_probe) {
@@ -51,7 +51,9 @@ function diagnosisText({ ok, local, checks, ssh_probe, unattended }: Diagnosis, 
       rows.push([["ok", "green"], "probe", ui.t`logged in to ${hosts - failures} of ${hosts}`]);
     }
     for (const { name, error } of results) {
-      if (error) rows.push([["fail", "red"], "probe", `${name}: ${ui.translate(error)}`]);
+      if (error) {
+        rows.push([[ui.translate("fail"), "red"], "probe", `${name}: ${ui.translate(error)}`]);
+      }
     }
   }
   const verdict = unattended

@@ -34,7 +34,10 @@ export function execText(
   if (groups.every((one) => one.hosts.length === 1 && fitsInRow(one))) {
     const rows = groups.map((one) => [
       [one.hosts[0], "cyan"],
-      [one.ok || one.exit_code !== null ? status(one) : one.outcome, one.ok ? "green" : "red"],
+      [
+        one.ok || one.exit_code !== null ? status(one) : ui.translate(one.outcome),
+        one.ok ? "green" : "red",
+      ],
       formatDuration(one.duration_ms),
       (one.stdout + one.stderr).trim() || (one.exit_code === null ? status(one) : ""),
     ]);

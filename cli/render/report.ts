@@ -212,7 +212,7 @@ class Wording {
         note(
           parked_reason ? ui.t`Parked: ${parked_reason}` : ui.t`Not picked: ${holdText(task, ui)}`,
         ),
-        note(gate_failure && ui.t`Its gate failed: ${gate_failure}`),
+        note(gate_failure && ui.t`Its gate failed: ${ui.translate(gate_failure)}`),
       ],
     };
   };

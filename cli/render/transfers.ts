@@ -42,7 +42,7 @@ function remarks(copy: Partial<Copy>, ui: Ui): string[] {
   return [
     unchanged && ui.t`Unchanged files: ${unchanged}.`,
     resumed_bytes && ui.t`${formatBytes(resumed_bytes)} was already there.`,
-    ...shown.map(({ path, reason }) => ui.t`Skipped ${path} (${reason}).`),
+    ...shown.map(({ path, reason }) => ui.t`Skipped ${path} (${ui.translate(reason)}).`),
     skipped_count > shown.length && ui.t`Skipped ${skipped_count - shown.length} more.`,
     copy.mode_preserved === false && ui.t`A mode could not be set.`,
     copy.mtime_preserved === false && ui.t`A modification time could not be set.`,
@@ -55,7 +55,7 @@ export function entriesText(entries: Partial<RemoteEntry>[], ui: Ui): string {
   return ui.table(
     ["KIND", "MODE", "SIZE", "MODIFIED (UTC)", "NAME"],
     entries.map(({ kind, mode, size, mtime, name }) => [
-      kind,
+      kind && ui.translate(kind),
       mode === undefined ? undefined : (mode & 0o7777).toString(8).padStart(4, "0"),
       size === undefined ? undefined : formatBytes(size),
       mtime === undefined

@@ -1,6 +1,7 @@
 /** Text for people. All that comes from users or servers is made harmless on its way in. */
 import { printable, printableLine } from "../../lib/printable.ts";
 import type { Globals } from "../globals.ts";
+import type { Translator } from "../locale/translator.ts";
 import { Stream } from "./stream.ts";
 
 const STYLES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
@@ -18,16 +19,21 @@ export class Ui {
   /** The format that a flag asked for, if one did. */
   requested?: "json" | "text";
   quiet = false;
-  /** Puts a finished English sentence into the chosen language. */
-  translate: (english: string) => string = (english) => english;
+  /** The value of `--lang`. */
+  lang?: string;
+  /** Whether the language has been chosen yet. */
+  localized = false;
+  /** Absent when people get English. */
+  translator?: Translator;
   readonly #stderr = new Stream(Deno.stderr);
   #color = false;
   #status = false;
 
   /** Applies the global flags. */
-  configure({ json, output_format, quiet, no_color }: Partial<Globals>): void {
+  configure({ json, output_format, quiet, no_color, lang }: Partial<Globals>): void {
     this.requested = json ? "json" : output_format;
     this.quiet = quiet === true;
+    this.lang = lang;
     const capable = this.terminal && Deno.env.get("TERM") !== "dumb";
     this.#color = !no_color && !Deno.env.get("NO_COLOR") &&
       (capable || Deno.env.get("CLICOLOR_FORCE") === "1");
@@ -40,7 +46,13 @@ export class Ui {
 
   /** A sentence in the chosen language, with values that stay text: ui.t`Added ${name}.` */
   t(parts: TemplateStringsArray, ...values: unknown[]): string {
-    return this.translate(String.raw({ raw: parts }, ...values.map(cellText)));
+    const texts = values.map(cellText);
+    return this.translator?.template(parts, texts) ?? String.raw({ raw: parts }, ...texts);
+  }
+
+  /** Puts a finished English sentence into the chosen language. */
+  translate(english: string): string {
+    return this.translator?.sentence(english) ?? english;
   }
 
   /** Text of several lines from a user or a server. */

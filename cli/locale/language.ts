@@ -1,0 +1,74 @@
+/** Which language people get: `--lang`, the store's `lang` file, the system's locale, English. */
+import { parseArgs } from "node:util";
+import type { Context } from "../../lib/context.ts";
+import { Fault } from "../../lib/fault.ts";
+import { readLanguage } from "../../lib/store/language.ts";
+import type { Ui } from "../render/ui.ts";
+
+export const LANGUAGES = ["en", "pt-BR"] as const;
+
+/** A language that all text for people exists in. */
+export type Language = typeof LANGUAGES[number];
+
+/** A language, and what chose it. */
+export interface Choice {
+  language: Language;
+  source: "cli_flag" | "persisted" | "system" | "default";
+}
+
+/** The language that serves a locale such as `pt`, `en-US` or `pt_BR.UTF-8`, if one does. */
+export function languageOf(locale = ""): Language | undefined {
+  const primary = locale.trim().toLowerCase().match(/^([a-z]+)(?:[-_.@][\w.@-]+)?$/)?.[1];
+  return LANGUAGES.find((language) => language.split("-")[0] === primary);
+}
+
+/** Like {@linkcode languageOf}, for a locale that was asked for by name. */
+export function requireLanguage(locale: string): Language {
+  const language = languageOf(locale);
+  if (language) return language;
+  throw new Fault("invalid_argument", `unknown language: ${locale}`, {
+    suggestion: "Use en or pt-BR.",
+  });
+}
+
+/** The system's locale for messages. */
+export function systemLocale(): string | undefined {
+  const variable = ["LC_ALL", "LC_MESSAGES", "LANG"].map((name) => Deno.env.get(name))
+    .find(Boolean);
+  return variable ?? (Deno.build.os === "windows" ? navigator.language : undefined);
+}
+
+/** Chooses the language. It never fails: a source that cannot be used is passed over. */
+export function chooseLanguage(flag: string | undefined, context: Context): Choice {
+  const sources = [
+    ["cli_flag", () => flag],
+    ["persisted", () => readLanguage(context)],
+    ["system", systemLocale],
+  ] as const;
+  for (const [source, read] of sources) {
+    try {
+      const language = languageOf(read());
+      if (language) return { language, source };
+    } catch {
+      // A damaged preference must not stop a command. `locale show` reports it.
+    }
+  }
+  return { language: "en", source: "default" };
+}
+
+/** Makes `ui` speak the chosen language. Only a language other than English loads anything. */
+export async function localize(ui: Ui, context: Context): Promise<void> {
+  ui.localized = true;
+  ui.translator = chooseLanguage(ui.lang, context).language === "pt-BR"
+    ? (await import("./pt_br/index.ts")).portuguese()
+    : undefined;
+}
+
+/** Like {@linkcode localize}, for a command line that could not be parsed. */
+export async function localizeByGuess(ui: Ui, args: string[]): Promise<void> {
+  const options = { "lang": { type: "string" }, "config-dir": { type: "string" } } as const;
+  const { values } = parseArgs({ args, options, strict: false });
+  const text = (value: unknown) => typeof value === "string" ? value : undefined;
+  ui.lang = text(values.lang);
+  await localize(ui, { config_dir: text(values["config-dir"]) });
+}

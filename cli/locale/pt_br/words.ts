@@ -1,0 +1,56 @@
+import type { Catalog } from "../translator.ts";
+
+/** States and kinds, which reach `ui.translate` as the values of fields. */
+export const WORDS: Catalog = {
+  // Changes and jobs
+  "plan": "plano",
+  "verdict": "veredito",
+  "timer": "temporizador",
+  "canary": "canário",
+  "note": "nota",
+  "running": "em execução",
+  "applied": "aplicada",
+  "stopped": "parou",
+  "finished": "terminou",
+  "failed": "falhou",
+  "unknown": "desconhecido",
+  "unconfirmed": "sem confirmação",
+  "verified": "verificado",
+  "rolled_back": "revertido",
+  "conflict": "conflito",
+  "rollback_failed": "reversão falhou",
+  "created": "criado",
+  "changed": "alterado",
+  "unchanged": "inalterado",
+  // Commands
+  "exited": "terminou",
+  "signaled": "encerrado por sinal",
+  "timed_out": "tempo esgotado",
+  "cancelled": "cancelado",
+  "not_started": "não iniciado",
+  // Tasks and questions
+  "open": "aberta",
+  "started": "iniciada",
+  "parked": "adiada",
+  "done": "concluída",
+  "invalid": "inválida",
+  "answered": "respondida",
+  "default": "presumida",
+  "skipped": "pulada",
+  // Requests
+  "waiting": "em espera",
+  "spent": "usada",
+  "rejected": "rejeitada",
+  "expired": "expirada",
+  // Files
+  "file": "arquivo",
+  "dir": "pasta",
+  "symlink": "link simbólico",
+  "other": "outro",
+  "special": "arquivo especial",
+  "unsafe_name": "nome inseguro",
+  "not_utf8": "nome fora de UTF-8",
+  // Checks
+  "warn": "aviso",
+  "fail": "falha",
+};
