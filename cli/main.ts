@@ -22,7 +22,11 @@ export async function main(argv: string[]): Promise<number> {
     await ui.note("");
     return 0;
   } catch (cause) {
-    const envelope = toFault(signal.aborted ? signal.reason : cause).toJSON();
+    // A signal decides the code, but what the command has to report, such as leftovers, stays.
+    const fault = toFault(cause);
+    const envelope = signal.aborted
+      ? { ...toFault(signal.reason).toJSON(), ...fault.details }
+      : fault.toJSON();
     if (envelope.error_code !== "broken_pipe") {
       const { faultText } = await import("./render/notes.ts");
       if (!ui.json && !ui.localized) {
