@@ -158,7 +158,11 @@ function invalidReply({ items, question_id }: InterviewShown): Fault | undefined
 function interviewText({ items }: InterviewShown, ui: Ui): string {
   if (items.length === 0) return ui.t`No questions.`;
   const answerOf = (item: QuestionView) =>
-    item.state === "open" ? [`(${answersText(item, ui)})`, "dim"] : item.problem ?? item.value;
+    item.state === "open"
+      ? [`(${answersText(item, ui)})`, "dim"]
+      : item.problem
+      ? ui.translate(item.problem)
+      : item.value;
   return ui.table(
     ["ID", "STATE", "QUESTION", "ANSWER"],
     items.map((item) => [item.id, ui.translate(item.state), item.text, answerOf(item)]),

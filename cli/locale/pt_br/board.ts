@@ -162,6 +162,9 @@ export const BOARD: Catalog = {
   "Give it the mode 600.": "Mude o modo para 600.",
   "no outcome was recorded: the call was killed, or is still running":
     "nenhum resultado foi registrado: a chamada foi encerrada à força, ou ainda está em execução",
+  "{} is in the future": "{} está no futuro",
+  "Give an earlier time, or a span such as 12h.":
+    "Informe um horário anterior, ou uma duração como 12h.",
   "expected at most 64 letters, digits, dots, dashes and underscores":
     "esperavam-se no máximo 64 letras, dígitos, pontos, hifens e sublinhados",
   "expected a date and time": "esperava-se data e hora",

@@ -9,32 +9,28 @@ export const CHANGES: Catalog = {
     "sem arquivo a restaurar, só comandos de `rollback` podem desfazê-la",
   "there is no `rollback`; write [] if restoring the files is enough":
     "não há `rollback`; escreva [] se restaurar os arquivos bastar",
+  "{} is a pattern, and only named files are backed up":
+    "{} é um padrão, e só arquivos citados pelo nome têm backup",
   "step {} changes all below {}, and only files are backed up":
     "o passo {} altera tudo abaixo de {}, e só arquivos têm backup",
   "step {} changes {}, which is not in `files`": "o passo {} altera {}, que não está em `files`",
   "the change could not be proved or undone": "a mudança não poderia ser comprovada ou desfeita",
   "Add what is missing; `ssh-cli schema change-file` describes each field.":
     "Acrescente o que falta; `ssh-cli schema change-file` descreve cada campo.",
+  "the change": "a mudança",
+  "{}: invalid YAML: {}": "{}: YAML inválido: {}",
+  "Mend that line. A command with `: ` or ` #` in it needs quotes.":
+    "Corrija essa linha. Um comando com `: ` ou ` #` precisa de aspas.",
   "this plan was begun as {}, which goes on":
     "este plano já foi iniciado como {}, que será retomada",
   "the change {} is being undone, and cannot go on":
     "a mudança {} está sendo desfeita e não pode prosseguir",
   "Finish that with `ssh-cli change rollback {}`, and apply it anew.":
     "Termine com `ssh-cli change rollback {}` e aplique-a de novo.",
-  "the hosts or the uploads are not those that {} began with":
-    "os hosts ou os arquivos enviados não são aqueles com que {} começou",
-  "Put them back as they were, or roll the change back and apply it anew.":
-    "Deixe-os como estavam, ou reverta a mudança e aplique-a de novo.",
-  "the change": "a mudança",
   "the uploads exceed {} bytes together": "juntos, os arquivos enviados passam de {} bytes",
   "Send large files first with `ssh-cli scp upload`.":
     "Envie antes os arquivos grandes com `ssh-cli scp upload`.",
   "keeps a backup on the host": "guarda um backup no host",
-  "{}:{}: YAML reads a leading ! as a tag": "{}:{}: o YAML lê um ! inicial como tag",
-  "Put that command in quotes.": "Ponha esse comando entre aspas.",
-  "{}: invalid YAML: {}": "{}: YAML inválido: {}",
-  "Mend that line. A command with `: ` or ` #` in it needs quotes.":
-    "Corrija essa linha. Um comando com `: ` ou ` #` precisa de aspas.",
   "step {}": "o passo {}",
   "the timebox ran out during {}": "o prazo acabou durante {*}",
   "{} was cut short, and is never repeated":
@@ -51,6 +47,12 @@ export const CHANGES: Catalog = {
   "a rollback command was cut short, and is never repeated":
     "um comando de reversão foi interrompido, e nunca é repetido",
   "Look at the host, and finish by hand.": "Examine o host e termine manualmente.",
+  "change not found: {}": "mudança não encontrada: {}",
+  "`ssh-cli change list` shows the changes.": "`ssh-cli change list` mostra as mudanças.",
+  "the hosts or the uploads are not those that {} began with":
+    "os hosts ou os arquivos enviados não são aqueles com que {} começou",
+  "Put them back as they were, or roll the change back and apply it anew.":
+    "Deixe-os como estavam, ou reverta a mudança e aplique-a de novo.",
   "wave {} of {}": "onda {} de {}",
   "not attempted in this call": "não tentado nesta chamada",
   "not attempted: another host failed": "não tentado: outro host falhou",
@@ -71,11 +73,18 @@ export const CHANGES: Catalog = {
   "a fresh login failed after the change: {}": "um novo login falhou após a mudança: {*}",
   "The host's timer undoes the change. See `ssh-cli change status` then.":
     "O temporizador do host desfaz a mudança. Depois, veja `ssh-cli change status`.",
+  "{} has another plan under this change's id": "{} tem outro plano com o id desta mudança",
+  "Use a new idempotency key. If the change's record was edited, put it back.":
+    "Use uma nova chave de idempotência. Se o registro da mudança foi editado, restaure-o.",
   "{} is short of room: {}": "{} está com poucos recursos: {}",
   "Free some, or wait; `ssh-cli health-check --resources` shows the figures.":
     "Libere recursos, ou espere; `ssh-cli health-check --resources` mostra os números.",
   "port must be from 1 to 65535": "port deve estar entre 1 e 65535",
   "stops a job": "encerra um job",
+  "the job began on {}@{}, where {} no longer leads":
+    "o job começou em {}@{}, para onde {} já não aponta",
+  "Put the host's address and user back, or stop the job by hand.":
+    "Restaure o endereço e o usuário do host, ou pare o job manualmente.",
   "leaves a process running": "deixa um processo em execução",
   "these processes of the job did not stop: {}": "estes processos do job não pararam: {}",
   "They may belong to another account, or wait for a disk. Look at the host.":

@@ -110,6 +110,7 @@ export const FLAGS: Catalog = {
   "Lease this TCP port, or do not start": "Reserva esta porta TCP, ou não inicia",
   "What it is for": "Para que serve",
   "Only this host's": "Só os deste host",
+  "Only the jobs in this state": "Só os jobs neste estado",
   "Read on from this cursor, instead of the end":
     "Continua a leitura deste cursor, em vez de ler o fim",
   "The most bytes to return; default 16384": "O máximo de bytes a devolver; 16384 por padrão",

@@ -31,8 +31,6 @@ export const STORE: Catalog = {
   "{} would pass {} bytes": "{} passaria de {} bytes",
   "Move the board's folder aside, and start a new board.":
     "Mova a pasta do quadro para outro lugar e comece um novo.",
-  "change not found: {}": "mudança não encontrada: {}",
-  "`ssh-cli change status` lists the changes.": "`ssh-cli change status` lista as mudanças.",
   "another process is at work on the change {}": "outro processo está trabalhando na mudança {}",
   "Wait for it to end, or stop it with `ssh-cli halt`.":
     "Espere-o terminar, ou pare-o com `ssh-cli halt`.",

@@ -24,6 +24,7 @@ export const SUMMARIES: Catalog = {
     "Confere uma mudança e mostra seu veredito, ondas e diffs",
   "Roll a change out: one canary, then waves, each verified":
     "Implanta uma mudança: um canário, depois ondas, cada uma verificada",
+  "List the changes begun from here": "Lista as mudanças iniciadas daqui",
   "Say where a change stands on each host, or list the changes":
     "Diz como está uma mudança em cada host, ou lista as mudanças",
   "Go on with a change that was stopped or killed":
