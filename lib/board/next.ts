@@ -71,7 +71,7 @@ async function gather(context: BoardContext) {
   );
   const calls: JournalCall[] = [];
   let changed: JournalCall | undefined;
-  for (const item of journalItems(context, since)) {
+  for (const item of journalItems(context, since, { reads: 0 })) {
     if (item.kind !== "call" || item.class === "read") continue;
     if (item.hosts.some(({ status }) => status !== "not_started")) changed ??= item;
     if (item.hosts.some(({ status }) => status === "unknown")) calls.push(item);

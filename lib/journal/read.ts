@@ -13,6 +13,16 @@ export interface JournalRange {
   limit?: number;
 }
 
+/** What follows a call's intent, newest first. */
+interface Aftermath {
+  finished?: boolean;
+  outcomes: Omit<JournalOutcome, "protected">[];
+}
+
+/** The start of an end, of a host's success or of a read's intent, as the gate writes them. */
+const ROUTINE =
+  /^\{"at":"([^"]+)","kind":"\w+","id":"([^"]+)",(?:"v":|"name":"([^"\\]+)","status":"ok"|"operation":"[^"]+","class":"(read)")/;
+
 /** Calls, refusals and events, newest first. */
 export function readJournal(
   { since, limit = Infinity }: JournalRange = {},
@@ -21,39 +31,66 @@ export function readJournal(
   return journalItems(context, since).take(limit).toArray();
 }
 
-/** Like {@linkcode readJournal}, one item at a time. Damaged lines are left to `audit verify`. */
-export function* journalItems(context: Context = {}, since = 0): Generator<JournalItem> {
+/**
+ * Like {@linkcode readJournal}, one item at a time. Damaged lines are left to `audit verify`.
+ *
+ * With `skim`, most lines of a busy period are never parsed: a host that succeeded comes without its
+ * result, and a read that failed nowhere is only counted there.
+ */
+export function* journalItems(
+  context: Context = {},
+  since = 0,
+  skim?: { reads: number },
+): Generator<JournalItem> {
   const from = new Date(since).toISOString();
-  const outcomes = new Map<string, Map<string, Omit<JournalOutcome, "protected">>>();
-  const ended = new Set<string>();
+  const open = new Map<string, Aftermath>();
   const seen = new Set<string>();
+  let [lastId, last]: [string?, Aftermath?] = [];
+  // The lines of a call mostly stand together, and comparing an id is cheaper than hashing it.
+  const after = (id: string) =>
+    id === lastId ? last! : last = open.getOrInsertComputed(lastId = id, () => ({ outcomes: [] }));
+  const close = (id: string) => {
+    const found = after(id);
+    open.delete(id);
+    lastId = undefined;
+    return found;
+  };
+  // A file that is closed while we read it comes round a second time.
+  const isNew = (key: string) => seen.size < seen.add(key).size;
+
   for (const line of journalLines(context)) {
+    // The newest line is always read in full, for its format version.
+    const routine = skim && seen.size > 0 && ROUTINE.exec(line);
+    if (routine) {
+      const [, at, id, name, read] = routine;
+      if (at < from) return;
+      if (name) after(id).outcomes.push({ name, status: "ok" });
+      else if (!read) after(id).finished = true;
+      if (!read) continue;
+      if (after(id).outcomes.every(({ status }) => status === "ok")) {
+        close(id);
+        if (isNew(id)) skim.reads++;
+        continue;
+      }
+    }
     const link = linkOf(line, "the journal");
     const parsed = link && parseObject(line);
-    // A file that is closed while we read it comes round a second time.
-    if (!parsed || seen.has(link.hash)) continue;
-    seen.add(link.hash);
+    if (!parsed || !isNew(link.hash)) continue;
     const { v: _, seq: __, hash: ___, follows: ____, ...fields } = parsed;
     const entry = fields as Entry & { at: string };
     if (entry.at < from) return;
-    if (entry.kind === "end") ended.add(entry.id);
+    if (entry.kind === "end") after(entry.id).finished = true;
     else if (entry.kind === "outcome") {
       const { kind: _, at: __, id, ...outcome } = entry;
-      // A host may be visited several times, and the last visit is the first that we meet.
-      outcomes.getOrInsertComputed(id, () => new Map()).getOrInsert(outcome.name, outcome);
+      after(id).outcomes.push(outcome);
     } else if (entry.kind === "intent") {
-      const known = outcomes.get(entry.id);
-      outcomes.delete(entry.id);
-      yield {
-        ...entry,
-        kind: "call",
-        finished: ended.delete(entry.id),
-        hosts: entry.hosts.map((host) => ({
-          ...host,
-          status: "unknown",
-          ...known?.get(host.name),
-        })),
-      };
+      const { finished = false, outcomes } = close(entry.id);
+      // A host may be visited several times, and its last visit counts.
+      const known = new Map(outcomes.reverse().map((outcome) => [outcome.name, outcome]));
+      const hosts = entry.hosts.map((host): JournalOutcome => (
+        { ...host, status: "unknown", ...known.get(host.name) }
+      ));
+      yield { ...entry, kind: "call", finished, hosts };
     } else yield entry;
   }
 }

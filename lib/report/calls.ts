@@ -1,5 +1,10 @@
 /** Folds the journal's calls into the few lines that a person wants of them. Pure. */
-import type { JournalCall, JournalItem, JournalRefusal } from "../../schemas/journal.ts";
+import type {
+  JournalCall,
+  JournalHost,
+  JournalItem,
+  JournalRefusal,
+} from "../../schemas/journal.ts";
 import type { CallGroup, Report } from "../../schemas/report.ts";
 
 /** The part of a report that comes from the journal. */
@@ -24,20 +29,22 @@ export function foldCalls(items: Iterable<JournalItem>, waiting: ReadonlySet<str
     if (item.kind === "refusal") {
       if (waiting.has(item.request_id ?? "")) continue;
       const failure = { error_code: item.error_code, error: item.reasons[0]?.summary };
-      for (const { name } of item.hosts) tally(refusals, item, name, failure);
+      tally(refusals, item, item.hosts, failure);
       continue;
     }
     const isRead = item.class === "read";
     if (isRead) reads++;
     // A rollout's own record says more about its hosts.
     if (item.details?.change_id !== undefined) continue;
-    for (const { name, status, error_code, error } of item.hosts) {
-      if (status === "ok") {
-        if (!isRead && item.operation !== "tunnel") tally(changes, item, name, {});
-      } else if (status === "unknown" && !isRead) {
-        tally(unknown, item, name, { error_code, error: error ?? NO_OUTCOME });
+    if (!isRead && item.operation !== "tunnel") {
+      tally(changes, item, item.hosts.filter(({ status }) => status === "ok"), {});
+    }
+    for (const host of item.hosts) {
+      const { status, error_code, error } = host;
+      if (status === "unknown" && !isRead) {
+        tally(unknown, item, [host], { error_code, error: error ?? NO_OUTCOME });
       } else if (error_code && error_code !== "not_attempted") {
-        tally(failures, item, name, { error_code, error });
+        tally(failures, item, [host], { error_code, error });
       }
     }
   }
@@ -56,9 +63,10 @@ const NO_OUTCOME = "no outcome was recorded: the call was killed, or is still ru
 function tally(
   groups: Map<string, Tally>,
   call: JournalCall | JournalRefusal,
-  host: string,
+  hosts: JournalHost[],
   failure: Pick<CallGroup, "error_code" | "error">,
 ): void {
+  if (hosts.length === 0) return;
   const { id, at, operation, commands, paths, task, description } = call;
   const subject = commands.join("; ") || paths.join(", ");
   const group = groups.getOrInsertComputed(
@@ -78,7 +86,7 @@ function tally(
       }
     ),
   );
-  group.hosts.add(host);
+  for (const { name } of hosts) group.hosts.add(name);
   if (group.counted !== id) group.count++;
   group.counted = id;
   if (call.kind === "call" && call.approval) group.approved = true;

@@ -4,7 +4,7 @@
  * A line ends with its number and its hash, so that adding one reads only the end of one file.
  */
 import { join } from "node:path";
-import { concat, KIB, MIB, sha256, utf8 } from "../bytes.ts";
+import { KIB, MIB, sha256, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { checkVersion } from "../parse.ts";
 import { ifExists, lock, syncFolder, writeAll, writing } from "./files.ts";
@@ -106,30 +106,34 @@ function lastLink(lines: Iterable<string>, source: string): Link | undefined {
   }
 }
 
-function endOfLastLine(file: Deno.FsFile, size: number): number {
-  for (const [start, chunk] of chunksBackward(file, size)) {
-    const at = chunk.lastIndexOf(NEWLINE);
-    if (at >= 0) return start + at + 1;
+function endOfLastLine(file: Deno.FsFile, end: number): number {
+  for (const buffer = new Uint8Array(4 * KIB); end > 0; end -= buffer.length) {
+    const bytes = readBefore(file, end, buffer);
+    const at = bytes.lastIndexOf(NEWLINE);
+    if (at >= 0) return end - bytes.length + at + 1;
   }
   return 0;
 }
 
+/** The window starts small, as most calls want one line, and grows further only for a long one. */
 function* linesBackward(file: Deno.FsFile, end: number): Generator<string> {
   const decoder = new TextDecoder();
-  let rest: Uint8Array = new Uint8Array();
-  for (const [start, chunk] of chunksBackward(file, end)) {
-    const bytes = concat([chunk, rest]);
-    const whole = start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1;
-    rest = bytes.subarray(0, whole);
-    yield* decoder.decode(bytes.subarray(whole)).split("\n").filter(Boolean).reverse();
+  for (let buffer = new Uint8Array(4 * KIB); end > 0;) {
+    const bytes = readBefore(file, end, buffer);
+    const whole = bytes.subarray(bytes.length === end ? 0 : bytes.indexOf(NEWLINE) + 1);
+    end -= whole.length;
+    const lines = decoder.decode(whole).split("\n");
+    for (let at = lines.length - 1; at >= 0; at--) if (lines[at]) yield lines[at];
+    if (whole.length === 0 || buffer.length < 64 * KIB) buffer = new Uint8Array(buffer.length * 4);
   }
 }
 
-function* chunksBackward(file: Deno.FsFile, end: number): Generator<[number, Uint8Array]> {
-  for (let size = 4 * KIB; end > 0; size = Math.min(size * 4, 256 * KIB)) {
-    const chunk = new Uint8Array(Math.min(size, end));
-    file.seekSync(end -= chunk.length, Deno.SeekMode.Start);
-    for (let at = 0; at < chunk.length;) at += file.readSync(chunk.subarray(at)) ?? chunk.length;
-    yield [end, chunk];
+/** As many of the bytes before `end` as fit the buffer. */
+function readBefore(file: Deno.FsFile, end: number, buffer: Uint8Array): Uint8Array {
+  const bytes = buffer.subarray(0, end);
+  file.seekSync(end - bytes.length, Deno.SeekMode.Start);
+  for (let at = 0; at < bytes.length;) {
+    at += file.readSync(bytes.subarray(at)) ?? bytes.fill(0, at).length;
   }
+  return bytes;
 }
