@@ -1,10 +1,11 @@
 // What `deno task bench` runs: `run.ts [GROUP…] [slow]`. It prints a Markdown table.
 import * as commands from "./commands.ts";
+import * as control from "./control.ts";
 import { startFleet } from "./fleet.ts";
 import { HEADING } from "./measure.ts";
 import * as transfers from "./transfers.ts";
 
-const GROUPS = { ...commands, ...transfers };
+const GROUPS = { ...commands, ...transfers, ...control };
 const asked = Deno.args.filter((name) => name !== "slow");
 if (asked.some((name) => !(name in GROUPS))) {
   console.error(`usage: deno task bench [${Object.keys(GROUPS).join("|")}]... [slow]`);
