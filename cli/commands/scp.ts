@@ -1,7 +1,7 @@
 import * as z from "../../lib/deps/zod.ts";
 import { scpDownload, scpUpload } from "../../lib/transfer/copy.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { DOWNLOAD, transferResult, UPLOAD, withSources } from "./transfer_flags.ts";
+import { DOWNLOAD, runTransfer, transferResult, UPLOAD } from "./transfer_flags.ts";
 
 const upload = defineCommand({
   name: "scp upload",
@@ -14,7 +14,7 @@ const upload = defineCommand({
     ["scp", "upload", "web1", "app.tar.gz", "/srv/releases/"],
     ["scp", "upload", "--tags", "web", "site.conf", "mime.types", "/srv/app"],
   ],
-  run: (input, { context }) => scpUpload(withSources(input, "local"), context),
+  run: (input, { context }) => runTransfer(scpUpload, "local", input, context),
   ...transferResult("scp"),
 });
 
@@ -29,7 +29,7 @@ const download = defineCommand({
     ["scp", "download", "db1", "/var/backups/db.dump", "db.dump", "--resume"],
     ["scp", "download", "--all", "/etc/os-release", "os-release"],
   ],
-  run: (input, { context }) => scpDownload(withSources(input, "remote"), context),
+  run: (input, { context }) => runTransfer(scpDownload, "remote", input, context),
   ...transferResult("scp"),
 });
 

@@ -12,7 +12,7 @@ import { type Command, defineCommand } from "../command.ts";
 import { flag, toggle } from "../flags.ts";
 import { entriesText } from "../render/transfers.ts";
 import { CONNECTION, GATE, VPS } from "./remote_flags.ts";
-import { DOWNLOAD, IDLE, transferResult, UPLOAD, withSources } from "./transfer_flags.ts";
+import { DOWNLOAD, IDLE, runTransfer, transferResult, UPLOAD } from "./transfer_flags.ts";
 
 const recursive = toggle("Copy a folder; the destination becomes its copy", { short: "r" });
 
@@ -24,7 +24,7 @@ const upload = defineCommand({
   positionals: ["vps?", "local...", "remote"],
   input: z.strictObject({ recursive, ...UPLOAD }),
   examples: [["sftp", "upload", "web1", "-r", "dist", "/srv/site", "--skip-unchanged"]],
-  run: (input, { context }) => sftpUpload(withSources(input, "local"), context),
+  run: (input, { context }) => runTransfer(sftpUpload, "local", input, context),
   ...transferResult("sftp"),
 });
 
@@ -36,7 +36,7 @@ const download = defineCommand({
   positionals: ["vps?", "remote...", "local"],
   input: z.strictObject({ recursive, ...DOWNLOAD }),
   examples: [["sftp", "download", "--tags", "web", "-r", "/var/log/nginx", "logs"]],
-  run: (input, { context }) => sftpDownload(withSources(input, "remote"), context),
+  run: (input, { context }) => runTransfer(sftpDownload, "remote", input, context),
   ...transferResult("sftp"),
 });
 

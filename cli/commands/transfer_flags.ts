@@ -1,9 +1,11 @@
 /** What the `scp` and `sftp` transfer commands share. */
+import type { Context } from "../../lib/context.ts";
 import * as z from "../../lib/deps/zod.ts";
 import { isFleet } from "../../lib/hosts/select.ts";
 import { batchFault } from "../../lib/run/documents.ts";
 import type { Selection } from "../../lib/run/input.ts";
 import type { TransferResult } from "../../lib/transfer/documents.ts";
+import { trimmingHeap } from "../../lib/transfer/memory.ts";
 import type { Definition } from "../command.ts";
 import { flag, toggle } from "../flags.ts";
 import { transferText } from "../render/transfers.ts";
@@ -40,13 +42,20 @@ export const DOWNLOAD = {
   ...SHARED,
 };
 
-/** A fleet has no host's name in front, so the word that was taken for one is the first source. */
-export function withSources<Key extends string, Input extends Selection & Record<Key, string[]>>(
-  input: Input,
+/** Runs a transfer whose sources are under `key`. */
+export async function runTransfer<
+  Key extends string,
+  Input extends Selection & Record<Key, string[]>,
+>(
+  transfer: (input: Input, context: Context) => Promise<TransferResult<"scp" | "sftp">>,
   key: Key,
-): Input {
-  if (input.vps === undefined || !isFleet(input)) return input;
-  return { ...input, vps: undefined, [key]: [input.vps, ...input[key]] };
+  input: Input,
+  context: Context,
+): Promise<TransferResult<"scp" | "sftp">> {
+  using _trimming = trimmingHeap();
+  if (input.vps === undefined || !isFleet(input)) return await transfer(input, context);
+  // A fleet has no host's name in front, so the word that was taken for one is the first source.
+  return await transfer({ ...input, vps: undefined, [key]: [input.vps, ...input[key]] }, context);
 }
 
 /** How a transfer's result is named, shown and judged. */

@@ -50,7 +50,8 @@ export async function carryOut(prepared: Prepared, targets: Targets): Promise<Pe
   async function copy(session: Session, host: Host, signal: AbortSignal): Promise<CopyReport> {
     const local = prepared.open(host);
     const hooks = { local: answering(local.methods()), progress, warn: context.warn };
-    const request = { ...cargo, ...settings, in_flight, idle_ms: host.timeout_ms };
+    const limits = { in_flight, idle_ms: host.timeout_ms, sandboxed: context.sandbox };
+    const request = { ...cargo, ...settings, ...limits };
     try {
       return await session.call("files", request, hooks, signal) as CopyReport;
     } finally {

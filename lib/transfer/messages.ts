@@ -90,7 +90,7 @@ export interface ManageRequest {
 /** All that the network side can be asked. */
 export type FilesRequest =
   & (CopyRequest | ManageRequest | { op: "sweep"; paths: string[] })
-  & { idle_ms: number };
+  & { idle_ms: number; sandboxed?: boolean };
 
 /** What one item came to. `inside` says that its remote path was a folder. */
 export type Copied = Tally & { inside?: boolean };

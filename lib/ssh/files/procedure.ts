@@ -1,4 +1,5 @@
 /** The network side of `scp` and `sftp`. */
+import { trimmingHeap } from "../../transfer/memory.ts";
 import type { FileHooks, FilesRequest, FilesResult } from "../../transfer/messages.ts";
 import type { Link } from "../link.ts";
 import { copy } from "./copy.ts";
@@ -13,6 +14,7 @@ export async function procedure(
   signal: AbortSignal,
 ): Promise<FilesResult> {
   using watch = new Watch(link, request.idle_ms, signal);
+  using _trimming = request.sandboxed ? trimmingHeap() : undefined;
   switch (request.op) {
     case "upload":
     case "download":
