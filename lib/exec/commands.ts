@@ -4,7 +4,7 @@ import type { Effect } from "../../schemas/plan.ts";
 import { concat, exactText, MIB, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
-import { firstLine, RUN_FIRST_LINE } from "../remote/script.ts";
+import { firstLine, pipeFirstLine, RUN_FIRST_LINE } from "../remote/script.ts";
 import { inSh, quote, quoteIfNeeded } from "../shell/quote.ts";
 import { requireText } from "../store/files.ts";
 import { localPath, realPath } from "../store/location.ts";
@@ -94,8 +94,12 @@ function scriptStep(file: string, stdin: Uint8Array | undefined, context: Contex
       suggestion: "Leave out --stdin, or upload the script and run it.",
     });
   }
-  const step = lineStep(interpreter, utf8(text));
-  return { ...step, label: file, effects: [...step.effects, read] };
+  return {
+    label: file,
+    line: inSh(pipeFirstLine(interpreter)),
+    stdin: firstLine(text),
+    effects: [effectOf(interpreter, utf8(text)), read],
+  };
 }
 
 function effectOf(command: string, stdin?: Uint8Array): Effect {

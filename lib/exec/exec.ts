@@ -59,7 +59,8 @@ export async function exec(
   const rows = performed.results.map((result) => {
     const { host, value = NOT_STARTED as HostRun, started, duration_ms } = result;
     for (const step of value.steps ?? []) step.command = steps[step.step].label;
-    const unknown = started && value === NOT_STARTED && { outcome: "unknown" as const };
+    const unknown = started && value === NOT_STARTED &&
+      { outcome: "unknown", remote_state: "unknown" } as const;
     return { vps: host.name, ...value, ...unknown, ...(!result.value && { duration_ms }) };
   });
   if (isFleet(input)) {

@@ -9,6 +9,11 @@ import { Fault } from "../fault.ts";
  */
 export const RUN_FIRST_LINE = `IFS= read -r _ssh_cli && eval "$(printf %b "$_ssh_cli")"`;
 
+/** Like {@linkcode RUN_FIRST_LINE}, for a program that reads its script from its own input. */
+export function pipeFirstLine(program: string): string {
+  return `IFS= read -r _ssh_cli && printf %b "$_ssh_cli" | ${program}`;
+}
+
 /** A script as the line that {@linkcode RUN_FIRST_LINE} reads. */
 export function firstLine(script: string): Uint8Array {
   return utf8(`${script.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);

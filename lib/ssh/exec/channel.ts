@@ -87,17 +87,22 @@ export async function spawn(
       channel._callbacks.push((failed) => resolve(!failed || channel.incoming.state === "closed"));
       closed.promise.then(() => resolve(true));
     });
+  const isUp = () => !link.lost.aborted && ["open", "eof"].includes(channel.outgoing.state);
+  const close = () => void (isUp() && channel.close());
   let accepted = Promise.resolve(true);
   if (terminal) {
     accepted = reply();
     protocol.pty(id, 24, 80, 0, 0, "dumb", null, true);
+    await abortable(accepted, signal).catch(() => {});
   }
-  if (await accepted && !link.lost.aborted) {
+  if (signal.aborted || link.lost.aborted) {
+    close();
+    throw signal.reason ?? link.lost.reason;
+  }
+  if (await accepted) {
     accepted = reply();
     protocol.exec(id, command, true);
   }
-  const isUp = () => !link.lost.aborted && ["open", "eof"].includes(channel.outgoing.state);
-  const close = () => void (isUp() && channel.close());
   accepted.then((yes) => yes || close());
   return {
     accepted,

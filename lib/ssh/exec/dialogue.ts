@@ -11,22 +11,25 @@ export interface Elevation {
 }
 
 /**
- * What our scripts can say. `piped`: the FIFOs exist. `next`: another sudo call begins. `ready`:
- * root's shell is running. `direct`: sudo is about to run the command with no shell around it.
+ * What our scripts can say. `piped`, with a number: the FIFOs exist in that place. `joined`: the
+ * terminal's side has opened them. `next`: another sudo call begins. `ready`: root's shell is
+ * running. `direct`: sudo is about to run the command with no shell around it.
  */
-type Word = "piped" | "next" | "ready" | "direct";
+type Word = `piped${string}` | "joined" | "next" | "ready" | "direct";
 
 const MAX_HEARD = 64 * KIB;
 
 /** Gives the password to a prompt, once, and keeps the talk out of the command's output. */
 export class Dialogue {
   readonly marker: string = `ssh-cli-${crypto.getRandomValues(new Uint8Array(12)).toHex()}`;
-  readonly #piped = Promise.withResolvers<true>();
+  readonly #piped = Promise.withResolvers<number>();
+  readonly #joined = Promise.withResolvers<true>();
   readonly #opened = Promise.withResolvers<void>();
   /** What each side has said since the last marker, a character for each byte. */
   readonly #heard = { pipes: "", terminal: "" };
   #state: "talking" | "ready" | "direct" = "talking";
   #process?: RemoteProcess;
+  #hasJoined = false;
   #answered = false;
   #rejected = false;
 
@@ -36,9 +39,14 @@ export class Dialogue {
     private readonly listen: Listener,
   ) {}
 
-  /** The FIFOs exist. */
-  get piped(): Promise<true> {
+  /** The FIFOs exist, in the place with this number. */
+  get piped(): Promise<number> {
     return this.#piped.promise;
+  }
+
+  /** The terminal's side has opened the FIFOs, and waits for a line on the first. */
+  get joined(): Promise<true> {
+    return this.#joined.promise;
   }
 
   /** The command has started, and may be sent its input. */
@@ -75,9 +83,9 @@ export class Dialogue {
   onTerminal: Listener = (_, bytes) => {
     if (this.#state === "ready") return;
     this.#hear("terminal", bytes);
-    // su cannot be told what to prompt with.
+    // su cannot be told what to prompt with, and a login shell may print what looks like a prompt.
     const asks = this.elevation.kind === "su" && /(:|\xef\xbc\x9a) ?$/.test(this.#heard.terminal);
-    if (asks && !this.#answered) this.#answer();
+    if (asks && this.#hasJoined && !this.#answered) this.#answer();
   };
 
   /** Whether a refusal may be for want of a terminal, or of a rule that allows a shell. */
@@ -111,12 +119,12 @@ export class Dialogue {
       const word = match[1] as Word | "password";
       if (word === "password") this.#answer();
       else if (word === "next") this.#answered = false;
-      else if (word === "piped") this.#piped.resolve(true);
-      else {
+      else if (word === "joined") this.#joined.resolve(this.#hasJoined = true);
+      else if (word === "ready" || word === "direct") {
         this.#state = word;
         this.#opened.resolve();
         break;
-      }
+      } else this.#piped.resolve(Number(word.at(-1)));
     }
     this.#heard[side] = text.slice(end);
   }

@@ -16,6 +16,11 @@ import { Dialogue, type Elevation } from "./dialogue.ts";
 /** A command whose words `sudo` can run as they are, as a rule for that one command requires. */
 const SIMPLE = /^ *[\w./][\w./-]*(?: (?:[\w@%+=:,./ -]|'[^']*'|"[^"$`\\]*")*)?$/;
 
+/** Where the FIFOs may go: the first folder that can be written. */
+const PLACES = ["/tmp", "/dev/shm", "/var/tmp"];
+
+const RELEASE = "4<&- 5>&- 6>&-";
+
 /** An elevated command that may be running. */
 export interface Elevated extends RemoteProcess {
   /** Why it did not run, once it has ended. */
@@ -41,7 +46,10 @@ export async function elevate(
   if (signal.aborted || link.lost.aborted || !first.dialogue.mayRetry(SIMPLE.test(command))) {
     return first.process;
   }
-  const second = await start(onTerminal).catch(() => first);
+  const second = await start(onTerminal).catch((cause) => {
+    if (signal.aborted || link.lost.aborted) throw cause;
+    return first;
+  });
   return (await second.process.accepted ? second : first).process;
 }
 
@@ -56,41 +64,39 @@ async function onPipes(
   const ask = SIMPLE.test(command)
     ? `${sudo} -l sh >/dev/null && ${dialogue.say("next")} >&2 &&`
     : "";
-  const line = inSh(`${ask} exec ${sudo} ${wrapped(command, dialogue)}`);
+  // A small host on which root logs in often has no sudo, and needs none.
+  const line = inSh(`set -- ${wrapped(command, dialogue)}
+command -v sudo >/dev/null || [ "$(id -u)" != 0 ] || exec "$@"
+${ask} exec ${sudo} "$@"`);
   const process = await spawn(link, line, { listen: dialogue.onPipes }, signal);
   dialogue.answerOn(process);
   return process;
 }
 
+/** The command is held back until this returns, so a throw means that it did not start. */
 async function onTerminal(
   link: Link,
   command: string,
   dialogue: Dialogue,
   signal: AbortSignal,
 ): Promise<RemoteProcess> {
-  const dir = `/tmp/${dialogue.marker}`;
-  const data = await spawn(
-    link,
-    inSh(relayScript(dir, dialogue)),
-    { listen: dialogue.onPipes },
-    signal,
-  );
+  const reached = async <T>(word: Promise<T>, { closed }: RemoteProcess) => {
+    const heard = await abortable(Promise.race([word, closed.then(() => undefined)]), signal);
+    link.lost.throwIfAborted();
+    return heard;
+  };
+  const dirs = PLACES.map((place) => `${place}/${dialogue.marker}`);
+  const relay = inSh(relayScript(dirs, dialogue));
+  const data = await spawn(link, relay, { listen: dialogue.onPipes }, signal);
   try {
-    if (!await abortable(Promise.race([dialogue.piped, data.closed.then(() => false)]), signal)) {
-      return data;
-    }
-    const line = inSh(
-      `exec 4<${dir}/0 5>${dir}/1 6>${dir}/2\n${terminalScript(command, dir, dialogue)}`,
-    );
-    const control = await spawn(
-      link,
-      line,
-      { listen: dialogue.onTerminal, terminal: true },
-      signal,
-    );
+    const place = await reached(dialogue.piped, data);
+    if (place === undefined) return data;
+    const line = inSh(terminalScript(command, dirs[place], dialogue));
+    const options = { listen: dialogue.onTerminal, terminal: true };
+    const control = await spawn(link, line, options, signal);
     dialogue.answerOn(control);
-    if (await control.accepted) data.write(utf8("\n"));
     control.closed.then(data.end);
+    if (await reached(dialogue.joined, control)) data.write(utf8("\n"));
     return {
       ...control,
       closed: control.closed.then(() => data.closed),
@@ -104,28 +110,45 @@ async function onTerminal(
   }
 }
 
-/** Makes the FIFOs, and on a line of input joins them to its own streams. */
-function relayScript(dir: string, dialogue: Dialogue): string {
-  return `mkdir -m 700 ${dir} || exit
-trap 'rm -rf ${dir}' EXIT; trap exit HUP PIPE TERM
-mkfifo ${dir}/0 ${dir}/1 ${dir}/2 && ${dialogue.say("piped")} >&2 && read go || exit
-exec 3<&0
-cat <&3 >${dir}/0 2>/dev/null &
-cat ${dir}/1 & out=$!
-cat ${dir}/2 >&2 & wait $out $!`;
+/**
+ * Makes the FIFOs, and on a line of input joins them to its own streams. Until then it holds both
+ * ends of each, as a process that waits in `open` for a peer that has died would wait for ever.
+ */
+function relayScript(dirs: string[], dialogue: Dialogue): string {
+  return `trap 'rm -rf ${dirs.join(" ")}' EXIT; trap exit HUP PIPE TERM
+place=0
+for d in ${dirs.join(" ")} ""; do
+  [ "$d" ] || exit
+  mkdir -m 700 $d && mkfifo $d/0 $d/1 $d/2 && break
+  place=$((place + 1))
+done
+exec 3<&0 7<>$d/0 4>$d/0 8<>$d/1 5<$d/1 9<>$d/2 6<$d/2
+${dialogue.say("piped$place")} >&2 && read go && echo >&4 || exit
+exec 7<&- 8<&- 9<&-
+cat <&3 >&4 2>/dev/null 5<&- 6<&- &
+exec 4>&-
+cat <&5 6<&- & out=$!
+cat <&6 >&2 5<&- &
+exec 5<&- 6<&-; wait $out $!`;
 }
 
 function terminalScript(command: string, dir: string, dialogue: Dialogue): string {
-  const release = "4<&- 5>&- 6>&-";
-  if (dialogue.elevation.kind === "su") {
-    // su wants the terminal on its own streams, so root's side opens the FIFOs again.
-    const asRoot = `exec <${dir}/0 >${dir}/1 2>${dir}/2 ${release}; ${dialogue.say("ready")} >&2
-case $SHELL in */bash) s=$SHELL;; *) s=sh;; esac; exec "$s" -c ${quote(command)}`;
-    return `LC_ALL=C; export LC_ALL; exec su - -c ${quote(inSh(asRoot))}`;
+  const join = `exec 4<${dir}/0 5>${dir}/1 6>${dir}/2; ${dialogue.say("joined")}
+read go <&4 || exit`;
+  if (dialogue.elevation.kind === "sudo") {
+    return `${join}\nrm -r ${dir}\n${sudoScript(command, dialogue)}`;
   }
+  // su wants the terminal on its own streams, so root's side opens the FIFOs again.
+  const asRoot = `d=${dir}; exec 4<>$d/0 5<>$d/1 6<>$d/2; exec <$d/0 >$d/1 2>$d/2 ${RELEASE}
+rm -r $d; ${dialogue.say("ready")} >&2
+case $SHELL in */bash) s=$SHELL;; *) s=sh;; esac; exec "$s" -c ${quote(command)}`;
+  return `${join}\nLC_ALL=C; export LC_ALL; exec su - -c ${quote(inSh(asRoot))}`;
+}
+
+function sudoScript(command: string, dialogue: Dialogue): string {
   const sudo = `sudo ${dialogue.sudoFlags("")}`;
   // sshd stops reading a terminal that no process holds open, and would miss the prompt.
-  const streams = `7>&1 <&4 >&5 2>&6 ${release}`;
+  const streams = `7>&1 <&4 >&5 2>&6 ${RELEASE}`;
   const inShell = `exec ${sudo} ${wrapped(command, dialogue)} ${streams}`;
   if (!SIMPLE.test(command)) return inShell;
   return `${sudo} -l ${command} >/dev/null && {

@@ -120,9 +120,11 @@ async function attend(
     const exit = await abortable(process.exited, signal);
     const complete = await abortable(outputEnds(link, process, flow), signal).catch(() => false);
     if (!await process.accepted) return { outcome: "not_started", fault: refused(link) };
-    const refusal = link.lost.aborted ? undefined : process.refusal?.();
-    if (refusal) return { outcome: "not_started", fault: refusal };
-    return endingOf(link, exit, complete);
+    // A status can overtake the output, and with it the word that root's shell has begun.
+    const cut = complete ? undefined : link.lost.reason ?? signal.reason;
+    const refusal = process.refusal?.();
+    if (refusal && !cut) return { outcome: "not_started", fault: refusal };
+    return endingOf(link, refusal ? undefined : exit, complete, cut && toFault(cut));
   } catch (cause) {
     const remote_state = await (await import("./stop.ts")).stop(link, process, request.stop_as);
     const fault = toFault(cause);
@@ -165,19 +167,19 @@ async function outputEnds(link: Link, process: RemoteProcess, flow: Flow): Promi
   return false;
 }
 
-function endingOf(link: Link, exit: Exit | undefined, complete: boolean): Ending {
+/** `cut` is what kept the rest of the output from arriving, if anything did. */
+function endingOf(link: Link, exit: Exit | undefined, complete: boolean, cut?: Fault): Ending {
   if (exit) {
     const outcome = exit.code === null ? "signaled" : "exited";
-    const cut = !complete && link.lost.aborted;
     return {
       outcome,
       exit_code: exit.code,
       signal: exit.signal,
-      ...(!complete && { output_open: true }),
-      fault: cut ? link.lost.reason : undefined,
+      ...(!complete && !cut && { output_open: true }),
+      fault: cut,
     };
   }
-  const fault = link.lost.reason ??
+  const fault = cut ??
     new Fault("channel_failed", `${link.name} closed the session and gave no exit status`);
   return { outcome: "unknown", remote_state: "unknown", fault };
 }
