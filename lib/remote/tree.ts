@@ -6,9 +6,10 @@
  *
  * - `identity PID` prints a process's name.
  * - `tree NAME…` prints the names of those that live, of their descendants, and of the orphans in
- *   sessions that they lead. The name `^PID` stands for the children of a process. The calling
- *   shell and its own descendants are left out. Parents come first, as a shell that outlived its
- *   child would go on to its next command.
+ *   sessions that they lead. The name `^PID` stands for the children of a process, and
+ *   `@PID:START` for the orphans in its session that began since then. The calling shell and its
+ *   own descendants are left out. Parents come first, as a shell that outlived its child would go
+ *   on to its next command.
  * - `stop_tree NAME…` sends them TERM, then KILL after a second, and prints the survivors.
  */
 export const TREE = String.raw`identity() {
@@ -25,7 +26,10 @@ END {
   for (p in up) { q = p; for (i = 0; i < 99 && (q in up) && q != self; i++) q = up[q]; own[p] = q == self; depth[p] = i }
   for (n = split(names, name, " "); n; n--) {
     if (sub(/^\^/, "", name[n])) {
-      for (p in up) if (up[p] == name[n] && !own[p]) { hit[p]; lead(name[n], born[p]) }
+      for (p in up) if (up[p] == name[n] && !own[p]) hit[p]
+    } else if (sub(/^@/, "", name[n]) && split(name[n], f, ":")) {
+      for (p in up) if (sid[p] == f[1] && p != f[1] && !own[p] && born[p] + 0 >= f[2] + 0 &&
+        !((up[p] in up) && sid[up[p]] == f[1])) hit[p]
     } else if (split(name[n], f, ":") == 2 && f[1] > 1) {
       if (!(f[1] in up)) lead(f[1], f[2]); else if (born[f[1]] == f[2]) hit[f[1]]
     }

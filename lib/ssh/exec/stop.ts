@@ -13,11 +13,13 @@ const SIGNAL_MS = 1000;
 
 /**
  * OpenSSH and Dropbear serve each connection from a process of its own, so the command is a sibling
- * of this script. Under any other server the siblings could be other people's.
+ * of this script. Under any other server the siblings could be other people's. Dropbear gives a
+ * command no session of its own, so its orphans are told from earlier ones by their age.
  */
 const SIBLINGS = `case $(cat /proc/$PPID/comm 2>/dev/null || ps -o comm= -p $PPID) in
 *sshd*|*dropbear*) ;; *) exit;; esac
-set -- ^$PPID`;
+set -- $(tree ^$PPID)
+[ $# = 0 ] || set -- "$@" @$PPID:$(printf '%s\\n' "$@" | cut -d: -f2 | sort -n | sed q)`;
 
 /** Gives `stopped` only when the host shows none of the command's processes any more. */
 export async function stop(
@@ -47,8 +49,10 @@ async function stopTree(link: Link, names: string, root?: Elevation): Promise<st
       ? await elevate(link, RUN_FIRST_LINE, root, listen, signal)
       : await spawn(link, inSh(RUN_FIRST_LINE), { listen }, signal);
     // The script finds itself first, which proves that it can see processes at all.
-    const script =
-      `${names}\n${TREE}[ "$(tree $(identity $$))" ] && echo survivors $(stop_tree "$@") .`;
+    // Survivors come with the names that they were found by, which lead root to later orphans.
+    const script = `${TREE}${names}
+[ "$(tree $(identity $$))" ] || exit
+left=$(stop_tree "$@"); echo survivors $left \${left:+$*} .`;
     helper.write(firstLine(script));
     helper.end();
     await within(SCRIPT_MS, helper.closed);
@@ -56,5 +60,5 @@ async function stopTree(link: Link, names: string, root?: Elevation): Promise<st
   } catch {
     return undefined;
   }
-  return said.match(/survivors ([\d: ]*)\./)?.[1].trim();
+  return said.match(/survivors ([\d:@ ]*)\./)?.[1].trim();
 }

@@ -1,0 +1,127 @@
+/** The soak's world: lanes, each a user with a store and three hosts that no other lane touches. */
+import { chmodSync, mkdirSync, statfsSync, symlinkSync, writeFileSync } from "node:fs";
+import { addHost } from "../../lib/hosts/manage.ts";
+import { installedCommand } from "../support/installed.ts";
+import { type Namespace, startNamespace } from "../support/namespace.ts";
+import { mustRun } from "../support/process.ts";
+import { type Relay, startRelay } from "../support/relay.ts";
+import { type Server, SERVERS } from "../support/servers.ts";
+import { tempDir } from "../support/temp.ts";
+import { canGet } from "../support/tools.ts";
+
+export const PASSWORD = "soak-secret-7";
+
+/** A folder on a file system of its own. */
+export interface Disk {
+  path: string;
+  /** Leaves about this many bytes free, or plenty. */
+  leave(bytes?: number): Promise<unknown>;
+}
+
+export interface SoakHost {
+  name: string;
+  uid: number;
+  /** Holds `marks/`, where commands note what they did. It never fills. */
+  home: string;
+  /** Holds `files/`, and the state of jobs and changes. */
+  disk: Disk;
+  server: Server;
+  relay: Relay;
+}
+
+export interface Lane {
+  command: string[];
+  hosts: SoakHost[];
+  /** Holds the store and the working folder. */
+  disk: Disk;
+  store: string;
+  cwd: string;
+}
+
+const SUDOERS = [
+  "ALL=(ALL) NOPASSWD: ALL",
+  "ALL=(ALL) ALL",
+  "ALL=(ALL) ALL\nDefaults:USER requiretty",
+];
+const PLENTY = 256 * 1024 * 1024;
+
+/** Mounts disks, so the calling process must have a mount namespace of its own. */
+export async function startSite(size: number, seed: number) {
+  await using stack = new AsyncDisposableStack();
+  const dir = stack.use(await tempDir());
+  chmodSync(dir.path, 0o755);
+  const users = Array.from({ length: 3 * size }, (_, at) => {
+    const name = `soak${Deno.pid}x${at}x`;
+    const sudoers = SUDOERS[(at + Math.floor(at / 3)) % 3].replace("USER", name);
+    return { name, sudoers, password: PASSWORD, shell: at % 2 ? "sh" : "bash" };
+  });
+  // The servers' namespace is a copy of ours, so it sees the disks that are mounted before it.
+  const mount = async (name: string) => await mountDisk(dir.join(name), stack);
+  const remote = await Promise.all(users.map(({ name }) => mount(name)));
+  const local = await Promise.all(Array.from({ length: size }, (_, at) => mount(`lane${at}`)));
+  const [{ command }, namespace] = await Promise.all([
+    installedCommand().then((installed) => stack.use(installed)),
+    startNamespace({ users, rootPassword: PASSWORD }).then((started) => stack.use(started)),
+  ]);
+  // `/tmp` is shared, and only a uid that nobody else has tells whose litter is whose.
+  const uidOf = (at: number) => 100_000 + (Deno.pid % 10_000) * 100 + at;
+  const renumber = users.map(({ name }, at) => `s/^${name}:x:[0-9]*/${name}:x:${uidOf(at)}/`);
+  await mustRun([...namespace.enter, "sed", "-i", renumber.join(";"), "/etc/passwd"]);
+
+  const kinds = ["sshd", "dropbear", canGet("sshd-current") ? "sshd-current" : "sshd"];
+  const hosts = await Promise.all(users.map(async ({ name }, at) => {
+    const server = stack.use(await SERVERS[kinds[at % 3]]({ namespace }));
+    const split = at % 4 === 3 ? seed + at : undefined;
+    const relay = stack.use(await startRelay({ to: server, split, delayMs: at % 5 ? 0 : 10 }));
+    const host = { name, uid: uidOf(at), home: namespace.home(name), disk: remote[at] };
+    await furnish(host);
+    return { ...host, server, relay };
+  }));
+  const lanes = await Promise.all(
+    local.map((disk, at) => startLane(command, disk, hosts.slice(3 * at, 3 * at + 3), namespace)),
+  );
+  const owned = stack.move();
+  return { lanes, [Symbol.asyncDispose]: () => owned.disposeAsync() };
+}
+
+async function mountDisk(path: string, stack: AsyncDisposableStack): Promise<Disk> {
+  mkdirSync(path);
+  await mustRun(["mount", "-nt", "tmpfs", "-o", `size=${PLENTY},mode=755`, "tmpfs", path]);
+  stack.defer(async () => void await mustRun(["umount", "-nl", path]));
+  return {
+    path,
+    leave(bytes = PLENTY) {
+      const { blocks, bfree, bsize } = statfsSync(path);
+      const size = Math.max(bsize, (blocks - bfree) * bsize + bytes);
+      return mustRun(["mount", "-no", `remount,size=${size}`, path]);
+    },
+  };
+}
+
+async function furnish({ home, disk, uid }: Pick<SoakHost, "home" | "disk" | "uid">) {
+  for (const folder of [`${home}/marks`, `${disk.path}/files`, `${disk.path}/state`]) {
+    mkdirSync(folder);
+  }
+  // A change may write no file that it does not declare, and would roll back one that it did.
+  writeFileSync(`${home}/mark`, '#!/bin/sh\necho "$2" >>"marks/$1"\n', { mode: 0o755 });
+  symlinkSync(`${disk.path}/files`, `${home}/files`);
+  symlinkSync(`${disk.path}/state`, `${home}/.ssh-cli-state`);
+  await mustRun(["chown", "-R", `${uid}`, home, disk.path]);
+}
+
+async function startLane(
+  command: string[],
+  disk: Disk,
+  hosts: SoakHost[],
+  { keyPath: key }: Namespace,
+): Promise<Lane> {
+  const [store, cwd] = [`${disk.path}/store`, `${disk.path}/work`];
+  for (const folder of [store, cwd]) mkdirSync(folder, { mode: 0o700 });
+  const policy = '[[rules]]\nverdict = "allow"\nclass = "destructive"\n';
+  writeFileSync(`${store}/policy.toml`, policy, { mode: 0o600 });
+  const secrets = { key, sudo_password: PASSWORD, su_password: PASSWORD };
+  for (const { name, relay: { host, port } } of hosts) {
+    await addHost({ name, host, port, user: name, ...secrets }, { config_dir: store });
+  }
+  return { command, hosts, disk, store, cwd };
+}

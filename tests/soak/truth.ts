@@ -1,0 +1,84 @@
+/** What really happened, read from the machine and not from the product. */
+import { readdirSync, readFileSync, readlinkSync, rmSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { exists } from "../support/temp.ts";
+import type { Lane, SoakHost } from "./site.ts";
+
+/** The promises that the soak checks. */
+export type Check = "twice" | "false" | "damaged" | "process" | "litter" | "failed" | "hang";
+
+/** A promise that was broken. */
+export class Violation extends Error {
+  constructor(readonly check: Check, message: string) {
+    super(message);
+  }
+}
+
+export function demand(holds: unknown, check: Check, message: string): void {
+  if (!holds) throw new Violation(check, message);
+}
+
+export function hash(data: Uint8Array | string): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** A file's hash, which must be one of `allowed`. A missing file's is `missing`. */
+export function hashAt(path: string, allowed: string[]): string {
+  const found = exists(path) ? hash(readFileSync(path)) : "missing";
+  demand(allowed.includes(found), "damaged", `${path} is neither the old file nor the new one`);
+  return found;
+}
+
+/** A command that notes on its host that it has come this far. */
+export function mark(id: string, word: string): string {
+  return `echo ${word} >>marks/${id}`;
+}
+
+/** The words that {@linkcode mark} has noted on a host. None may be there twice. */
+export function marks({ home, name }: SoakHost, id: string): string[] {
+  const path = `${home}/marks/${id}`;
+  const words = exists(path) ? readFileSync(path, "utf8").match(/\S+/g) ?? [] : [];
+  demand(new Set(words).size === words.length, "twice", `${name} ran ${words}`);
+  return words;
+}
+
+/** The processes that serve a connection to one of these hosts, or were started over one. */
+export function processesOf(hosts: SoakHost[]): { pid: number; line: string; host: SoakHost }[] {
+  return readdirSync("/proc").filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
+    try {
+      const cwd = readlinkSync(`/proc/${pid}/cwd`);
+      const line = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
+      const isServer = () => readFileSync(`/proc/${pid}/stat`, "utf8").includes(` ${Deno.pid} `);
+      const host = hosts.find(({ home, name, server }) =>
+        cwd === home || line.includes(`: ${name}`) || (line.includes(server.dir) && !isServer())
+      );
+      return host ? [{ pid: Number(pid), line, host }] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Ends a process that one of the soak's own calls started. */
+export function end({ pid }: { pid: number }): void {
+  try {
+    Deno.kill(pid, "SIGKILL");
+  } catch { /* It has ended. */ }
+}
+
+/** Removes the temporary files that a lane's calls have left anywhere, and gives their paths. */
+export function sweep({ hosts, cwd, store }: Lane): string[] {
+  const inside = (folder: string, recursive = false) =>
+    exists(folder) ? readdirSync(folder, { recursive }).map((name) => `${folder}/${name}`) : [];
+  const isOurs = (path: string) => {
+    const owner = statSync(path, { throwIfNoEntry: false })?.uid;
+    return hosts.some(({ uid }) => uid === owner);
+  };
+  const found = [
+    ...[cwd, ...hosts.map(({ disk }) => `${disk.path}/files`)].flatMap((dir) => inside(dir, true)),
+    ...[store, `${store}/jobs`, `${store}/changes`].flatMap((folder) => inside(folder)),
+  ].filter((path) => /(\.ssh-cli\.[^/]*|\.tmp)$/.test(path));
+  found.push(...inside("/tmp").filter((path) => /-cli-\w{24}$/.test(path) && isOurs(path)));
+  for (const path of found) rmSync(path, { recursive: true, force: true });
+  return found;
+}
