@@ -239,6 +239,9 @@ Deno.test("a change on a host is progress, and one that was cut off blocks", asy
   );
   await writeHandoff({ text: "All is well" }, cli.context);
   equal(await code(), "outcome-unknown");
+  const ahead = { at: "2999-01-01T00:00:00Z", kind: "parked", id: "T9", reason: "clock" };
+  const history = `${cli.cwd}/.ssh-cli/board/history.jsonl`;
+  await Deno.writeTextFile(history, `${JSON.stringify(ahead)}\n`, { append: true });
   await parkTask({ id: "T1", reason: "cut off" }, cli.context);
   await writeHandoff({ text: "T1 is parked" }, cli.context);
   equal(await code(), "task-ready");

@@ -5,6 +5,7 @@ import { addTask, parkTask } from "../lib/board/tasks.ts";
 import { exec } from "../lib/exec/exec.ts";
 import { halt } from "../lib/gate/halt.ts";
 import { journalItems } from "../lib/journal/read.ts";
+import { appendEvent } from "../lib/journal/write.ts";
 import { foldCalls } from "../lib/report/calls.ts";
 import { report } from "../lib/report/report.ts";
 import type { JournalItem } from "../schemas/journal.ts";
@@ -97,4 +98,11 @@ Deno.test("what people wrote stays text, and a broken source hides no other", as
   const partial = await cli.ok(["report"]);
   deepEqual([partial.unreadable.length, partial.unreadable[0].source], [1, "board"]);
   equal(partial.halt.reason, hostile);
+});
+
+Deno.test("journal lines of any length are read back whole", async () => {
+  await using cli = await startCli();
+  const texts = [0, 1900, 2048, 9000, 1, 200_000, 40_000, 3].map((length) => "é".repeat(length));
+  for (const summary of texts) await appendEvent("note", { summary }, cli.context);
+  deepEqual((await report({}, cli.context)).events.map(({ summary }) => summary), texts);
 });

@@ -30,9 +30,8 @@ export function findBlockers(
   const endings = events.filter(isEnding);
   const endingOf = new Map(endings.map((event) => [keyOf(event.id), event]));
   function concerns(task: string | undefined, at: string): boolean {
-    const status = statusOf(task) ?? "open";
-    if (status === "parked" || status === "done") return false;
-    const ending = status === "started" ? endingOf.get(keyOf(task!)) : endings.at(-1);
+    // Naming a task that has already ended hides nothing, as the risk is newer than that ending.
+    const ending = statusOf(task) === "started" ? endingOf.get(keyOf(task!)) : endings.at(-1);
     return !ending || Date.parse(at) > Date.parse(ending.at);
   }
   const started = tasks.filter(({ status }) => status === "started");

@@ -60,7 +60,9 @@ async function gather(context: BoardContext) {
   const choice = chooseTask(tasks);
   const started = tasks.filter(({ status }) => status === "started");
 
-  const settled_at = timeOf(board.events.findLast(isEnding)?.at);
+  // An ending from a clock that is ahead would clear risks that have yet to arise.
+  const events = board.events.filter(({ at }) => timeOf(at) <= now);
+  const settled_at = timeOf(events.findLast(isEnding)?.at);
   const saved_at = Math.min(timeOf(board.handoff?.written_at), now);
   const since = Math.max(
     now - LOOK_BACK_MS,
@@ -80,7 +82,7 @@ async function gather(context: BoardContext) {
   const halt = readHalt(context);
   const blockers = findBlockers({
     tasks,
-    events: board.events,
+    events,
     calls,
     requests: waitingRequests(context),
     // A record that cannot be read may be that of a failure.

@@ -153,6 +153,8 @@ Deno.test("a failed change blocks until its task is parked, or a clean failure i
     ],
     ["retried", [change("a", "rolled_back"), change("a", "verified")], [start], false],
     ["left damage", [change("a", "conflict"), change("a", "verified")], [start], true],
+    ["under a closed task", [change("a", "rolled_back")], [event("done", "a", at(1))], true],
+    ["under a parked task", [change("a", "rolled_back")], [event("parked", "a", at(1))], true],
     ["of no task", [change(undefined, "rolled_back")], [event("done", "b", at(1))], true],
     ["and since passed", [change(undefined, "rolled_back")], [event("done", "b", at(3))], false],
   ];
