@@ -3,6 +3,7 @@ import { MIB } from "../lib/bytes.ts";
 import { FROM_SOURCE } from "./support/cli.ts";
 import { startNamespace } from "./support/namespace.ts";
 import { rootTest } from "./support/needs.ts";
+import { enrol } from "./support/operator.ts";
 import { run } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { eventually, exists } from "./support/temp.ts";
@@ -61,6 +62,23 @@ Deno.test("the commands, through the sandbox", async (t) => {
       ]
     ) ok((await cli.ok([...args, "--dry-run"])).verdict !== "allow", args.join(" "));
     equal(relay.connections, connections);
+  });
+
+  await t.step("need no more approval than the same shell command", async () => {
+    for (const args of [["rename", "web1", "/srv/a", "/srv/b"], ["rmdir", "web1", "/srv/a"]]) {
+      equal((await cli.ok(["sftp", ...args, "--dry-run"])).class, "write");
+    }
+  });
+
+  await t.step("are approved for one content only", async () => {
+    const operator = await enrol(cli);
+    const args = ["scp", "upload", "web1", "sudoers", ".ssh/note"];
+    await operator.approve((await cli.fails("approval_required", args)).error.request_id);
+    put(here("sudoers"), "swap");
+    await cli.fails("approval_required", args);
+    put(here("sudoers"), "rule");
+    await cli.ok(args);
+    holds(there(".ssh/note"), "rule");
   });
 
   await t.step("leave nothing behind at SIGINT, even on a frozen link", async () => {

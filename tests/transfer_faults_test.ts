@@ -60,6 +60,17 @@ for (const { title, start, sftp } of SERVERS) {
     });
 
     if (!sftp) return;
+    await t.step("a tree that is cut off holds only whole files", async () => {
+      for (let index = 0; index < 200; index++) put(here(`tree/${index}`), 20_000);
+      relay.cutAfter(2 * MIB);
+      const input = { local: "tree", remote: "tree", recursive: true };
+      await faultOf("outcome_unknown", call(sftpUpload, input));
+      await nothingIsLost();
+      for (const { name } of Deno.readDirSync(there("tree"))) {
+        holds(there(`tree/${name}`), Deno.readFileSync(here(`tree/${name}`)));
+      }
+    });
+
     await t.step("resume sends only what is missing or wrong", async () => {
       for (const [operation, input, side] of [[scpUpload, up, there], [scpDownload, down, here]]) {
         relay.cutAfter(6 * MIB);

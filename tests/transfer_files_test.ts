@@ -1,5 +1,6 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { MIB } from "../lib/bytes.ts";
+import { editHost } from "../lib/hosts/manage.ts";
 import { scpDownload, scpUpload, sftpDownload, sftpUpload } from "../lib/transfer/copy.ts";
 import { run } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
@@ -183,5 +184,21 @@ Deno.test("a fleet's downloads get the documented names", async () => {
     deepEqual(results.map((row) => row.error ?? row.local), paths);
     for (const path of paths) ok(exists(here(path)), path);
     if (expected.length > 1) equal(results[1].name, "web1:d/b.log");
+  }
+});
+
+Deno.test("bulk data survives rekeying under every kind of cipher, also through a jump host", async () => {
+  for (const cipher of ["chacha20-poly1305@openssh.com", "aes128-gcm@openssh.com", "aes128-ctr"]) {
+    await using site = await startSite(
+      startSshd({ config: [`Ciphers ${cipher}`, "RekeyLimit 1M"] }),
+    );
+    await site.add("behind");
+    await editHost({ name: "behind", jump: ["web1"] }, site.cli.context);
+    const whole = put(site.here("f"), 4 * MIB);
+    for (const vps of ["web1", "behind"]) {
+      await site.call(scpUpload, { vps, local: "f", remote: vps });
+      await site.call(scpDownload, { vps, remote: vps, local: vps });
+      holds(site.here(vps), whole);
+    }
   }
 });

@@ -1,10 +1,12 @@
 import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { MIB } from "../lib/bytes.ts";
+import { editHost } from "../lib/hosts/manage.ts";
 import { TYPE } from "../lib/ssh/files/packets.ts";
 import { Receiver } from "../lib/store/destinations.ts";
 import { scpDownload, scpUpload, sftpDownload } from "../lib/transfer/copy.ts";
 import * as manage from "../lib/transfer/manage.ts";
+import { mockSsh } from "./support/mock_servers.ts";
 import { allowAll } from "./support/operator.ts";
 import { startSshd } from "./support/servers.ts";
 import { tempDir } from "./support/temp.ts";
@@ -118,7 +120,7 @@ Deno.test("garbage from the server is a protocol fault", async () => {
 });
 
 Deno.test("a server without extensions replaces files, and what it cannot set is reported", async () => {
-  const refused = "posix-rename,limits,fsetstat,copy-data";
+  const refused = "posix-rename,limits,fsetstat,fstat,copy-data";
   const config = [`Subsystem sftp ${await tool("sftp-server")} -P ${refused}`];
   await using site = await startSite(startSshd({ config }));
   const content = put(site.here("f"), MIB);
@@ -129,4 +131,22 @@ Deno.test("a server without extensions replaces files, and what it cannot set is
   await site.call(scpDownload, { remote: "f", local: "back" });
   holds(site.here("back"), content);
   deepEqual(litter(site.there()), []);
+});
+
+Deno.test("a minimal server, which is not OpenSSH's, serves a download", async () => {
+  const content = Buffer.alloc(100_000, "0123456789a");
+  const serve = (accept) => {
+    const sftp = accept();
+    sftp.on("STAT", (id) => sftp.attrs(id, { size: content.length }))
+      .on("OPEN", (id) => sftp.handle(id, Buffer.from("h")))
+      .on("READ", (id, _, at, length) => sftp.data(id, content.subarray(at, at + length)));
+  };
+  await using mock = await mockSsh({
+    onReady: (client) => client.on("session", (open) => open().on("sftp", serve)),
+  });
+  await using site = await startSite(startSshd());
+  await editHost({ name: "web1", port: mock.port }, site.cli.context);
+  const result = await site.call(scpDownload, { remote: "f", local: "f" });
+  deepEqual([result.protocol, result.mtime_preserved], ["sftp", false]);
+  holds(site.here("f"), content);
 });

@@ -38,7 +38,11 @@ export function changed(path: string): Fault {
 
 /** A replacement would belong to someone else than the old file does. */
 export function ownerNotKept(path: string): Fault {
-  return new Fault("permission_denied", `${path} cannot be replaced without changing its owner`, {
-    suggestion: "Copy it as its owner or as root, or remove the old file first.",
-  });
+  return new Fault(
+    "permission_denied",
+    `${path} cannot be replaced without changing its owner or group`,
+    {
+      suggestion: "Copy it as its owner or as root, or remove the old file first.",
+    },
+  );
 }

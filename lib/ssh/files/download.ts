@@ -4,6 +4,7 @@ import { changed } from "../../transfer/faults.ts";
 import type { Destinations, Target } from "../../transfer/messages.ts";
 import { type Tally, tallyOf } from "../../transfer/tally.ts";
 import { together } from "./budget.ts";
+import { unlessRefused } from "./exchange.ts";
 import { cutShort } from "./faults.ts";
 import type { Job } from "./job.ts";
 import type { Attributes } from "./packets.ts";
@@ -40,8 +41,9 @@ export async function downloadFile(
     const kept = have > 0 ? await matchingBlocks(job, { id, remote, length: have }) : [];
     job.advance(bytesIn(kept));
     let size = expected;
+    const describe = () => unlessRefused(sftp.fstat(flow.handle), listed);
     const [opened] = await Promise.all([
-      sftp.fstat(handle),
+      describe(),
       together(job.window, job.watch.stop, async (start) => {
         for (const [offset, length] of missingPieces(expected, kept)) {
           if (offset >= size) break;
@@ -58,7 +60,7 @@ export async function downloadFile(
     if (size < (opened.size ?? 0) && !remote.startsWith("/sys/")) {
       throw cutShort(remote, size, opened.size!);
     }
-    if (size > PIECE_BYTES && isRewritten(opened, await sftp.fstat(handle))) throw changed(remote);
+    if (size > PIECE_BYTES && isRewritten(opened, await describe())) throw changed(remote);
     job.watch.stop.throwIfAborted();
     const facts = await job.local.commit(id, { ...opened, size });
     return tallyOf({ files: 1, bytes: size, resumed_bytes: bytesIn(kept), ...facts });

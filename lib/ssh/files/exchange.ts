@@ -24,6 +24,16 @@ export class Refusal extends Error {
   }
 }
 
+/** What a request gives, or `instead` if the server refuses it. A lost connection is still thrown. */
+export function unlessRefused<T>(request: Promise<T>, instead: T): Promise<T> {
+  return request.catch((cause) => cause instanceof Refusal ? instead : Promise.reject(cause));
+}
+
+/** Whether the server did what it was asked. */
+export function succeeds(request: Promise<void>): Promise<boolean> {
+  return unlessRefused(request.then(() => true), false);
+}
+
 /** The reply that a request expects. */
 export interface Expected<T> {
   type: number;

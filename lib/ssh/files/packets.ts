@@ -49,7 +49,7 @@ export type Field = number | string | Uint8Array;
 
 const MAX_MESSAGE_BYTES = MIB;
 const [SIZE, OWNER, MODE, TIMES, EXTENDED] = [1, 2, 4, 8, 0x80000000];
-const KINDS: Record<number, FileKind> = { 0o10: "file", 0o04: "dir", 0o12: "symlink" };
+const KINDS: Record<number, FileKind> = { 0: "file", 0o10: "file", 0o04: "dir", 0o12: "symlink" };
 
 /** A message, whose length counts `following` more bytes that the caller sends after it. */
 export function message(type: number, fields: Field[], following = 0): Buffer {
@@ -102,7 +102,7 @@ export function readAttributes(fields: Reader): Attributes {
   return { size, uid, gid, mode, atime, mtime };
 }
 
-/** What kind of thing has these attributes. */
+/** What kind of thing has these attributes. A server that does not say has only files. */
 export function kindOf({ mode = 0 }: Attributes): FileKind {
   return KINDS[mode >> 12 & 0o17] ?? "other";
 }

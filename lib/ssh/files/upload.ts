@@ -4,7 +4,7 @@ import { free } from "../../transfer/memory.ts";
 import type { Source, Sources } from "../../transfer/messages.ts";
 import { isUnchanged, type Tally, tallyOf } from "../../transfer/tally.ts";
 import { together } from "./budget.ts";
-import { Refusal } from "./exchange.ts";
+import { succeeds, unlessRefused } from "./exchange.ts";
 import { cutShort } from "./faults.ts";
 import type { Job } from "./job.ts";
 import type { Lanes } from "./lanes.ts";
@@ -107,20 +107,21 @@ async function sendStriped(
 
 /** Sets owner, mode and times, closes the file, and checks what the server made of them. */
 async function seal(
-  { sftp, handle }: Staged,
+  { sftp, handle, path: temporary }: Staged,
   { size, mode, atime, mtime }: Source,
   { path, existing }: Place,
   flush: boolean,
 ): Promise<Partial<Tally>> {
   const owner: Attributes = { uid: existing?.uid, gid: existing?.gid };
   const flushes = flush && existing && sftp.extensions.has(FSYNC);
-  const [, , durable, found] = await Promise.all([
+  const [, , durable, described] = await Promise.all([
     owner.uid !== undefined && succeeds(sftp.setstat(handle, owner)),
     succeeds(sftp.setstat(handle, { mode, atime, mtime })),
     !flushes || succeeds(sftp.extended(FSYNC, handle)),
-    sftp.fstat(handle),
+    unlessRefused<Attributes | undefined>(sftp.fstat(handle), undefined),
     sftp.close(handle),
   ]);
+  const found = described ?? await sftp.stat(temporary) ?? { size: 0 };
   if (found.size !== undefined && found.size !== size) throw cutShort(path, found.size, size);
   if (owner.uid !== undefined && (found.uid !== owner.uid || found.gid !== owner.gid)) {
     throw ownerNotKept(path);
@@ -130,12 +131,4 @@ async function seal(
     mtime_preserved: found.mtime === mtime,
     mode_preserved: found.mode !== undefined && (found.mode & 0o7777) === mode,
   };
-}
-
-/** Whether the server did it. A lost connection is still thrown. */
-export function succeeds(request: Promise<void>): Promise<boolean> {
-  return request.then(
-    () => true,
-    (cause) => cause instanceof Refusal ? false : Promise.reject(cause),
-  );
 }

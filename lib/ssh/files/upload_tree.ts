@@ -4,14 +4,14 @@ import type { Source, Sources } from "../../transfer/messages.ts";
 import { child } from "../../transfer/names.ts";
 import { addTo, type Tally, tallyOf } from "../../transfer/tally.ts";
 import { together } from "./budget.ts";
-import { Refusal } from "./exchange.ts";
+import { Refusal, succeeds } from "./exchange.ts";
 import { explainWrite } from "./faults.ts";
 import { type Job, treeBudget } from "./job.ts";
 import type { Lanes } from "./lanes.ts";
 import { kindOf } from "./packets.ts";
 import { locate, requireReplaceable } from "./replace.ts";
 import type { Sftp } from "./sftp.ts";
-import { succeeds, uploadFile } from "./upload.ts";
+import { uploadFile } from "./upload.ts";
 
 /** Makes `root` a copy of the local tree. Folders that were there keep their mode and times. */
 export async function uploadTree(
