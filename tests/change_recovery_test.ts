@@ -246,3 +246,16 @@ Deno.test("a key that another store used for another plan is not taken for succe
   const { ok: applied, results } = await changeApply({ file, idempotency_key: "k" }, other.context);
   deepEqual([applied, states({ results }), results[0].error_code], [false, "pending", "conflict"]);
 });
+
+Deno.test("a record that cannot be written stops the next wave, and loses no result", async () => {
+  await using fleet = await startFleet(2);
+  await using call = await applyUntil(fleet, 0, "verify");
+  const path = `${fleet.cli.store}/changes/${call.ref.change_id}.jsonl`;
+  Deno.renameSync(path, `${path}.aside`);
+  call.release();
+  const { json, error } = await call.done;
+  deepEqual([states(json), error.change_id], ["verified pending", call.ref.change_id]);
+  equal(fleet.hosts[1].read("steps"), undefined);
+  Deno.renameSync(`${path}.aside`, path);
+  equal(states(await changeResume(call.ref, fleet.context)), "verified verified");
+});

@@ -232,3 +232,20 @@ Deno.test("a parent is signalled before its child, or it would go on to its next
   deepEqual(order.match(/^\d+/gm), pids);
   await jobStop({ job_id }, context);
 });
+
+Deno.test("a job that was stopped is reported so, even if its record cannot be written", async () => {
+  await using fleet = await startFleet(1);
+  const { cli, context } = fleet;
+  const { job_id } = await jobStart({ vps: "web1", command: "sleep 300" }, context);
+  const warnings: string[] = [];
+  const stopped = await jobStop({ job_id }, {
+    ...context,
+    warn: (message) => warnings.push(message),
+    inspect() {
+      Deno.removeSync(`${cli.store}/jobs`, { recursive: true });
+      writeFileSync(`${cli.store}/jobs`, "");
+    },
+  });
+  equal(stopped.state, "stopped");
+  match(warnings.join(), /^not recorded: /);
+});

@@ -126,10 +126,7 @@ export class Rollout implements AsyncDisposable {
     };
     const total = run.targets.hosts.length;
     const show = () => this.context.progress?.({ unit: "hosts", done: this.#done, total, label });
-    // From here a crash leaves these hosts in doubt, and the record must say so first.
-    if (!run.pass.read_only) {
-      log.update([...before.values()].map((host) => ({ ...host, state: "unknown" })));
-    }
+    if (!run.pass.read_only && !this.#doubt([...before.values()])) return;
     for (const { name } of hosts) this.#visited.add(name);
     show();
     const results = await run.each<Standing>(hosts, {
@@ -146,12 +143,27 @@ export class Rollout implements AsyncDisposable {
       },
       brief: ({ output: _, ...standing }) => standing,
     });
-    log.update(results.map(({ host, value, fault, notes }) => {
-      const { name, wave } = before.get(host.name)!;
-      const standing = (notes.replayed ? undefined : value) ?? known(host);
-      const failure = standing.error_code ? undefined : failureOf(fault);
-      return { name, wave, ...standing, ...failure, ...notes };
-    }));
+    log.note(
+      results.map(({ host, value, fault, notes }) => {
+        const { name, wave } = before.get(host.name)!;
+        const standing = (notes.replayed ? undefined : value) ?? known(host);
+        const failure = standing.error_code ? undefined : failureOf(fault);
+        return { name, wave, ...standing, ...failure, ...notes };
+      }),
+      this.context,
+    );
+  }
+
+  /** From here a crash leaves these hosts in doubt. Unless the record says so, none is visited. */
+  #doubt(hosts: ChangeHost[]): boolean {
+    try {
+      this.log.update(hosts.map((host) => ({ ...host, state: "unknown" })));
+      return true;
+    } catch (cause) {
+      const failure = failureOf(toFault(cause));
+      this.log.note(hosts.map((host) => hasFailed(host) ? host : { ...host, ...failure }), {});
+      return false;
+    }
   }
 
   #result(event: ChangeResult["event"], goal: ChangeResult["state"]): ChangeResult {
@@ -175,7 +187,10 @@ export class Rollout implements AsyncDisposable {
     );
     if (!previous?.results.some(hasFailed)) return false;
     const { halt } = await import("../gate/halt.ts");
-    await halt({ reason: `two changes in a row failed: ${previous.change_id}, ${id}` }, context);
-    return true;
+    const reason = `two changes in a row failed: ${previous.change_id}, ${id}`;
+    return await halt({ reason }, context).then(() => true, (cause) => {
+      context.warn?.(`not halted: ${toFault(cause).message}`);
+      return false;
+    });
   }
 }

@@ -22,7 +22,7 @@ copy() { cp --preserve=all "$1" "$2" 2>/dev/null || cp -p "$1" "$2"; }
 const SAVE = `save() {
   above=\${2%/*}; until [ -e "$above/" ]; do above=\${above%/*}; done
   [ -x "$above/" ] && [ -d "$2" -o -w "$2" -o -w "$above/" ] || [ "$(id -u)" = 0 ] ||
-    give_up permission_denied "this account could not restore $2" "Set sudo: true in the change."
+    give_up permission_denied "this account could not restore $2" "Apply the change anew with sudo: true, or mend the permissions."
   mark "$2" && note before $1 "=$mark" && note link $1 "=$link" && note inode $1 "=$inode" &&
   { [ ! -L "$2" ] || readlink "$2" >"$d/$1.link"; } &&
   if [ -f "$2" ]; then copy "$2" "$d/$1.file"

@@ -76,8 +76,7 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
     { job, command, endpoint: endpointKey(host), user: host.username };
   return await act("job-start", running(job, command), record, targets, async (shell) => {
     await checkRoom(shell, record, context);
-    // Recorded first, so that a job whose start was cut off can still be found and stopped.
-    writeJob(record, context);
+    announce(record, context);
     try {
       return await launch(shell, record);
     } catch (cause) {
@@ -117,9 +116,9 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
   action.details = { ...action.details, job_id: input.job_id };
   return await act("job-restart", action, record, targets, async (shell) => {
     await checkRoom(shell, record, context);
-    remember(record, await stop(shell, record, targets, "restart"), context);
-    record.job.started_at = new Date().toISOString();
-    remember(record, UNSEEN, context);
+    announce(record, context);
+    await stop(shell, record, targets, "restart");
+    record.job = { ...record.job, ...UNSEEN, started_at: new Date().toISOString() };
     return await launch(shell, record);
   });
 }
@@ -150,6 +149,15 @@ export async function act(
     brief: (value) => value,
   });
   return { ok: true, event, ...record.job, ...single(performed) };
+}
+
+/** Records a job before it starts, so that it can be found and stopped if the call is cut off. */
+function announce(record: JobRecord, context: Context): void {
+  try {
+    writeJob({ ...record, job: { ...record.job, ...UNSEEN } }, context);
+  } catch (cause) {
+    throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+  }
 }
 
 /** A name that now leads to another machine must not make a job that runs on seem to have ended. */

@@ -2,7 +2,7 @@
 import type { Job, JobProgress } from "../../schemas/jobs.ts";
 import type { Context } from "../context.ts";
 import type { RunOptions, Shell } from "../exec/shell.ts";
-import { Fault } from "../fault.ts";
+import { Fault, toFault } from "../fault.ts";
 import { type JobRecord, writeJob } from "../store/jobs.ts";
 import { readState, startScript, stopScript, sweepScript } from "./script.ts";
 
@@ -43,13 +43,16 @@ export async function terminate(
   });
 }
 
-/** Stores what was seen of a job, if it is news, and gives the job. */
-export function remember(record: JobRecord, seen: JobProgress, context: Context): Job {
+/** Stores what was seen of a job, if it is news. It is so whatever the disk says. */
+export function remember(record: JobRecord, seen: JobProgress, context: Context): void {
   const keys = Object.keys(seen) as (keyof JobProgress)[];
-  if (keys.every((key) => seen[key] === record.job[key])) return record.job;
+  if (keys.every((key) => seen[key] === record.job[key])) return;
   record.job = { ...record.job, ...seen, updated_at: new Date().toISOString() };
-  writeJob(record, context);
-  return record.job;
+  try {
+    writeJob(record, context);
+  } catch (cause) {
+    context.warn?.(`not recorded: ${toFault(cause).message}`);
+  }
 }
 
 /** Runs a script, and gives its answer as text. */

@@ -2,7 +2,7 @@
 import type { ChangeFile, ChangeHost } from "../../schemas/changes.ts";
 import { MIB, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import { Fault } from "../fault.ts";
+import { Fault, toFault } from "../fault.ts";
 import { checkVersion } from "../parse.ts";
 import {
   ifExists,
@@ -101,6 +101,16 @@ export class ChangeLog {
   /** Records what became of hosts, with one wait for the disk. */
   update(hosts: ChangeHost[]): void {
     this.#append(hosts.map((host) => ({ host })));
+  }
+
+  /** Like `update`, for what has happened whatever the disk says. A failure is only a warning. */
+  note(hosts: ChangeHost[], context: Context): void {
+    try {
+      this.update(hosts);
+    } catch (cause) {
+      context.warn?.(`not recorded: ${toFault(cause).message}`);
+      for (const host of hosts) this.hosts.set(host.name, host);
+    }
   }
 
   /** Records that a rollback was asked for. */
