@@ -142,3 +142,11 @@ rootTest("su leaves no channel, terminal or file behind", async () => {
     await rejects(Deno.lstat(stdout.replace(/\/2\n$/, "")), Deno.errors.NotFound);
   }
 });
+
+rootTest("steps run as root on a fleet, and the journal has no password", async () => {
+  await using site = await accounts(["one", "two"].map((name) => ({ name, sudoers: ALL })));
+  const { results } = await site.run(undefined, "id -u", { all: true, step: ["whoami"] });
+  deepEqual(results.map((row) => row.stdout), ["0\nroot\n", "0\nroot\n"]);
+  const journal = await Deno.readTextFile(`${site.cli.store}/journal/current.jsonl`);
+  ok(journal.includes("whoami") && !journal.includes("s3'$"));
+});

@@ -1,8 +1,10 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { exec } from "../lib/exec/exec.ts";
-import { startCli } from "./support/cli.ts";
+import { Fault } from "../lib/fault.ts";
+import { FROM_SOURCE, startCli } from "./support/cli.ts";
+import { isRunning } from "./support/pids.ts";
 import { startDropbear, startSshd } from "./support/servers.ts";
-import { exists } from "./support/temp.ts";
+import { eventually, exists } from "./support/temp.ts";
 
 async function oneHost(start = startSshd, options = {}, ...flags) {
   const server = await start(options);
@@ -51,6 +53,10 @@ for (const start of [startSshd, startDropbear]) {
       "command_failed",
     ]);
 
+    // The protocol has no name for SIGBUS, and Dropbear then tells nothing.
+    const bus = await run("ulimit -c 0; kill -BUS $$");
+    deepEqual([bus.exit_code, typeof bus.error], [null, "string"]);
+
     const long = await run("seq 1500000; seq 1500000 >&2; exit 7");
     deepEqual([long.exit_code, long.stdout_bytes, long.stderr_bytes], [7, 10_888_896, 10_888_896]);
     ok(long.truncated_stdout && long.truncated_stderr && long.stdout.length <= 1000);
@@ -95,7 +101,6 @@ Deno.test("a script runs by its interpreter, however it was saved, and leaves st
     equal(stdout, "in\ny\\n%s\n");
   }
   await Deno.writeTextFile(`${cli.cwd}/s.pl`, "#!/usr/bin/perl\nprint 6 * 7;");
-  await Deno.writeTextFile(`${cli.store}/policy.toml`, "");
   await cli.fails("invalid_argument", ["exec", "web1", "--script", "s.pl", "--stdin"], {
     stdin: "x",
   });
@@ -214,4 +219,41 @@ Deno.test("a person sees output live, and it cannot drive the terminal", async (
   match(screen, /^a\\x1b\[2Jb\n.*--- exit code: 0 \(\d+ms\) ---\n$/s);
   const { stdout } = await host.cli.run(["exec", "web1", "echo a", "--output-format", "text"]);
   match(stdout, /^--- stdout ---\na\n--- stderr ---\n\(empty\)\n--- exit code: 0 /);
+});
+
+Deno.test("a reader that waits holds the command back, and one that leaves stops it", async () => {
+  await using host = await oneHost();
+  const reader = Promise.withResolvers<void>();
+  const flood = "head -c 20000000 /dev/zero";
+  const command = `echo $$ >pid; ${flood} >&2 & ${flood}; wait; touch done`;
+  const call = host.run(command, { on_output: () => reader.promise });
+  await eventually(() => exists(`${host.server.home}/pid`));
+  await host.run(`${flood}; ${flood} >&2`);
+  ok(!exists(`${host.server.home}/done`));
+  reader.reject(new Fault("broken_pipe", "standard output was closed"));
+  const { outcome, remote_state, error_code } = await call;
+  deepEqual([outcome, remote_state, error_code], ["cancelled", "stopped", "broken_pipe"]);
+  ok(!isRunning((await Deno.readTextFile(`${host.server.home}/pid`)).trim()));
+});
+
+Deno.test("the caller's open input is not waited for, and a closed output is exit 141", async () => {
+  await using host = await oneHost();
+  const pipeline = 'mkfifo in; exec 3<>in; { "$@" <&3; echo $? >status; } | :';
+  const command = ["sh", "-c", pipeline, "sh", ...FROM_SOURCE];
+  const { stderr } = await host.cli.run(["exec", "web1", "cat"], { command });
+  deepEqual([stderr, await Deno.readTextFile(`${host.cli.cwd}/status`)], ["", "141\n"]);
+});
+
+Deno.test("a command that would not fit in a packet is refused", async () => {
+  await using host = await oneHost(startSshd, {}, "--max-command-chars", "0");
+  const padded = (size) => `echo a #${"x".repeat(size)}`;
+  equal((await host.run(padded(59_000))).stdout, "a\n");
+  const { code, details } = await host.run(padded(70_000)).catch((fault) => fault);
+  deepEqual([code, details.dispatched], ["command_too_long", false]);
+});
+
+Deno.test("Dropbear's short commands each run once, and are all heard of", async () => {
+  await using host = await oneHost(startDropbear);
+  const { error } = await host.run("true", { step: Array(100).fill("echo >>n") });
+  deepEqual([error, (await Deno.stat(`${host.server.home}/n`)).size], [undefined, 100]);
 });

@@ -1,11 +1,11 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
 import { exec } from "../lib/exec/exec.ts";
 import { startCli } from "./support/cli.ts";
-import { rootTest, startNamespace } from "./support/namespace.ts";
+import { rootTest, startNamespace, testWith } from "./support/namespace.ts";
 import { isRunning } from "./support/pids.ts";
 import { spawnTied } from "./support/process.ts";
 import { startRelay } from "./support/relay.ts";
-import { startDropbear, startSshd } from "./support/servers.ts";
+import { SERVERS, startDropbear, startSshd } from "./support/servers.ts";
 import { eventually, exists } from "./support/temp.ts";
 
 /** Prints the pids of a child that ignores TERM, an orphan, and a child in a session of its own. */
@@ -106,11 +106,26 @@ Deno.test("a cut link is an unknown outcome, and the command is not sent again",
   equal(await Deno.readTextFile(`${server.home}/n`), "x\n");
 });
 
-Deno.test("with no room for a second channel, the stop is not claimed", async () => {
-  await using server = await startSshd({ config: ["MaxSessions 1"] });
+// The distribution's sshd may be one that passes no signal on to root.
+testWith(
+  ["sshd-current"],
+  "with no room for a second channel, the stop is not claimed",
+  async () => {
+    await using server = await SERVERS["sshd-current"]({ config: ["MaxSessions 1"] });
+    await using cli = await startCli();
+    await cli.add("web1", server);
+    const abort = new AbortController();
+    const input = { vps: "web1", command: "echo $$; sleep 100", on_output: () => abort.abort() };
+    const { remote_state, stdout } = await exec(input, { ...cli.context, signal: abort.signal });
+    equal(remote_state, "unknown");
+    // The channel's own signal is still sent, although its input has ended.
+    await eventually(() => !isRunning(stdout.trim()));
+  },
+);
+
+testWith(["sshd-current"], "a current OpenSSH's commands are stopped too", async () => {
+  await using server = await SERVERS["sshd-current"]();
   await using cli = await startCli();
   await cli.add("web1", server);
-  const abort = new AbortController();
-  const input = { vps: "web1", command: "echo; sleep 100", on_output: () => abort.abort() };
-  equal((await exec(input, { ...cli.context, signal: abort.signal })).remote_state, "unknown");
+  await assertStopped(cli, { vps: "web1" });
 });

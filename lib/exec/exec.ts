@@ -12,6 +12,7 @@ import { type Attempt, perform } from "../run/run.ts";
 import { Targets } from "../run/targets.ts";
 import { localPath, realPath } from "../store/location.ts";
 import { type SavedOutput, saveOutput } from "../store/saved_output.ts";
+import { free } from "../transfer/memory.ts";
 import { checkLength, type Commands, type Step, stepsOf } from "./commands.ts";
 import { joinSteps, NOT_STARTED, withoutText } from "./results.ts";
 import { elevationFor, type Ran, type Shell, shellOn } from "./shell.ts";
@@ -123,7 +124,7 @@ async function runSteps(
 ): Promise<Attempt<HostRun>> {
   const output = (saved || on_output) && ((stream: "stdout" | "stderr", bytes: Uint8Array) => {
     saved?.write(stream, bytes);
-    return on_output?.(host.name, stream, bytes);
+    return on_output ? on_output(host.name, stream, bytes) : free(bytes);
   });
   const done: StepResult[] = [];
   let decisive: Ran | undefined;

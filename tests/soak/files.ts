@@ -88,7 +88,7 @@ export async function change(trial: Trial, hosts: SoakHost[]): Promise<void> {
   };
   const state = (host: SoakHost) => step.state(host) + marks(host, id);
   const mayFail = ["validation_failed", "not_attempted", "capacity_exceeded"];
-  const common = { hosts, traffic: step.traffic + 12_000, state, verify, mayFail };
+  const common = { hosts, traffic: step.traffic + 12_000, state, verify, mayFail, patient: true };
   const forward = { ...common, isDone: isApplied };
   const stored = () => listChanges({}, context).find(({ intent }) => intent === id);
   try {

@@ -34,6 +34,8 @@ export interface Step {
   mayFail?: string[];
   /** Whether doing it twice is as good as once, so that it may be `retryable` after it began. */
   repeatable?: boolean;
+  /** Whether it has time limits of its own, which may outlast the keepalives of a frozen link. */
+  patient?: boolean;
 }
 
 export interface TrialOptions {
@@ -82,7 +84,8 @@ export class Trial {
     const told = { args, fault: kind, after, process, on: fault.host?.name, answer: {} };
     this.story.push(told);
 
-    const ended = await within(HANG_MS, disturb(lane, call, fault, freezeMs));
+    const limit = step.patient && kind === "freeze" ? 2 * HANG_MS : HANG_MS;
+    const ended = await within(limit, disturb(lane, call, fault, freezeMs));
     demand(ended, "hang", "the call did not end");
     const { answer, struck } = ended!;
     told.answer = answer;

@@ -1,5 +1,6 @@
 /** Keeps the head and the tail of an output, in bounded memory. */
 import { concat, exactText, MIB } from "../../bytes.ts";
+import { free } from "../../transfer/memory.ts";
 
 /** What was kept of one output. */
 export interface Captured {
@@ -41,13 +42,21 @@ export class Capture {
     if (needed > this.#buffer.length) {
       const grown = new Uint8Array(Math.max(needed, Math.min(2 * needed, 3 * half + bytes.length)));
       grown.set(this.#buffer.subarray(0, this.#length));
+      free(this.#buffer);
       this.#buffer = grown;
     }
     this.#buffer.set(bytes, this.#length);
     this.#length = needed;
   }
 
+  /** What was kept. Nothing may be added afterwards. */
   finish(): Captured {
+    const captured = this.#kept();
+    free(this.#buffer);
+    return captured;
+  }
+
+  #kept(): Captured {
     const [kept, bytes, half] = [this.#buffer.subarray(0, this.#length), this.#total, this.#half];
     if (bytes <= 2 * half && headOf(kept, this.#limit).length === bytes) {
       return { ...decode([kept], ""), bytes, truncated: false };

@@ -14,7 +14,10 @@ import type { Link } from "../link.ts";
 /** One of a command's two outputs. */
 export type StreamName = "stdout" | "stderr";
 
-/** Takes output. While a promise that it returned is pending, the server is held back. */
+/**
+ * Takes output, whose bytes are gone once it returns. While a promise that it returned is pending,
+ * the server is held back.
+ */
 export type Listener = (stream: StreamName, bytes: Uint8Array) => Promise<void> | void;
 
 /** How a command ended: with a code, or by a signal. */
@@ -170,9 +173,12 @@ function divertOutput(channel: RawChannel, listen: Listener): void {
   }
 }
 
-/** Past these sizes Dropbear drops the connection, and Linux cannot start the shell. */
+/**
+ * Past the first size Dropbear drops the connection. A packet of 64 KiB overflows the stack of
+ * ssh2's Poly1305, which then fails for every connection of this thread.
+ */
 function checkLength({ name, software }: Link, command: string): void {
-  const limit = software.startsWith("dropbear") ? 9000 : 128 * KIB - 1;
+  const limit = software.startsWith("dropbear") ? 9000 : 60_000;
   if (Buffer.byteLength(command) <= limit) return;
   throw new Fault("command_too_long", `${name} takes commands of at most ${limit} bytes`, {
     suggestion: "Send it as a file with --script.",

@@ -2,6 +2,7 @@
 import { concat, MIB } from "../../bytes.ts";
 import { type Fault, toFault } from "../../fault.ts";
 import { give } from "../../sandbox/channel.ts";
+import { free } from "../../transfer/memory.ts";
 import type { StreamName } from "./channel.ts";
 
 /** Takes output, in the order in which it came. */
@@ -21,11 +22,11 @@ export class Forwarder {
     private readonly fail: (fault: Fault) => void,
   ) {}
 
-  /** Gives a promise when the sender should wait. */
+  /** Takes a copy of the bytes. Gives a promise when the sender should wait. */
   add(stream: StreamName, bytes: Uint8Array): Promise<void> | undefined {
     if (!this.hook) return;
     if (this.#queue.at(-1)?.stream !== stream) this.#queue.push({ stream, chunks: [] });
-    this.#queue.at(-1)!.chunks.push(bytes);
+    this.#queue.at(-1)!.chunks.push(new Uint8Array(bytes));
     this.#queued += bytes.length;
     this.#draining ??= this.#drain();
     return this.#queued > MIB ? this.#draining : undefined;
@@ -40,6 +41,7 @@ export class Forwarder {
     await undefined;
     for (let next; (next = this.#queue.shift());) {
       const bytes = concat(next.chunks);
+      next.chunks.forEach(free);
       this.#queued -= bytes.length;
       try {
         await this.hook?.(next.stream, give(bytes));

@@ -3,6 +3,7 @@ import type { CommandResult } from "../../../schemas/exec.ts";
 import { abortable, within } from "../../abortable.ts";
 import { KIB, MIB } from "../../bytes.ts";
 import { type Envelope, Fault, toFault } from "../../fault.ts";
+import { recycleBuffers } from "../files/recycling.ts";
 import type { Link } from "../link.ts";
 import { Capture } from "./capture.ts";
 import { type Exit, type Listener, type RemoteProcess, roundTrip, spawn } from "./channel.ts";
@@ -39,6 +40,9 @@ type Ending = Partial<CommandResult> & Pick<CommandResult, "outcome"> & { fault?
 /** How long the output may stay open after the command has exited. */
 const GRACE_MS = 1000;
 
+/** From here on, spent packets are worth freeing by hand. */
+const BULK_BYTES = 16 * KIB;
+
 /** Runs a command. */
 export async function procedure(
   link: Link,
@@ -57,6 +61,7 @@ export async function procedure(
   const flow: Flow = { received: 0, flushed: () => forwarder.flushed() };
   let listen: Listener = (stream, bytes) => {
     flow.received += bytes.length;
+    if (flow.received > BULK_BYTES) recycleBuffers(link.client);
     captures[stream].add(bytes);
     return forwarder.add(stream, bytes);
   };
