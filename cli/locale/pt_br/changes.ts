@@ -57,6 +57,7 @@ export const CHANGES: Catalog = {
   "not attempted in this call": "não tentado nesta chamada",
   "not attempted: another host failed": "não tentado: outro host falhou",
   "two changes in a row failed: {}, {}": "duas mudanças seguidas falharam: {}, {}",
+  "not halted: {}": "as mudanças não foram suspensas: {*}",
   "cannot write in {}": "não foi possível gravar em {}",
   "To try again, run `ssh-cli change rollback {}`.":
     "Para tentar de novo, execute `ssh-cli change rollback {}`.",
@@ -89,6 +90,7 @@ export const CHANGES: Catalog = {
   "these processes of the job did not stop: {}": "estes processos do job não pararam: {}",
   "They may belong to another account, or wait for a disk. Look at the host.":
     "Eles podem ser de outra conta, ou estar esperando um disco. Examine o host.",
+  "not recorded: {}": "não registrado: {*}",
   "port {} of {} is leased to the job {}": "a porta {} de {} está reservada para o job {}",
   "Choose another port, or run `ssh-cli job stop {}`.":
     "Escolha outra porta, ou execute `ssh-cli job stop {}`.",

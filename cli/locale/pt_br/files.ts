@@ -105,8 +105,8 @@ export const FILES: Catalog = {
   "{} changed while it was being copied": "{} mudou enquanto era copiado",
   "Copy it again once nothing is writing to it.":
     "Copie-o de novo quando nada estiver gravando nele.",
-  "{} cannot be replaced without changing its owner":
-    "{} não pode ser substituído sem mudar de dono",
+  "{} cannot be replaced without changing its owner or group":
+    "{} não pode ser substituído sem mudar de dono ou de grupo",
   "Copy it as its owner or as root, or remove the old file first.":
     "Copie-o como seu dono ou como root, ou remova antes o arquivo antigo.",
   "there is nothing to copy": "não há nada a copiar",
