@@ -1,5 +1,6 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
-import { stringify } from "../lib/deps/yaml.ts";
+import { parse, stringify } from "../lib/deps/yaml.ts";
+import { splitRule } from "../lib/rules/frontmatter.ts";
 import { parseRule, RuleSyntaxError } from "../lib/rules/parse.ts";
 import { STARTER_RULES } from "../rules/starter_rules.ts";
 import { fc } from "./support/deps.ts";
@@ -21,6 +22,12 @@ Deno.test("a list of paths is read however it is written and saved", async () =>
     'paths: ["\\x2a.go", "src/**/*.{ts,tsx}"]',
     "  description: Indented\n  paths: *.go,src/**/*.{ts,tsx}",
     "description: Style: all of it\nglobs: *.go,src/**/*.{ts,tsx}\nalwaysApply: false",
+    'x-code: &code ["*.go", "src/**/*.{ts,tsx}"]\npaths: *code',
+    '{paths: ["*.go", "src/**/*.{ts,tsx}"]}',
+    "# why\n  paths: *.go,src/**/*.{ts,tsx}",
+    'description: "Two\n  paths: lines"\npaths: *.go,src/**/*.{ts,tsx}',
+    'description: "Quoted" and not\nglobs: *.go,src/**/*.{ts,tsx}',
+    "descrição: x\nglobs: *.go,src/**/*.{ts,tsx}\nmetadata:\n  tags: [a]",
     "name: Style\napplyTo: '*.go,src/**/*.{ts,tsx}'\nexcludeAgent: code-review",
   ];
   const savings = [
@@ -63,6 +70,44 @@ Deno.test("whatever a YAML writer makes of a list is read back", () => {
   );
 });
 
+Deno.test("valid YAML means what the library says", async () => {
+  const pieces = [..."ab *#:-'\"&![]{},~|>?\\\t\u00a0", ...["null", ", ", ": ", " #", "\n", "\n  "]]
+    .concat("\n- ", "\n  - ", "&a ", "*a", '"a"', "'b'", "[a, ", "b]", "!!str ", "\nc: ");
+  const value = fc.array(fc.constantFrom(...pieces), { maxLength: 7 }).map((all) => all.join(""));
+  const isText = (one: unknown) => one === null || typeof one === "string";
+  let compared = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.constantFrom("", "x: &a b\n", "x: y\n"), value, async (before, value) => {
+      const yaml = `${before}paths: ${value}`;
+      // To YAML, `!/etc/x` is a tag on nothing. Here it takes a path out.
+      if (/!(?!!str )/.test(yaml.replaceAll("!!str ", ""))) return;
+      let fields: Record<string, unknown>;
+      try {
+        fields = parse(`${yaml}\n`, { logLevel: "error" });
+      } catch {
+        return;
+      }
+      if (![fields.paths].flat().every(isText)) return;
+      compared++;
+      const { entries } = await splitRule(file(yaml));
+      deepEqual(entries.map(({ key }) => key).sort(), Object.keys(fields).sort());
+      deepEqual(entries.find(({ key }) => key === "paths")?.value, fields.paths);
+    }),
+    { seed: 5, numRuns: 4000 },
+  );
+  ok(compared > 1000);
+});
+
+Deno.test("what editors write is read as it is meant", async () => {
+  const pathsOf = async (yaml: string) => (await parseRule(file(yaml))).paths;
+  deepEqual(await pathsOf("paths: [Mm]akefile, *.[ch]"), ["[Mm]akefile", "*.[ch]"]);
+  deepEqual(await pathsOf("paths: {a,b}/*.ts, c"), ["{a,b}/*.ts", "c"]);
+  deepEqual(await pathsOf("title: >\n  a\npaths:\n- /a\n- !/a/b"), ["/a", "!/a/b"]);
+  deepEqual(await pathsOf("globs: /src/*.ts"), ["/src/*.ts", "./src/*.ts"]);
+  const twice = await parseRule(`---\nglobs:\n---\n${file("globs: *.ts")}`);
+  deepEqual([twice.manual, twice.warnings.map(({ line }) => line)], [true, [5]]);
+});
+
 Deno.test("Cursor and Copilot files without paths are manual unless marked always", async () => {
   const reach = async (source: string, text: string) => {
     const { manual, paths, tags } = await parseRule(text, { source });
@@ -93,11 +138,18 @@ Deno.test("a malformed file is refused with its line", async () => {
     [file("effect: deny\nservers: a"), 3, /unknown key servers/],
     [file("paths: /a\neffect: block"), 3, /one of advise/],
     [file("paths:"), 2, /names nothing/],
+    [file("paths: ~"), 2, /names nothing/],
+    [file("fileMatchPattern: '*.ts'"), 2, /Did you mean paths/],
+    [file("scope: src/**"), 2, /Did you mean paths/],
+    [file("when:\n  paths: a"), 2, /Did you mean paths/],
+    [file("paths: /a\neffect: deny\nalwaysApply: true"), 4, /every path/],
+    ["---\npaths: /a\n---\neffect: deny\n---\nText", 4, /between two lines/],
+    [file("paths: '!(a).ts, b'"), 2, /leading !/],
     [file("paths: []"), 2, /names nothing/],
     [file("paths: /a\npaths: /b"), 3, /twice/],
     [file("description: a\n  paths: /a"), 3, /indented/],
     [file('description: a\npaths: ["/a", "/b"'), 3, /not valid YAML/],
-    [file('paths:\n  - "/a\n'), 4, /not valid YAML/],
+    [file('paths:\n  - "/a\n'), 3, /not valid YAML/],
     [file("paths:\n  a: b"), 2, /list of texts/],
     [file("paths:\n  - /a\n  - /b/{c,d"), 4, /braces/],
     [file("paths: /a/[b"), 2, /never closed/],

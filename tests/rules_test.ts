@@ -57,6 +57,19 @@ Deno.test("a workspace rule replaces a global text, and never its effect or reac
   deepEqual(ruleNames(await cli.ok(["rules", "match", "a.go"])), ["RULES.md"]);
 });
 
+Deno.test("no rule is lost to a namesake beside it, a wrong extension or a dead link", async () => {
+  await using cli = await startCli();
+  writeRules(cli.cwd, {
+    ".ssh-cli/RULES.md": "Ours.",
+    ".chatcli/RULES.md": "Theirs.",
+    ".ssh-cli/rules/db.md.txt": rule("effect: deny"),
+  });
+  deepEqual(ruleNames(await cli.ok(["rules", "match", "a"])), ["RULES.md", "RULES.md"]);
+  match((await cli.ok(["rules", "lint"])).problems[0].message, /does not end in \.md/);
+  await Deno.symlink("gone", `${cli.cwd}/.chatcli/rules`);
+  match((await cli.fails("config", ["rules", "lint"])).error.message, /leads to no folder/);
+});
+
 Deno.test("the rules of Claude Code, Cursor and Copilot load unchanged", async () => {
   await using cli = await startCli();
   writeRules(`${cli.cwd}/app`, {

@@ -14,7 +14,10 @@ const BARE_NAME =
 const PROSE =
   /^(e\.g|i\.e|a\.k\.a|[ap]\.m|and\/or|n\/a|i\/o|w\/o?|yes\/no|tcp\/ip|ci\/cd|www\..*)$/i;
 const QUOTED = /"([^"\n]{1,512})"|`([^`\n]{1,512})`|(?<!\w)'([^'\n]{1,512})'|“([^”\n]{1,512})”/g;
-const WORD = /(?:\\ |[^\s"'`<>|;&=“”‘’«»—…，。、：\p{Cc}])+/gu;
+const WORD = /(?:\\ |[^\s"'`<>|;&=“”‘’«»—…→⇒│，。、：；！？（）「」\p{Cc}])+/gu;
+/** Chinese and Japanese put no space between a sentence and a path. */
+const BEFORE_PATH = /(?<![\w/.\u3040-\u9fff-])[\u3040-\u9fff]+(?=[A-Za-z~])/g;
+const AFTER_PATH = /\.[A-Za-z]+(?=[\u3040-\u9fff])/g;
 const MAX_LENGTH = 1024;
 const MAX_WRAPPINGS = 8;
 const MAX_DEPTH = 32;
@@ -67,7 +70,8 @@ function parsed(text: string): object | undefined {
   }
 }
 
-function* inLine(line: string): Generator<string> {
+function* inLine(written: string): Generator<string> {
+  const line = withoutMarkup(written);
   // A quoted path with spaces becomes one word, as it would with the shell's backslashes.
   const joined = line.replace(QUOTED, (span) => {
     const inner = span.slice(1, -1);
@@ -80,6 +84,15 @@ function* inLine(line: string): Generator<string> {
       if (isPath(path)) yield path;
     }
   }
+}
+
+/** Takes out colours, closing tags, a diff's `a/` and `b/`, and the escapes of embedded JSON. */
+function withoutMarkup(line: string): string {
+  const plain = line.replace(/\p{Cc}\[[\d;]*[mK]|<\/[\w:-]+>/gu, " ").replace(/\\+"/g, '"')
+    .replace(AFTER_PATH, "$& ").replace(BEFORE_PATH, "$& ");
+  return /^(diff --git|---|\+\+\+) "?[ab]\//.test(plain)
+    ? plain.replace(/ ("?)[ab]\//g, " $1")
+    : plain;
 }
 
 /** Tells `/srv/My App/a.yml` from a quoted command or sentence. */

@@ -4,8 +4,8 @@
  * a shell glob can name something in it.
  */
 import { fits } from "../classify/path_set.ts";
-import { ANY, expandBraces } from "../classify/text.ts";
 import { picomatch } from "../deps/picomatch.ts";
+import { alternatives } from "./braces.ts";
 
 /** What a pattern is relative to. One for `anywhere` matches at any depth. */
 export type Anchor = "server" | "home" | "workspace" | "anywhere";
@@ -27,14 +27,16 @@ export interface Reach {
   cautious?: boolean;
 }
 
-const MAX_LENGTH = 1024;
 /** The states of a match are the bits of one integer. */
 const MAX_NAMES = 28;
 const MAX_STARS = 8;
-const MAX_STARS_WITH_BRACKETS = 3;
+const MAX_STARS_IN_REGEXP = 3;
 const MAX_FILE_NAME = 255;
 const MAX_REMEMBERED = 10_000;
 const BRACKETS = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,64}\]/g;
+const GROUPS = /([*+!])\(([^()]*)\)/g;
+/** Marks the names that are left to picomatch: all with more syntax than `*` and `?`. */
+const RICH = /[[\\]|[*+!]\(/;
 
 /** Whether a name or a path holds a glob's special characters. */
 export const WILDCARD = /[*?[]/;
@@ -46,7 +48,7 @@ export const WILDCARD = /[*?[]/;
  */
 export const compileGlob: (pattern: string) => Glob[] = remembered((pattern) =>
   alternatives(pattern).map((text) => {
-    const parts = (text.includes("\\") ? unescaped(text) : text).split("/");
+    const parts = (text.includes("\\") ? withSeparators(text) : text).split("/");
     const first = parts[0];
     const anchor: Anchor = first === ""
       ? "server"
@@ -63,39 +65,11 @@ export const compileGlob: (pattern: string) => Glob[] = remembered((pattern) =>
     }
     // A folder that is named outright stands for its content too.
     const last = names.at(-1) ?? "";
-    if (last !== "**" && (parts.at(-1) === "" || !WILDCARD.test(last))) names.push("**");
+    if (last !== "**" && (parts.at(-1) === "" || isLiteral(last))) names.push("**");
     if (names.length > MAX_NAMES) throw new RangeError(`it is more than ${MAX_NAMES} folders deep`);
     return { anchor, names };
   })
 );
-
-/**
- * The plain globs that a pattern's braces stand for.
- *
- * @throws {RangeError} When it is malformed or too complex.
- */
-export function alternatives(pattern: string): string[] {
-  if (pattern.length > MAX_LENGTH) throw new RangeError(`it is over ${MAX_LENGTH} characters long`);
-  if (!/[{}(]/.test(pattern)) return [pattern];
-  // Nearly always there is one plain list, as in `*.{ts,tsx}`.
-  const list = /^([^{}(]*)\{([^{}(.]*)\}([^{}(]*)$/.exec(pattern);
-  if (list) return list[2].split(",").map((choice) => list[1] + choice + list[3]).filter(Boolean);
-  if (/[*+!]\([^()]*\)/.test(pattern)) throw new RangeError("*(), +() and !() are not supported");
-  const braced = pattern
-    .replace(/@\(([^()]*)\)/g, (_, list: string) => `{${list.replaceAll("|", ",")}}`)
-    .replace(/\?\(([^()]*)\)/g, (_, list: string) => `{,${list.replaceAll("|", ",")}}`)
-    .replace(/\{([a-z])\.\.([a-z])\}/gi, "[$1-$2]")
-    .replace(/\{(\d{1,3})\.\.(\d{1,3})\}/g, (_, from: string, to: string) => {
-      const length = Math.abs(+to - +from) + 1;
-      const numbers = Array.from({ length }, (_, step) => Math.min(+from, +to) + step);
-      return `{${numbers.map((n) => `${n}`.padStart(from[0] === "0" ? from.length : 1, "0"))}}`;
-    })
-    .replace(/\{([^{},]*)\}/g, "$1");
-  const expanded = braced.length > 2 * MAX_LENGTH ? [ANY] : expandBraces(braced);
-  if (expanded[0] === ANY) throw new RangeError("its braces have too many alternatives");
-  if (expanded.some((text) => /[{}]/.test(text))) throw new RangeError("its braces do not pair up");
-  return expanded.filter(Boolean);
-}
 
 /** Whether a path, given as its names below the glob's anchor, is one that the glob is about. */
 export function globMatches({ anchor, names }: Glob, path: string[], reach: Reach): boolean {
@@ -127,15 +101,23 @@ export function globMatches({ anchor, names }: Glob, path: string[], reach: Reac
 
 /** Whether one name, taken literally, fits a glob without slashes or braces. */
 export function nameFits(name: string, glob: string): boolean {
-  if (!glob.includes("[")) return fits(name, glob);
+  if (!RICH.test(glob)) return fits(name, glob);
   // Web frameworks name folders `[id]`.
-  return name === glob || (name.length <= MAX_FILE_NAME && bracketed(glob)(name));
+  return name === glob || (name.length <= MAX_FILE_NAME && matcherOf(glob)(name));
 }
 
-/** A regular expression backtracks at each star, so only names with brackets get one. */
-const bracketed = remembered((glob): (name: string) => boolean =>
-  picomatch(glob.replace(/[()|"]/g, "\\$&"), { dot: true, posix: true, nonegate: true })
-);
+/** A glob of `*` and `?` alone that every name which fits `glob` fits too. */
+export function outline(glob: string): string {
+  if (!RICH.test(glob)) return glob;
+  return glob.replace(/\\./g, "?").replace(GROUPS, "*").replace(BRACKETS, "*");
+}
+
+/** A regular expression backtracks at each star and is slow to build, so few names get one. */
+const matcherOf = remembered((glob): (name: string) => boolean => {
+  // Outside a group these are text, which picomatch would pass on to the expression.
+  const escaped = glob.replace(/(\\.|[*+!]\([^()]*\))|[()|"+]/g, (all, kept) => kept ?? `\\${all}`);
+  return picomatch(escaped, { dot: true, posix: true, nonegate: true, windows: false });
+});
 
 /** Keeps what `read` gave. A pattern is read when its file is checked, and for each action. */
 export function remembered<T>(read: (text: string) => T): (text: string) => T {
@@ -149,7 +131,7 @@ export function remembered<T>(read: (text: string) => T): (text: string) => T {
 /** Whether a shell could expand `name` to something that fits `glob`. */
 function mayExpand(name: string, glob: string, floating: boolean): boolean {
   if (name === "**") return false;
-  const [a, b] = [name, glob].map((text) => text.replace(BRACKETS, "?"));
+  const [a, b] = [name, glob].map((text) => outline(text.replace(BRACKETS, "?")));
   // `*` and `*.log` could name a `Dockerfile*` in any folder, but do not aim at one.
   if (floating) return /[^*]/.test(a) && fits(b.replaceAll("*", ""), a);
   if (!a.includes("*")) return overlapsFixed(a, b);
@@ -177,18 +159,41 @@ function agree(a: ArrayLike<string>, b: ArrayLike<string>): boolean {
   return true;
 }
 
-/** Drops the backslash that escapes a bracket, a parenthesis or a space. Any other parts folders. */
-function unescaped(text: string): string {
-  return text.replace(/\\([[\]() ])/g, "$1").replaceAll("\\", "/");
+/** A backslash escapes the sign after it, except where it parts folders: `src\ui\*.ts`. */
+function withSeparators(text: string): string {
+  return text.replace(
+    /\\(.?)/g,
+    (all, next: string) =>
+      /[[\](){}, !+@]/.test(next) || (/[*?]/.test(next) && text.includes("/")) ? all : `/${next}`,
+  );
+}
+
+function isLiteral(name: string): boolean {
+  return !/[*?[]|[+!]\(/.test(name.includes("\\") ? name.replace(/\\./g, "") : name);
 }
 
 function checked(name: string): string {
-  if (name === "**" || !WILDCARD.test(name)) return name;
-  if (name.includes("[") && name.replace(BRACKETS, "").includes("[")) {
-    throw new RangeError("a [ is never closed");
+  if (name === "**" || isLiteral(name)) return name;
+  const plain = name.includes("**") ? name.replace(/(?<!\\)\*+(?!\()/g, "*") : name;
+  const isRich = RICH.test(plain);
+  const shape = outline(isRich ? plain.replace(/\\./g, "x").replace(BRACKETS, "?") : plain);
+  if (isRich) {
+    if (shape.includes("[")) throw new RangeError("a [ is never closed");
+    if (/[*+!]\(/.test(shape)) throw new RangeError("a ( is never closed, or holds another");
+    for (const [, sign, list] of plain.matchAll(GROUPS)) checkGroup(sign, list.split("|"));
   }
-  const plain = name.includes("**") ? name.replace(/\*+/g, "*") : name;
-  const limit = name.includes("[") ? MAX_STARS_WITH_BRACKETS : MAX_STARS;
-  if (plain.split("*").length - 1 <= limit) return plain;
+  const limit = isRich ? MAX_STARS_IN_REGEXP : MAX_STARS;
+  if (shape.split("*").length - 1 <= limit) return plain;
   throw new RangeError(`one of its names has more than ${limit} stars`);
+}
+
+/** Repeating choices that can spell one text in two ways takes exponential time. */
+function checkGroup(sign: string, choices: string[]): void {
+  const anyPair = (test: (a: string, b: string) => boolean) =>
+    choices.some((a, at) => choices.some((b, other) => at !== other && test(a, b)));
+  const isSlow = sign === "!"
+    ? choices.some((choice) => choice.split("*").length > 2)
+    : choices.some((choice) => !/^[^*?[\\]+$/.test(choice)) ||
+      (anyPair((a, b) => a.startsWith(b)) && anyPair((a, b) => a.endsWith(b)));
+  if (isSlow) throw new RangeError(`its ${sign}(…) is too complex`);
 }

@@ -37,7 +37,12 @@ export async function rulesIn(files: RuleFile[], context: Context): Promise<Rule
   const problems: RuleProblem[] = [];
   const nearest = new Map<string, Rule>();
   let project: string | undefined;
-  for (const { name, source, scope, ours, root, text = "", error } of files) {
+  for (const { name, source, scope, ours, root, text = "", error, unread } of files) {
+    if (unread) {
+      const message = "it is not read, as its name does not end in .md";
+      problems.push({ source, line: 1, severity: "warning", message, blocking: false });
+      continue;
+    }
     try {
       if (error) throw new RuleSyntaxError(1, error);
       const parsed = await parseRule(text, { source, strict: ours });
@@ -46,9 +51,11 @@ export async function rulesIn(files: RuleFile[], context: Context): Promise<Rule
       }
       const from = root ?? (project ??= projectRoot(context));
       const rule: Rule = Object.assign(parsed, { name, source, scope, root: from });
-      const nearer = scope === "extra" ? undefined : nearest.get(name);
-      if (!nearer) nearest.set(name, rule);
-      else if (rule.effect === "advise") continue;
+      const first = nearest.getOrInsert(name, rule);
+      // Namesakes at one level, as in `.ssh-cli/` and `.chatcli/`, both apply.
+      const isBeside = scope === "extra" || (first.scope === scope && first.root === from);
+      const nearer = isBeside ? undefined : first;
+      if (nearer && rule.effect === "advise") continue;
       // A rule that binds keeps its own selectors, or a namesake could point it at nothing.
       rules.push(nearer ? { ...rule, replaced_by: nearer } : rule);
     } catch (cause) {

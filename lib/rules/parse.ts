@@ -7,9 +7,12 @@
  */
 import { RULE_EFFECTS, type RuleEffect, type Selectors } from "../../schemas/rules.ts";
 import { didYouMean } from "../suggest.ts";
-import { type Entry, proseOf, RuleSyntaxError, splitRule, valuesOf } from "./frontmatter.ts";
-import { alternatives, compileGlob } from "./glob.ts";
+import { alternatives } from "./braces.ts";
+import { DECISIVE, type Entry, splitRule } from "./frontmatter.ts";
+import { compileGlob } from "./glob.ts";
 import { ACCESSES, isKnownOp, operationName, OPERATIONS } from "./operations.ts";
+import { splitCommas } from "./plain_yaml.ts";
+import { RuleSyntaxError } from "./syntax_error.ts";
 
 export { RuleSyntaxError };
 
@@ -40,7 +43,9 @@ const KEYS = [...SELECTORS, "effect", "description", "globs", "applyTo", "always
 const BY_LOWER_CASE = new Map(KEYS.map((key) => [key.toLowerCase(), key]));
 /** Keys that other tools use, and that say nothing about when a rule applies. */
 const LABELS = /^(name|title|id|authors?|owner|version|date|created|updated|excludeAgent|x-.*)$/i;
-const MEANT_AS_PATHS = /^(files?|(file|path|glob)?_?patterns?|includes?|applies_?to|match)$/i;
+const MEANT_AS_PATHS =
+  /^(files?|(file|path|glob|fileMatch)?_?patterns?|includes?|applies_?to|match)$/i;
+const STRAY = "this key must stand between two lines of --- at the top";
 const MAX_GLOBS = 1024;
 
 /**
@@ -56,36 +61,58 @@ const MAX_GLOBS = 1024;
  */
 export async function parseRule(text: string, options: ParseRuleOptions = {}): Promise<ParsedRule> {
   const { source = "" } = options;
-  const { entries, body } = splitRule(text);
+  const { entries, body, stray } = await splitRule(text);
   const rule: ParsedRule = { effect: "advise", body, warnings: [] };
-  const binds = entries.some(({ key }) => key.toLowerCase() === "effect");
-  const strict = options.strict || binds;
+  const strict = options.strict || entries.some(({ key }) => key.toLowerCase() === "effect");
   const known = knownEntries(entries, strict, rule.warnings);
   const optIn = /\.mdc$|\.instructions\.md$|[/\\]\.cursor[/\\]/i.test(source) ||
-    ["globs", "applyTo", "alwaysApply"].some((key) => known.has(key));
+    known.has("globs") || known.has("applyTo") || known.has("alwaysApply");
+  const isForeign = !strict && (optIn || /[/\\]\.claude[/\\]/.test(source));
   // In other tools' files, tags are topics and not the tags of hosts.
-  if (!strict && (optIn || /[/\\]\.claude[/\\]/.test(source))) known.delete("tags");
+  if (isForeign) known.delete("tags");
+  else if (!strict && known.has("tags")) {
+    const message = "tags limits the rule to the hosts that have one of them";
+    rule.warnings.push({ line: known.get("tags")!.line, message });
+  }
+  if (stray) {
+    const decides = entries.some(({ key }) => DECISIVE.test(`${key}:`));
+    if (!decides || stray.key === "effect") throw new RuleSyntaxError(stray.line, STRAY);
+    rule.warnings.push({ line: stray.line, message: STRAY });
+  }
 
   let always = false;
   for (const entry of known.values()) {
-    const { key } = entry;
-    if (key === "description") rule.description = proseOf(entry) || undefined;
-    else if (key === "effect") rule.effect = await choice(entry, RULE_EFFECTS);
-    else if (key === "alwaysApply") {
-      always = proseOf(entry) !== "" && await choice(entry, ["true", "false"]) === "true";
-    } else {
+    const { key, value } = entry;
+    if (key === "description") rule.description = textsOf(entry).join(", ").trim() || undefined;
+    else if (key === "effect") rule.effect = choice(entry, RULE_EFFECTS);
+    else if (key === "alwaysApply") always = !!value && choice(entry, ["true", "false"]) === "true";
+    else {
       const selector = SELECTORS.find((name) => name === key);
-      const values = await valuesOf(entry);
+      const values = textsOf(entry).flatMap((text) => text.split("\n")).flatMap(splitCommas)
+        .filter(Boolean);
       if (values.length > 0) {
         const into = selector ?? "paths";
         rule[into] = (rule[into] ?? []).concat(checked(into, values, entry));
       } else if (selector) throw new RuleSyntaxError(entry.line, `${key} names nothing`);
     }
   }
+  if (always && rule.paths && rule.effect !== "advise") {
+    const { line } = known.get("alwaysApply")!;
+    throw new RuleSyntaxError(line, "alwaysApply would put the effect on every path");
+  }
   if (always) delete rule.paths;
-  else if (optIn && !SELECTORS.some((key) => rule[key])) rule.manual = true;
+  else if (!SELECTORS.some((key) => rule[key])) {
+    if (optIn) rule.manual = true;
+    else refuseLostPaths(entries);
+  }
   if (rule.manual && rule.effect !== "advise") {
     throw new RuleSyntaxError(known.get("effect")!.line, "it has an effect, but applies nowhere");
+  }
+  // Other tools know no server, and write the project's root as a leading slash.
+  if (isForeign && rule.paths) {
+    rule.paths = rule.paths.flatMap((path) =>
+      /^!?\//.test(path) ? [path, path.replace("/", "./")] : path
+    );
   }
   const loose = rule.effect === "approve" || rule.effect === "deny"
     ? rule.paths?.find((path) => path[0] !== "!" && compileGlob(path)[0]?.anchor === "anywhere")
@@ -113,7 +140,7 @@ function knownEntries(
       ? typed
       : BY_LOWER_CASE.get(typed.toLowerCase().replace(/[-_]/g, ""));
     if (key && known.has(key)) throw new RuleSyntaxError(line, `${typed} is given twice`);
-    if (key) known.set(key, { key, line, lines: entry.lines });
+    if (key) known.set(key, { ...entry, key });
     else if (!LABELS.test(typed)) {
       const hint = MEANT_AS_PATHS.test(typed) ? "Did you mean paths?" : didYouMean(typed, KEYS);
       if (hint) throw new RuleSyntaxError(line, `unknown key ${typed}. ${hint}`);
@@ -124,8 +151,24 @@ function knownEntries(
   return known;
 }
 
-async function choice<T extends string>(entry: Entry, choices: readonly T[]): Promise<T> {
-  const typed = (await valuesOf(entry)).join().toLowerCase();
+/** A rule with no selector applies everywhere, which one with globs under another key did not mean. */
+function refuseLostPaths(entries: Entry[]): void {
+  for (const { key, line, lines } of entries) {
+    if (key.toLowerCase() === "description" || LABELS.test(key)) continue;
+    if (lines.some((text) => DECISIVE.test(text) || /\*[./*]|\/\*|^[\s"'[-]*~?\//.test(text))) {
+      throw new RuleSyntaxError(line, `unknown key ${key}. Did you mean paths?`);
+    }
+  }
+}
+
+function textsOf({ key, line, value }: Entry): string[] {
+  const items = [value].flat().filter((item) => item !== null);
+  if (items.every((item) => typeof item === "string")) return items;
+  throw new RuleSyntaxError(line, `${key} must be a text or a list of texts`);
+}
+
+function choice<T extends string>(entry: Entry, choices: readonly T[]): T {
+  const typed = textsOf(entry).join().trim().toLowerCase();
   const found = choices.find((one) => one === typed);
   if (found) return found;
   throw new RuleSyntaxError(entry.line, `${entry.key} must be one of ${choices.join(", ")}`);
@@ -160,6 +203,7 @@ function globsIn(key: keyof Selectors, value: string): number {
   }
   const runTogether = key === "paths" ? /;|\s(\*\*?[./]|~?\/)/ : key === "hosts" ? /[;\s]/ : /;/;
   if (runTogether.test(value)) throw new RangeError("values are separated by commas");
+  if (value.startsWith("!(")) throw new RangeError("a leading ! takes paths out; write **/!(…)");
   if (key === "paths") return compileGlob(value[0] === "!" ? value.slice(1) : value).length;
   if (value[0] === "!") throw new RangeError("only paths can be taken out with !");
   const plain = alternatives(value);

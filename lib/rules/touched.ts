@@ -1,6 +1,6 @@
 /** The paths of an action, in every spelling by which a rule can know them. */
 import { posix } from "node:path";
-import { type Anchor, type Glob, globMatches, WILDCARD } from "./glob.ts";
+import { type Anchor, type Glob, globMatches, outline, WILDCARD } from "./glob.ts";
 
 /** A path that an action touches, or that a text mentions. */
 export interface TouchedPath {
@@ -58,7 +58,7 @@ export class Touched {
     const others = floats ? this.#wild : this.#loose;
     const needed = floats && this.#loose.length > this.#wild.length ? names.slice(0, 2) : names;
     let rarest: Spelled[] | undefined;
-    for (const run of `/${needed.join("/")}/`.replace(/\[.*\]/, "*").split(/[*?]+/)) {
+    for (const run of `/${needed.map(outline).join("/")}/`.split(/[*?]+/)) {
       for (let at = 0; at + 3 <= run.length; at++) {
         const holders = this.#byTrigram.get(run.slice(at, at + 3));
         if (!holders) return others;

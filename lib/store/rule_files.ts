@@ -4,13 +4,15 @@ import type { ListedRule } from "../../schemas/rules.ts";
 import { KIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault, toFault } from "../fault.ts";
-import { readText, statOf } from "./files.ts";
+import { ifExists, readText, statOf } from "./files.ts";
 import { ancestors, homeDir, isVisibleFolder, localPath, locateStore } from "./location.ts";
 
 /** The size limit of one rule file. */
 export const MAX_RULE_BYTES = 128 * KIB;
 const MAX_ENTRIES = 5000;
 const MAX_DEPTH = 8;
+const MARKDOWN = /\.(mdc?|markdown)$/i;
+const MISNAMED = /\.(txt|ya?ml|mdx)$/i;
 
 /** A folder of rules. */
 interface Folder {
@@ -28,6 +30,8 @@ export interface RuleFile extends Omit<Folder, "dir"> {
   source: string;
   text?: string;
   error?: string;
+  /** Set when its extension is not that of a rule, though it may have been meant as one. */
+  unread?: boolean;
 }
 
 /** Every rule file: the workspace's, nearest first, then the global ones, then the caller's. */
@@ -36,14 +40,17 @@ export function readRuleFiles(context: Context): RuleFile[] {
   for (const { dir, scope, ours, root } of foldersOf(context)) {
     const add = (name: string, source: string, error?: string) => {
       if (files.has(source)) return;
-      const { text, error: unread } = error ? { error, text: undefined } : read(source);
-      files.set(source, { name, source, scope, ours, root, text, error: unread });
+      const content = error ? { error } : MISNAMED.test(name) ? { unread: true } : read(source);
+      files.set(source, { name, source, scope, ours, root, ...content });
     };
     const parent = dirname(dir);
     try {
       if (isGranted(parent) && !statOf(parent)) continue;
       const beside = join(parent, "RULES.md");
       if (isVisibleFolder(dir)) walk(dir, add);
+      else if (isGranted(dir) && ifExists(() => Deno.lstatSync(dir))?.isSymlink) {
+        add(basename(dir), dir, "it is a link that leads to no folder");
+      }
       if (isGranted(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
     } catch (cause) {
       add(basename(dir), dir, toFault(cause).message);
@@ -109,7 +116,9 @@ function walk(top: string, add: (name: string, source: string, error?: string) =
         const real = realFolder(path);
         if (!entered.has(real)) pending.push({ dir: path, prefix: `${name}/`, depth: depth + 1 });
         entered.add(real);
-      } else if (/\.(mdc?|markdown)$/i.test(name) && !/^readme\.md$/i.test(entry.name)) {
+      } else if (
+        (MARKDOWN.test(name) || MISNAMED.test(name)) && !/^readme\.\w+$/i.test(entry.name)
+      ) {
         add(name, path, kind?.isFile ? undefined : "it is not a file, or a link to one");
       }
     }

@@ -31,6 +31,19 @@ Deno.test("paths are picked out of commands", () => {
   finds("scp ann@web1:/etc/a web2:/etc/b $HOME/c", "/etc/a", "/etc/b", "~/c");
 });
 
+Deno.test("paths are picked out of diffs, logs, markup and text without spaces", () => {
+  finds("diff --git a/auth/a.go b/auth/b.go\n--- a/auth/a.go", "auth/a.go", "auth/b.go");
+  finds(
+    "\x1b[31mauth/a.go\x1b[0m:3 <path>b.ts</path> c.ts→d.ts",
+    "auth/a.go",
+    "b.ts",
+    "c.ts",
+    "d.ts",
+  );
+  finds(String.raw`<tool_call args="{\"file\":\"auth/a.go\"}" />`, "auth/a.go");
+  finds("请修改auth/a.go文件 docs/说明v2.md", "auth/a.go", "docs/说明v2.md");
+});
+
 Deno.test("what only looks like a path is left", () =>
   finds(
     "e.g. v1.2.3 and/or 3/4 on 2026/01/02, i.e. https://a.example/b.go or ann@example.com... Yes.",

@@ -1,4 +1,4 @@
-import { deepEqual, equal, throws } from "node:assert/strict";
+import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import { picomatch } from "../../lib/deps/picomatch.ts";
 import { type Matchable, matchRules, type Situation } from "../../lib/rules/match.ts";
 import { fc } from "../support/deps.ts";
@@ -36,6 +36,13 @@ Deno.test("globs match by their anchor", () =>
     ["/dev/sd[!a]", "/dev/sdb", "/dev/sda"],
     ["/srv/web{01..03}/**", "/srv/web02/a", "/srv/web04/a /srv/web2/a"],
     ["*.@(yml|yaml)", "a.yml b.yaml", "a.y"],
+    ["*.(js|ts)", "a.js b.ts", "a.(js"],
+    ["*.+(js|jsx)", "a.js b.jsx", "a.ts"],
+    ["src/!(*.test).ts", "src/a.ts", "src/a.test.ts"],
+    ["*.{ts}", "a.ts a.{ts}", "a.t"],
+    ["t/{{name}}/*", "t/{{name}}/a", "t/x/a"],
+    [String.raw`/srv/\*/\[id\]`, "/srv/*/[id]/a", "/srv/a/[id] /srv/b/i"],
+    [String.raw`src\ui\*.ts`, "src/ui/a.ts", "src/a.ts"],
     ["/srv/caf\u00e9/**", "/srv/cafe\u0301/a", "/srv/cafe/a"],
   ]));
 
@@ -150,6 +157,8 @@ const someGlob = joined([
   "a*c",
   "{b,abd}",
   "ab[cx]",
+  "+(ab|c)",
+  "a\\*",
   "*[^c]",
   "[[:lower:]]*[b-c]*",
 ]);
@@ -162,6 +171,33 @@ Deno.test("name by name gives what picomatch gives for the whole pattern", () =>
     }),
     { seed: 5, numRuns: 2000 },
   ));
+
+Deno.test("a name fits what picomatch says that it fits, or its pattern is refused", async () => {
+  const glob = fc.array(
+    fc.constantFrom(
+      ...[..."ab.*?-+@$^é", "[ab]", "[!a]", "[^.]", "[a-c]", "[[:alpha:]]", "{a,b}", "{,a}"],
+      ...["{a,{b,.}}", "{a..c}", "{1..3}", "@(a|b)", "?(a)", "(a|bb)", "+(a|b)", "*(ab)"],
+      ...["\\*", "\\?", "\\[", "\\{", "\\(", "\\,"],
+    ),
+    { minLength: 1, maxLength: 4 },
+  ).map((all) => `x${all.join("")}`)
+    // picomatch lets these signs through to its regular expression, where they mean more.
+    .filter((text) => !/[\])}]\+(?!\()|\)\?(?!\()|\*\*|\..*\.\./.test(text));
+  const name = fc.string({ unit: fc.constantFrom(..."aaabbb.2*?[{(,-+é"), maxLength: 3 });
+  let matched = 0;
+  await fc.assert(
+    fc.property(glob, fc.array(name, { minLength: 20, maxLength: 20 }), (glob, names) => {
+      const fits = picomatch(`r/${glob}`, { dot: true, posix: true });
+      for (const path of names.map((name) => `r/x${name}`)) {
+        const found = applies({ paths: [`r/${glob}`] }, { paths: [{ path, side: "local" }] });
+        equal(found, fits(path), `${glob} against ${path}`);
+        matched += Number(found);
+      }
+    }),
+    { seed: 5, numRuns: 1500 },
+  );
+  ok(matched > 300);
+});
 
 Deno.test("the index of many paths loses no match", async () => {
   const lead = fc.constantFrom("", "/", "~/", "/root/");
