@@ -216,9 +216,12 @@ Deno.test("a large registry is cached, and its files stay the truth", async () =
   await writeFiles(cli.store, { "config.toml": fleetToml(300) });
   await editHost({ name: "h1", jump: ["h0"] }, cli.context);
   const list = () => listHosts({}, cli.context);
-  const parsed = await list();
+  // A write leaves the cache ready, and it says what the files say.
   const { ino } = Deno.statSync(cache);
-  deepEqual([await list(), Deno.statSync(cache).ino, modeOf(cache)], [parsed, ino, 0o600]);
+  const cached = await list();
+  deepEqual([Deno.statSync(cache).ino, modeOf(cache)], [ino, 0o600]);
+  await Deno.remove(cache);
+  deepEqual([await list(), await list()], [cached, cached]);
 
   await Deno.writeTextFile(config, read(config).replace("h1.example", "x1.example"));
   equal((await list())[1].host, "x1.example.net");

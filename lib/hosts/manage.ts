@@ -74,7 +74,7 @@ export async function removeHost(
   await guardHosts("vps-remove", [{ before }], registry.hosts, context);
   registry.hosts.delete(name);
   if (readActive(context) === name) writeActive(undefined, context);
-  registry.save();
+  await registry.save();
   return { ok: true, event: "vps-removed", name };
 }
 
@@ -127,7 +127,7 @@ async function store(
     await updatePins(context, (pins) => pins.set(endpointKey(host), host_key));
   }
   registry.hosts.set(host.name, host);
-  registry.save();
+  await registry.save();
   return { name: host.name, ...await keyNotes(vault, context) };
 }
 

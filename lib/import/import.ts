@@ -75,7 +75,7 @@ export async function importHosts(
   if (pins.size > 0) {
     await updatePins(context, (stored) => pins.forEach((key, at) => stored.getOrInsert(at, key)));
   }
-  registry.save();
+  await registry.save();
   const incomplete = merged.filter(({ missing }) => missing.length).map(({ host }) => host.name);
   return {
     ok: true,

@@ -117,6 +117,6 @@ async function sealAll(
     registry.hosts.set(host.name, await mapSecrets(host, (secret) => vault.seal(secret)));
   }
   place.adopt?.();
-  if (revealed.length > 0) registry.save();
+  if (revealed.length > 0) await registry.save();
   place.retireOthers?.();
 }

@@ -42,7 +42,7 @@ export async function readRegistry(context: Context): Promise<Registry> {
   if (cached) return cached;
   const fresh = texts();
   const registry = parse(fresh);
-  writeCache(cache, await hashOf(fresh), registry);
+  writeCache(cache, await hashOf(fresh), [...registry.values()]);
   return registry;
 }
 
@@ -50,7 +50,7 @@ export async function readRegistry(context: Context): Promise<Registry> {
 export interface LockedRegistry extends Disposable {
   hosts: Registry;
   /** Writes `hosts` durably. */
-  save(): void;
+  save(): Promise<void>;
 }
 
 /** Locks the registry and reads it, so that no concurrent edit is lost. */
@@ -87,7 +87,7 @@ function filesOf(context: Context): { config: string; extras: string; cache: str
   return { config, extras, cache: `${config}.cache` };
 }
 
-function save(registry: Registry, context: Context): void {
+async function save(registry: Registry, context: Context): Promise<void> {
   const { config, extras, cache } = filesOf(context);
   const hosts = sortedHosts(registry);
   const bytes = utf8(formatConfig(hosts.map(recordOf)));
@@ -108,5 +108,9 @@ function save(registry: Registry, context: Context): void {
   if (during !== stored) writeAtomic(extras, during, options);
   removeFile(cache);
   writeAtomic(config, bytes, options);
-  if (leaving.length > 0) writeAtomic(extras, formatExtras(hosts), options);
+  const after = leaving.length > 0 ? formatExtras(hosts) : during;
+  if (after !== during) writeAtomic(extras, after, options);
+  if (bytes.length < CACHE_FROM_BYTES) return;
+  const { hashOf, writeCache } = await import("./registry_cache.ts");
+  writeCache(cache, await hashOf([bytes, after]), hosts);
 }

@@ -39,9 +39,9 @@ export async function readCache(
 }
 
 /** Keeps the hosts for later calls, if the store can be written. */
-export function writeCache(path: string, hash: string, registry: Registry): void {
+export function writeCache(path: string, hash: string, hosts: Host[]): void {
   const profiles = new Map<string, number>();
-  const rows = [...registry.values()].map((host) => {
+  const rows = hosts.map((host) => {
     const profile = JSON.stringify({ ...host, name: "", host: "", port: 0, added_at: "" });
     const index = profiles.getOrInsert(profile, profiles.size);
     return [host.name, host.host, host.port, host.added_at, index];
