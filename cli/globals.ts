@@ -27,3 +27,13 @@ export const GLOBALS = z.strictObject({
 
 /** The values of the global flags. */
 export type Globals = z.output<typeof GLOBALS>;
+
+/**
+ * Limits that scripts pass to every call. A command for one host is inside the first two whatever
+ * they say, and one with no `--disable-sudo` of its own never becomes root.
+ */
+export const LIMITS = z.strictObject({
+  max_concurrency: z.int().min(1).max(64).optional(),
+  fail_fast: z.boolean().optional(),
+  disable_sudo: flag(z.boolean().optional(), "", { aliases: ["disableSudo"] }),
+});

@@ -6,10 +6,18 @@ import { didYouMean } from "../lib/suggest.ts";
 import type { Command } from "./command.ts";
 import { GROUPS, loadGroup } from "./commands/index.ts";
 import { type Flag, flagsIn, type Positional, signatureOf } from "./flags.ts";
-import { GLOBALS, type Globals } from "./globals.ts";
+import { GLOBALS, type Globals, LIMITS } from "./globals.ts";
 
 /** Flags of remote commands that may also stand before the command's name, and take a value. */
 const LEADING = ["timeout", "max-concurrency", "scp-file-concurrency", "idempotency-key", "task"];
+/** Switches of remote commands that may stand there too. */
+const LEADING_SWITCHES = [
+  "disable-sudo",
+  "disableSudo",
+  "fail-fast",
+  "replace-host-key",
+  "dry-run",
+];
 
 /** A command line, split at the command's name. */
 export interface Invocation {
@@ -19,6 +27,8 @@ export interface Invocation {
   command?: Command;
   /** All other arguments. */
   args: string[];
+  /** How many of them stand before the command's name. */
+  leading: number;
 }
 
 /** A command line's values, before secrets are read and the input is validated. */
@@ -36,17 +46,24 @@ export async function findCommand(argv: string[]): Promise<Invocation> {
   const options = Object.fromEntries(
     [...valued, ...LEADING].map((name) => [name, { type: "string" as const }]),
   );
-  const words = parseArgs({ args: argv, options, strict: false, tokens: true }).tokens
-    .filter((token) => token.kind === "positional");
+  const { tokens } = parseArgs({ args: argv, options, strict: false, tokens: true });
+  const words = tokens.filter((token) => token.kind === "positional");
+  const unknown = (depth: number, known: string[]): Fault => {
+    const [named, { value, index }] = [take(depth).words, words[depth]];
+    const before = tokens.findLast((token) => token.index === index - 1);
+    // The word may be the value of a command's own flag, and that may be a secret.
+    return before?.kind === "option" && before.value === undefined && !isSwitch(before.name)
+      ? usage(named, `${before.rawName} must come after the command's name`)
+      : usage(named, `unknown command: ${[...named, value].join(" ")}`, didYouMean(value, known));
+  };
   const take = (count: number, command?: Command): Invocation => ({
     words: words.slice(0, count).map((word) => word.value),
     command,
     args: argv.filter((_, index) => !words.slice(0, count).some((word) => word.index === index)),
+    leading: count === 0 ? 0 : words[0].index,
   });
   if (words.length === 0) return take(0);
-  if (!Object.hasOwn(GROUPS, words[0].value)) {
-    throw unknownCommand([], words[0].value, Object.keys(GROUPS));
-  }
+  if (!Object.hasOwn(GROUPS, words[0].value)) throw unknown(0, Object.keys(GROUPS));
 
   let candidates = await loadGroup(words[0].value);
   for (let depth = 1;; depth++) {
@@ -57,18 +74,16 @@ export async function findCommand(argv: string[]): Promise<Invocation> {
     );
     if (deeper.length > 0) candidates = deeper;
     else if (exact || depth === words.length) return take(depth, exact);
-    else {throw unknownCommand(
-        take(depth).words,
-        words[depth].value,
-        candidates.map((c) => wordOf(c)!),
-      );}
+    else throw unknown(depth, candidates.map((command) => wordOf(command)!));
   }
 }
 
 /** Sorts the arguments into global flags and the command's values. */
-export function readArguments({ command, words, args }: Invocation): Arguments {
+export function readArguments({ command, words, args, leading }: Invocation): Arguments {
   const { flags: own = [], positionals = [] } = command ? signatureOf(command) : {};
-  const flags = [...flagsIn(GLOBALS.shape), ...own];
+  const shared = flagsIn(GLOBALS.shape);
+  const limits = command ? flagsIn(LIMITS.shape).filter(({ key }) => keeps(command, key)) : [];
+  const flags = [...shared, ...limits, ...own];
   const byName = new Map(
     flags.flatMap((flag) => [flag.name, ...flag.aliases ?? []].map((name) => [name, flag])),
   );
@@ -79,29 +94,34 @@ export function readArguments({ command, words, args }: Invocation): Arguments {
 
   const found = new Map<Flag, unknown>();
   const loose: string[] = [];
+  const early = new Set<Flag>();
   for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
     if (token.kind === "positional") loose.push(token.value);
     if (token.kind !== "option") continue;
     const flag = byName.get(token.name);
     if (!flag) {
-      const hint = didYouMean(token.rawName, flags.map(({ name }) => `--${name}`));
+      const hint = [...LEADING, ...LEADING_SWITCHES].includes(token.name)
+        ? "It would have no effect here: leave it out of this call."
+        : didYouMean(token.rawName, flags.map(({ name }) => `--${name}`));
       throw usage(words, `${["ssh-cli", ...words].join(" ")} does not take ${token.rawName}`, hint);
     }
     // A flag after a flag that needs a value is a forgotten value, unless `=` says otherwise.
     const value = !token.inlineValue && /^--[a-z]/.test(token.value ?? "")
       ? undefined
       : token.value;
+    // A wrapper's default, before the name, gives way to the call's own value.
+    if (token.index < leading) early.add(flag);
+    else if (early.delete(flag) && !flag.repeatable && !flag.counted) found.delete(flag);
     found.set(flag, accumulate(flag, found.get(flag), value, words));
   }
 
   const given = own.filter((flag) => found.has(flag));
   const valuesOf = (some: Flag[]) =>
-    Object.fromEntries(some.map((flag) => [flag.key, found.get(flag)]));
-  const globals = check(
-    GLOBALS,
-    valuesOf([...found.keys()].filter((flag) => !own.includes(flag))),
-    words,
-  );
+    Object.fromEntries(
+      some.flatMap((flag) => found.has(flag) ? [[flag.key, found.get(flag)]] : []),
+    );
+  const globals = check(GLOBALS, valuesOf(shared), words);
+  if (limits.some((flag) => found.has(flag))) check(LIMITS, valuesOf(limits), words);
   if (globals.verbose && globals.quiet) {
     throw usage(words, "--verbose and --quiet exclude each other");
   }
@@ -131,6 +151,17 @@ export function check<S extends z.ZodObject>(
 export function usage(words: string[], message: string, hint?: string): Fault {
   const suggestion = hint ?? `See \`${["ssh-cli", ...words].join(" ")} --help\`.`;
   return new Fault("invalid_argument", message, { suggestion });
+}
+
+/** Whether a command that has no flag for a limit stays inside it anyway. */
+function keeps({ input, positionals = [] }: Command, limit: string): boolean {
+  if (limit in input.shape) return false;
+  return limit === "disable_sudo" || positionals[0] === "vps" || positionals[0] === "job_id";
+}
+
+function isSwitch(name: string): boolean {
+  return LEADING_SWITCHES.includes(name) ||
+    flagsIn(GLOBALS.shape).some((flag) => flag.name === name || flag.short === name);
 }
 
 function takesValue(flag: Flag): boolean {
@@ -184,8 +215,4 @@ function place(
     "too many arguments",
     quoting ? "Quote the command as one argument." : undefined,
   );
-}
-
-function unknownCommand(words: string[], word: string, known: string[]): Fault {
-  return usage(words, `unknown command: ${[...words, word].join(" ")}`, didYouMean(word, known));
 }
