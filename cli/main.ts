@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { abortable } from "../lib/abortable.ts";
 import { Fault, toFault } from "../lib/fault.ts";
 import { headStart } from "./head_start.ts";
 import { Ui } from "./render/ui.ts";
@@ -11,13 +12,13 @@ import { Ui } from "./render/ui.ts";
 export async function main(argv: string[]): Promise<number> {
   headStart(argv);
   const ui = new Ui();
-  const signal = abortOnSignals();
+  const { signal, insisted } = watchSignals();
   const { dispatch, jsonLine } = await import("./dispatch.ts");
   try {
     // A usage error comes before the flags are read, and must already be in the right format.
     const format = argv.join(" ").match(/(?:^| )--output-format[ =](text|json)\b/)?.[1];
     ui.configure({ json: argv.includes("--json"), output_format: format as Ui["requested"] });
-    await dispatch(argv, ui, signal);
+    await abortable(dispatch(argv, ui, signal), insisted);
     signal.throwIfAborted();
     await ui.note("");
     return 0;
@@ -38,18 +39,20 @@ export async function main(argv: string[]): Promise<number> {
   }
 }
 
-/** The first SIGINT or SIGTERM asks the command to stop. A second one ends the process. */
-function abortOnSignals(): AbortSignal {
-  const controller = new AbortController();
+/** The first SIGINT or SIGTERM asks the command to stop. After a second, it is not waited for. */
+function watchSignals(): { signal: AbortSignal; insisted: AbortSignal } {
+  const [first, second] = [new AbortController(), new AbortController()];
   const listen = (name: Deno.Signal, code: "interrupted" | "terminated") =>
     Deno.addSignalListener(name, () => {
       const fault = new Fault(code, `stopped by ${name}`);
-      if (controller.signal.aborted) Deno.exit(fault.toJSON().exit_code);
-      controller.abort(fault);
+      if (!first.signal.aborted) return first.abort(fault);
+      second.abort(new Fault(code, fault.message, { details: { remote_state: "unknown" } }));
+      // The envelope may be stuck behind a full pipe.
+      setTimeout(Deno.exit, 200, fault.toJSON().exit_code);
     });
   listen("SIGINT", "interrupted");
   if (Deno.build.os !== "windows") listen("SIGTERM", "terminated");
-  return controller.signal;
+  return { signal: first.signal, insisted: second.signal };
 }
 
 if (import.meta.main) Deno.exit(await main(Deno.args));
