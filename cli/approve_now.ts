@@ -2,6 +2,7 @@
 import type { Fault } from "../lib/fault.ts";
 import type { RequestShown } from "../schemas/approvals.ts";
 import type { Call } from "./command.ts";
+import type { Ui } from "./render/ui.ts";
 
 /** Which key signs, and for how long. */
 export interface Signing {
@@ -27,15 +28,24 @@ export async function offerApproval(fault: Fault, call: Call): Promise<boolean> 
   return await signRequest(request, { key }, call) !== undefined;
 }
 
+/** The text to sign, after what the caller says of it, which nobody has checked. */
+export function requestText({ kind, summary, agent, task, payload }: RequestShown, ui: Ui): string {
+  const words = kind === "grant" || payload.includes(JSON.stringify(summary)) ? "" : summary;
+  const about = [agent, task, words].filter(Boolean).join(": ");
+  const note = about && `${ui.t`The caller says, unchecked: ${about}`}\n\n`;
+  return note + ui.block(payload);
+}
+
 /** Shows a request to whoever is there, and signs those very bytes unless they decline. */
 export async function signRequest(
-  { id, payload }: RequestShown,
+  request: RequestShown,
   { key, passphrase, ttl }: Signing,
   { context, input, ui }: Call,
 ): Promise<RequestShown | undefined> {
+  const { id, payload } = request;
   const { isEncrypted, signPayload } = await import("../lib/approvals/sign.ts");
   if (input.interactive) {
-    await ui.note(`${ui.block(payload)}\n`);
+    await ui.note(`${requestText(request, ui)}\n`);
     if (passphrase === undefined && isEncrypted(key, context)) {
       passphrase = await input.ask(ui.t`Passphrase to sign this (empty to decline):`, {
         hidden: true,

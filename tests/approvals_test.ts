@@ -78,7 +78,7 @@ Deno.test("requests and approvals expire", async () => {
   await oncall.approve(await gate.asks(WIPE));
   const second = await later(HOUR / 4 + 1000, () => gate.asks(WIPE));
   await later(25 * HOUR, () => faultOf("conflict", oncall.approve(second)));
-  await oncall.approve(second, "2h");
+  await later(HOUR / 2, () => oncall.approve(second, "2h"));
   await later(HOUR, () => gate.passes(WIPE));
 });
 

@@ -51,7 +51,7 @@ Deno.test("a workspace only tightens, and cannot be shed by changing directory",
   match((await lintPolicy({}, gate.context)).warnings.join(), /rules\.0 has no effect/);
 
   await write(path, DENY_WRITES);
-  await write(`${gate.cwd}/inner/.ssh-cli/policy.toml`, "");
+  await write(`${gate.cwd}/inner/.ssh-cli/policy.toml`, "# nothing");
   await gate.refuses("policy_denied", TOUCH, {}, { cwd: `${gate.cwd}/inner` });
   await gate.passes(TOUCH, {}, { cwd: gate.home });
   await writePolicy(gate, `workspaces = ["${gate.cwd}"]`);

@@ -5,7 +5,7 @@ import { requireText } from "../../lib/store/files.ts";
 import { localPath } from "../../lib/store/location.ts";
 import type { RequestShown } from "../../schemas/approvals.ts";
 import { CLASSES } from "../../schemas/classes.ts";
-import { type Signing, signRequest } from "../approve_now.ts";
+import { requestText, type Signing, signRequest } from "../approve_now.ts";
 import { type Call, type Command, defineCommand, Raw } from "../command.ts";
 import { flag, list, option, toggle } from "../flags.ts";
 import { brief, namesText, timeText } from "../render/gate.ts";
@@ -35,12 +35,12 @@ const listing = defineCommand({
       ["ID", "STATE", "USES", "UNTIL", "WHAT", "HOSTS", "DETAIL"],
       requests.map((request) => [
         [request.id, "cyan"],
-        request.state,
+        ui.translate(request.state),
         request.uses_left,
         timeText(request.expires_at),
         request.operation,
         namesText(request.hosts),
-        brief(request.commands.join("; ") || request.summary),
+        brief(request.commands.join("; ") || ui.translate(request.summary)),
       ]),
     ),
 });
@@ -62,7 +62,7 @@ const show = defineCommand({
     const request = (await requests()).showRequest(input, context);
     return payload ? new Raw(request.payload) : request;
   },
-  text: (request, ui) => `${ui.block(request.payload)}\n${stateText(request, ui)}`,
+  text: (request, ui) => `${requestText(request, ui)}\n${stateText(request, ui)}`,
 });
 
 const approve = defineCommand({
@@ -127,9 +127,16 @@ const grant = defineCommand({
     all: FLEET.all,
     hosts: FLEET.hosts,
     tags: FLEET.tags,
-    class: flag(z.enum(CLASSES).optional(), "The strictest class that it covers"),
-    paths: list("PATH", "Cover only changes inside these server paths", { commas: true }),
-    plan: option("HASH", "Cover only the rollout whose plan has this hash"),
+    class: flag(z.enum(CLASSES).optional(), "The strictest class that it covers", {
+      aliases: ["classes"],
+    }),
+    paths: list("PATH", "Cover only changes inside these server paths", {
+      commas: true,
+      aliases: ["path"],
+    }),
+    plan: option("HASH", "Cover only the rollout whose plan has this hash", {
+      aliases: ["plan-hash"],
+    }),
     count: flag(z.int().min(1).max(10_000), "How many actions it covers"),
     ttl: option("TIME", "How long it lasts: 8h by default, 12h at most"),
     unsigned: toggle("Only file it, to be signed later as a request is"),
@@ -166,13 +173,15 @@ const grant = defineCommand({
 
 export const commands: Command[] = [listing, show, approve, reject, grant];
 
-async function keyOf({ key }: { key?: string }, { context }: Call): Promise<string> {
+async function keyOf({ key }: { key?: string }, { context, input }: Call): Promise<string> {
   key ??= await (await import("../../lib/approvals/sign.ts")).defaultKey(context);
   if (key !== undefined) return key;
   const { operators } = await (await import("../../lib/policy/load.ts")).loadPolicy(context);
   if (operators.length === 0) {
     throw new Fault("not_found", "no operator is enrolled", {
-      suggestion: "A person enrols at a terminal, with `ssh-cli operator init NAME`.",
+      suggestion: input.interactive
+        ? "A person enrols at a terminal, with `ssh-cli operator init NAME`."
+        : "Ask the person who is responsible for these servers.",
     });
   }
   throw new Fault("invalid_argument", "it is not clear which operator's key should sign", {

@@ -3,7 +3,7 @@ import type { JournalItem } from "../../schemas/journal.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, option, toggle } from "../flags.ts";
 import { brief, namesText, timeText } from "../render/gate.ts";
-import type { Cell } from "../render/ui.ts";
+import type { Cell, Ui } from "../render/ui.ts";
 
 const audit = () => import("../../lib/journal/audit.ts");
 
@@ -14,18 +14,20 @@ const list = defineCommand({
   input: z.strictObject({
     since: option("TIME", "How far back: a time such as 8h, or a date"),
     last: flag(z.int().min(1).max(100_000).optional(), "At most this many; 50 by default"),
-    host: option("HOST", "Only what was aimed at this host"),
+    host: option("HOST", "Only what was aimed at this host", { aliases: ["vps"] }),
     task: option("ID", "Only what was part of this task"),
+    by: option("ID", "Only what was done under this --agent"),
     changes: toggle("Leave out the calls that only read"),
   }),
   output: ["audit-list"],
   examples: [["audit", "list"], ["audit", "list", "--since", "8h", "--host", "db1", "--changes"]],
   run: async (input, { context }) => (await audit()).listAudit(input, context),
   text: ({ items, truncated }, ui) =>
-    items.length === 0
-      ? ui.t`The journal has nothing of that kind.`
-      : ui.table(["WHEN", "WHAT", "OUTCOME", "HOSTS", "DETAIL"], items.map(rowOf)) +
-        (truncated ? `\n${ui.t`There is more: raise --last.`}` : ""),
+    items.length === 0 ? ui.t`The journal has nothing of that kind.` : ui.table(
+      ["WHEN", "WHAT", "OUTCOME", "HOSTS", "DETAIL"],
+      items.map((item) => rowOf(item, ui)),
+    ) +
+      (truncated ? `\n${ui.t`There is more: raise --last.`}` : ""),
 });
 
 const verify = defineCommand({
@@ -51,7 +53,7 @@ const verify = defineCommand({
 
 export const commands: Command[] = [list, verify];
 
-function rowOf(item: JournalItem): Cell[] {
+function rowOf(item: JournalItem, ui: Ui): Cell[] {
   const when = timeText(item.at);
   if (item.kind === "event") {
     const { summary, reason, id, operator } = item.details;
@@ -60,20 +62,22 @@ function rowOf(item: JournalItem): Cell[] {
       item.event,
       undefined,
       undefined,
-      brief([id, operator, summary ?? reason].filter(Boolean).join(" ")),
+      brief(
+        [id, operator, summary ? ui.translate(`${summary}`) : reason].filter(Boolean).join(" "),
+      ),
     ];
   }
   const hosts = namesText(item.hosts.map(({ name }) => name));
   const detail = brief(
     item.commands.join("; ") || item.paths.join(" ") ||
-      (item.kind === "refusal" ? item.reasons[0].summary : ""),
+      (item.kind === "refusal" ? ui.translate(item.reasons[0].summary) : ""),
   );
   if (item.kind === "refusal") {
     return [when, item.operation, [item.error_code, "yellow"], hosts, detail];
   }
   const counts = [...Map.groupBy(item.hosts, ({ status }) => status)];
   const outcome = counts.map(([status, { length }]) =>
-    item.hosts.length > 1 ? `${length} ${status}` : status
+    item.hosts.length > 1 ? `${length} ${ui.translate(status)}` : ui.translate(status)
   );
   const isOk = item.hosts.every(({ status }) => status === "ok");
   return [when, item.operation, [outcome.join(", "), isOk ? "green" : "red"], hosts, detail];

@@ -4,7 +4,7 @@ import type { RiskClass } from "../../schemas/classes.ts";
 import { resolve } from "../classify/paths.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
-import { planned } from "../gate/case.ts";
+import { boundHost } from "../gate/binding.ts";
 import { isFleet, selectHosts } from "../hosts/select.ts";
 import { appendEvent, orWarn } from "../journal/write.ts";
 import { HOUR, parseDuration } from "../policy/duration.ts";
@@ -117,7 +117,7 @@ export async function requestGrant(
   const registry = await readRegistry(context);
   const standingOf = standings(registry.values(), readPins(context), policy);
   const hosts = selectHosts(registry, input, () => undefined)
-    .map((host) => planned(host, standingOf(host).protected));
+    .map((host) => boundHost(host, standingOf(host).protected, registry));
   const paths = input.paths?.map((path) => resolve(path));
   const scope = plan_hash ? `the plan ${plan_hash.slice(0, 12)}` : `up to ${risk}`;
   const summary = paths ? `${scope} in ${paths.join(", ")}` : scope;

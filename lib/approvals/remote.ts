@@ -2,10 +2,11 @@
 import { KIB } from "../bytes.ts";
 import { type Classification, rank } from "../classify/classification.ts";
 import { PathSet, segments } from "../classify/path_set.ts";
-import { boundTo } from "../gate/binding.ts";
-import { type Case, planned } from "../gate/case.ts";
+import { boundHost, boundTo } from "../gate/binding.ts";
+import type { Case } from "../gate/case.ts";
 import { commandsIn } from "../gate/describe.ts";
 import type { Weighed } from "../gate/hearing.ts";
+import { mapTexts } from "../journal/mask.ts";
 import { decide } from "../policy/decide.ts";
 import { classifyEffects, type RemoteEffect } from "../policy/parts.ts";
 import type { Terms } from "../policy/policy.ts";
@@ -17,15 +18,16 @@ const MAX_SCRIPT_CHARS = 64 * KIB;
 
 /** Spends an approval or a grant on a case, and gives its id. Else files a request, and throws. */
 export async function authorise(call: Case, weighed: Weighed): Promise<string> {
-  const { action, targets: { context, input }, effects, policy, whole, hide } = call;
+  const { action, targets: { context, input, registry }, effects, policy, whole } = call;
+  const { hide, name } = call.secrets;
   const { facts, decision: { reasons } } = weighed;
-  const hosts = weighed.hosts.map((host, index) => planned(host, facts.hosts[index].protected));
+  const hosts = weighed.hosts.map((host, index) =>
+    boundHost(host, facts.hosts[index].protected, registry)
+  );
   const commands = commandsIn(effects);
-  const subject: ActionSubject = {
-    kind: "approval",
-    class: whole.class,
-    // The order in which hosts were named makes no other action.
-    hosts: hosts.toSorted((a, b) => a.name < b.name ? -1 : 1),
+  const bound = await boundTo(action);
+  const { plan_hash: _, ...details } = bound.details ?? {};
+  const texts = {
     commands,
     scripts: await scriptsOf(call),
     paths: whole.uses.slice(0, MAX_PATHS).map(({ access, path }) => `${access} ${path}`),
@@ -33,7 +35,20 @@ export async function authorise(call: Case, weighed: Weighed): Promise<string> {
       it.kind === "local" ? [`${it.access} ${it.path}`] : []
     ).slice(0, MAX_PATHS),
     reasons: [...call.objections, ...whole.reasons].map(({ summary }) => summary),
-    ...await boundTo(action),
+  };
+  // The hash of the effects binds what the names stand for.
+  const named = mapTexts(texts, name);
+  const hidesCode = `${named.commands} ${named.scripts}` !== `${commands} ${texts.scripts}`;
+  const subject: ActionSubject = {
+    kind: "approval",
+    class: whole.class,
+    // The order in which hosts were named makes no other action.
+    hosts: hosts.toSorted((a, b) => a.name < b.name ? -1 : 1),
+    ...named,
+    scripts: named.scripts.map(shortened),
+    programs: hidesCode ? whole.programs.map(name) : undefined,
+    ...bound,
+    details: { ...bound.details, ...mapTexts(details, name) },
     policy: await policyHash(policy),
   };
   const { change_id, plan_hash } = action.details ?? {};
@@ -72,15 +87,15 @@ async function scriptsOf({ effects, parts, policy }: Case): Promise<string[]> {
     const [unfed] = await classifyEffects([{ ...effect, stdin: "" }], policy);
     const isData = !["unknown", "opaque"].includes(unfed.class) &&
       JSON.stringify(unfed) === JSON.stringify(parts[index]);
-    if (isData) continue;
-    const { stdin } = effect;
-    scripts.push(
-      stdin.length > MAX_SCRIPT_CHARS
-        ? `${stdin.slice(0, MAX_SCRIPT_CHARS)}\n[THE REST IS NOT SHOWN]`
-        : stdin,
-    );
+    if (!isData) scripts.push(effect.stdin);
   }
   return scripts;
+}
+
+function shortened(script: string): string {
+  return script.length > MAX_SCRIPT_CHARS
+    ? `${script.slice(0, MAX_SCRIPT_CHARS)}\n[THE REST IS NOT SHOWN]`
+    : script;
 }
 
 /** Whether a part changes only these paths, and would be routine if they were scratch paths. */

@@ -3,7 +3,12 @@ import type { RequestState, RequestView } from "../../schemas/approvals.ts";
 import type { RiskClass } from "../../schemas/classes.ts";
 import type { PlannedHost } from "../../schemas/plan.ts";
 import { formatEndpoint } from "../hosts/endpoint.ts";
-import { parseDuration } from "../policy/duration.ts";
+import { isDuration, parseDuration } from "../policy/duration.ts";
+
+/** A host as a signature binds it. One address can be another machine behind another jump host. */
+export interface BoundHost extends PlannedHost {
+  via?: string[];
+}
 
 /** One exact action. Two calls with equal subjects are the same action. */
 export interface ActionSubject {
@@ -12,12 +17,14 @@ export interface ActionSubject {
   class: RiskClass;
   /** Why it needs an approval. */
   reasons: string[];
-  hosts: PlannedHost[];
+  hosts: BoundHost[];
   elevation?: string;
-  /** Exactly as they will be sent: a masked command could hide what it does. */
+  /** As they will be sent, but for stored secrets. A wider mask could hide what they do. */
   commands?: string[];
   /** The input that those commands take as code. */
   scripts?: string[];
+  /** All that the commands run, where a secret's name stands for a part of them. */
+  programs?: string[];
   /** The text that a local action would store. */
   text?: string;
   paths?: string[];
@@ -36,7 +43,7 @@ export interface ActionSubject {
 export interface GrantSubject {
   kind: "grant";
   class: RiskClass;
-  hosts: PlannedHost[];
+  hosts: BoundHost[];
   paths?: string[];
   plan_hash?: string;
   count: number;
@@ -56,10 +63,25 @@ export interface Filed {
   rejected?: boolean;
   uses: number;
   /** The rollouts that it was spent on, each with the policy and the hosts of that moment. */
-  rollouts: { change_id: string; plan_hash: string; policy: string; hosts: PlannedHost[] }[];
+  rollouts: { change_id: string; plan_hash: string; policy: string; hosts: BoundHost[] }[];
 }
 
 export const DEFAULT_TTL = "15m";
+
+/** How far the clock may be put back before what was filed or signed stops counting. */
+const SKEW_MS = 5 * 60_000;
+
+/** Whether stored data has all that its limits are counted from. */
+export function isFiled({ subject, shown, signed, uses, rollouts, ...filed }: Filed): boolean {
+  const times = [
+    Date.parse(filed.created_at),
+    Date.parse(filed.expires_at),
+    signed ? signed.at : 0,
+  ];
+  return [subject?.hosts, shown?.commands, rollouts].every(Array.isArray) &&
+    times.every(Number.isFinite) && Number.isInteger(uses) && uses >= 0 &&
+    (signed?.ttl === undefined || isDuration(`${signed.ttl}`));
+}
 
 /** The text to sign. It is safe on a terminal, so a person sees the very bytes that they sign. */
 export function payloadOf(filed: Filed, ttl: string | undefined = filed.signed?.ttl): string {
@@ -69,7 +91,8 @@ export function payloadOf(filed: Filed, ttl: string | undefined = filed.signed?.
     operation,
     class: risk,
     hosts: hosts.map((it) =>
-      `${it.name} = ${it.user}@${formatEndpoint(it)}${it.protected ? " (protected)" : ""}`
+      [`${it.name} = ${it.user}@${formatEndpoint(it)}`, ...it.via ?? []].join(" via ") +
+      (it.protected ? " (protected)" : "")
     ),
     commands,
     scripts,
@@ -87,7 +110,8 @@ export function payloadOf(filed: Filed, ttl: string | undefined = filed.signed?.
 /** Where a request stands. */
 export function stateOf(filed: Filed, now: number): RequestState {
   if (usesLeft(filed) <= 0) return "spent";
-  if (now >= deadlineOf(filed)) return "expired";
+  const latest = Math.max(Date.parse(filed.created_at), filed.signed?.at ?? 0);
+  if (now >= deadlineOf(filed) || now < latest - SKEW_MS) return "expired";
   return filed.rejected ? "rejected" : filed.signed ? "approved" : "waiting";
 }
 
@@ -118,7 +142,7 @@ function deadlineOf({ expires_at, signed, subject }: Filed): number {
   const lasts = signed && subject.kind === "approval"
     ? signed.at + parseDuration(signed.ttl ?? DEFAULT_TTL)
     : Infinity;
-  return Math.min(Date.parse(expires_at) || 0, lasts);
+  return Math.min(Date.parse(expires_at), lasts);
 }
 
 /** A list has a line for each item. The further lines of a text are marked as such. */

@@ -1,8 +1,20 @@
 /** What makes one action the same as another. */
+import type { Host } from "../../schemas/host.ts";
 import type { Action } from "../../schemas/plan.ts";
+import type { BoundHost } from "../approvals/request.ts";
 import { sha256 } from "../bytes.ts";
+import { formatEndpoint } from "../hosts/endpoint.ts";
+import type { Registry } from "../hosts/format.ts";
+import { jumpsOf } from "../hosts/select.ts";
+import { planned } from "./case.ts";
 
 const hashed = new WeakMap<Action, Promise<Record<string, string>>>();
+
+/** A host with the way to it, the last jump first. */
+export function boundHost(host: Host, isProtected: boolean, registry: Registry): BoundHost {
+  const via = jumpsOf(registry, host).map(formatEndpoint).reverse();
+  return { ...planned(host, isProtected), ...via.length > 0 && { via } };
+}
 
 /** The parts of an action that an approval or an idempotency key is bound to. */
 export async function boundTo(action: Action): Promise<

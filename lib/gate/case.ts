@@ -1,16 +1,17 @@
 /** Gathers all that is known about an action, for `decide` to judge. */
-import { type Host, SECRET_FIELDS } from "../../schemas/host.ts";
+import type { Host } from "../../schemas/host.ts";
 import type { Action, PlannedHost } from "../../schemas/plan.ts";
 import { type Classification, strictest } from "../classify/classification.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
-import { mask } from "../journal/mask.ts";
+import { jumpsOf } from "../hosts/select.ts";
 import type { Facts, Objection } from "../policy/decide.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { classifyEffects, type RemoteEffect } from "../policy/parts.ts";
 import { isSupervised, type Policy } from "../policy/policy.ts";
-import { standings } from "../policy/standing.ts";
+import { marksOf, standings } from "../policy/standing.ts";
 import { consultRules, type Ruling } from "../rules/consult.ts";
 import type { Targets } from "../run/targets.ts";
+import { Secrets } from "./secrets.ts";
 
 /** An action, with what the policy and the path rules make of it. */
 export interface Case {
@@ -30,11 +31,8 @@ export interface Case {
   ruling: Ruling;
   /** What speaks against it on any host. */
   objections: Objection[];
-  /** Masks secrets in a text, and cuts it to a length that can be kept. */
-  hide(text: string): string;
+  secrets: Secrets;
 }
-
-const MAX_TEXT_CHARS = 4096;
 
 /** Loads the policy and the rules, and classes an action. Records nothing. */
 export async function openCase(action: Action, targets: Targets): Promise<Case> {
@@ -55,10 +53,13 @@ export async function openCase(action: Action, targets: Targets): Promise<Case> 
   const ruling = await consultRules({
     operation: action.operation,
     elevation: action.elevation,
-    hosts,
+    // Looked for only where there are rules.
+    get hosts() {
+      return withAliases(targets);
+    },
     remote: whole.uses,
     local,
-    programs: whole.programs,
+    programs: whole.programs.concat(action.elevation ?? []),
     commands: commands.flatMap(({ command, stdin }) => stdin ? [command, stdin] : [command]),
     changes: changes && !action.recovery,
     ack: input.ack,
@@ -75,12 +76,9 @@ export async function openCase(action: Action, targets: Targets): Promise<Case> 
     const summary = `may replace the pinned host key of ${hosts[0].name}`;
     objections.push({ verdict: "approve", code: "replaces_host_key", summary });
   }
-  const secrets = await secretsOf(targets, action.effects.length > 0);
-  const hide = (text: string) => {
-    // Cut twice: first to bound the search, and then where no secret can be cut in two.
-    const masked = mask(text.slice(0, 16 * MAX_TEXT_CHARS), secrets);
-    return masked.length > MAX_TEXT_CHARS ? `${masked.slice(0, MAX_TEXT_CHARS)}…` : masked;
-  };
+  const secrets = new Secrets(targets.vault);
+  const logins = hosts.flatMap((host) => [host, ...jumpsOf(targets.registry, host)]);
+  await secrets.learn(action.effects.length > 0 ? [input, ...logins] : [input]);
   const personal = replaces || flagged.length > 0;
   return {
     action,
@@ -93,7 +91,7 @@ export async function openCase(action: Action, targets: Targets): Promise<Case> 
     personal,
     ruling,
     objections,
-    hide,
+    secrets,
   };
 }
 
@@ -101,9 +99,10 @@ export async function openCase(action: Action, targets: Targets): Promise<Case> 
 export function factsOf(
   { action, targets, policy, parts, objections }: Case,
   hosts: Host[],
-): Required<Facts> {
+): Facts {
   const standingOf = standings(targets.registry.values(), targets.pins, policy);
-  return { operation: action.operation, parts, hosts: hosts.map(standingOf), policy, objections };
+  const { operation, elevation } = action;
+  return { operation, elevation, parts, hosts: hosts.map(standingOf), policy, objections };
 }
 
 /** A host as a plan or an approval names it. */
@@ -111,11 +110,11 @@ export function planned({ name, host, port, username }: Host, isProtected: boole
   return { name, host, port, user: username, protected: isProtected };
 }
 
-/** The secrets of a call. One that cannot be opened is reported by the login that needs it. */
-async function secretsOf({ hosts, input, vault }: Targets, stored: boolean): Promise<string[]> {
-  const holders = stored ? [input, ...hosts] : [input];
-  const set = holders.flatMap((holder) => SECRET_FIELDS.flatMap((field) => holder[field] || []));
-  return [
-    ...new Set(await Promise.all(set.map((it) => vault.open(it, "a secret").catch(() => "")))),
-  ];
+/** The hosts, and every other name of their machines: a rule is not shed by using another. */
+function withAliases({ hosts, registry, pins }: Targets): Host[] {
+  const marks = new Set(hosts.flatMap((host) => marksOf(host, pins)));
+  const names = new Set(hosts.map(({ name }) => name));
+  const aliases = registry.values()
+    .filter((host) => !names.has(host.name) && marksOf(host, pins).some((it) => marks.has(it)));
+  return [...hosts, ...aliases];
 }

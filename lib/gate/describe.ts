@@ -12,7 +12,7 @@ const MAX_DETAILS_CHARS = 32 * KIB;
 
 /** What a dry run shows. */
 export function planFor(call: Case, { hosts, facts, decision }: Weighed, net: string[]): Plan {
-  const { action, effects, whole, ruling, hide } = call;
+  const { action, effects, whole, ruling, secrets: { hide } } = call;
   const unread = ruling.reasons.filter(({ code }) => code === "rule_unread");
   return {
     operation: action.operation,
@@ -29,7 +29,7 @@ export function planFor(call: Case, { hosts, facts, decision }: Weighed, net: st
 
 /** What the journal keeps of an intent or a refusal. */
 export function describe(id: string, call: Case, { facts, decision }: Weighed): Described {
-  const { action, targets, whole, hide } = call;
+  const { action, targets, whole, secrets: { hide } } = call;
   const effects = replayable(call);
   const fits = JSON.stringify(action.details ?? {}).length <= MAX_DETAILS_CHARS;
   return {
@@ -50,7 +50,7 @@ export function describe(id: string, call: Case, { facts, decision }: Weighed): 
 }
 
 /** Reasons whose summaries, which quote commands and paths, are masked. */
-export function hidden(reasons: Reason[], { hide }: Case): Reason[] {
+export function hidden(reasons: Reason[], { secrets: { hide } }: Case): Reason[] {
   return reasons.map(({ code, summary }) => ({ code, summary: hide(summary) }));
 }
 
@@ -60,7 +60,7 @@ export function commandsIn(effects: Effect[]): string[] {
 }
 
 /** Input is not kept, and neither is a long list, so `policy replay` gets their class instead. */
-function replayable({ effects, parts, hide }: Case): Effect[] {
+function replayable({ effects, parts, secrets: { hide } }: Case): Effect[] {
   const kept = effects.slice(0, MAX_LISTED).map((effect): Effect => {
     if (effect.kind === "command") return { kind: "command", command: hide(effect.command) };
     return effect.kind === "path" ? { ...effect, path: hide(effect.path) } : effect;

@@ -16,14 +16,22 @@ import { haltObjection, refusal } from "./refusal.ts";
 
 export type { HostOutcome, Pass } from "./pass.ts";
 
+/** Of how many hosts an allowed call opens the secrets, to mask them. Any other call opens all. */
+const MOST_OPENED = 32;
+
 /** Decides an action, shows the Plan to `context.inspect`, and throws unless it may go on. */
 export async function admit(action: Action, targets: Targets, net: string[]): Promise<Pass> {
   const { context, input } = targets;
   const call = await openCase(action, targets);
-  const { changes, hide, policy, ruling, whole } = call;
-  const notes = { ...ruling.notes, ...(whole.bounded && { bounded: hide(whole.bounded) }) };
+  const { changes, secrets, policy, ruling, whole } = call;
+  const { hide } = secrets;
   if (policy.fault && !changes) context.warn?.(policy.fault.message);
   let weighed = weigh(call, targets.hosts);
+  if (action.effects.length > 0) {
+    const most = weighed.decision.verdict === "allow" ? MOST_OPENED : Infinity;
+    await secrets.learnOthers(targets.registry.values(), most);
+  }
+  const notes = { ...ruling.notes, ...(whole.bounded && { bounded: hide(whole.bounded) }) };
   context.inspect?.({ ...planFor(call, weighed, net), ...notes });
   await ruling.delivered();
 
@@ -41,7 +49,11 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
     const intent = await hear(id, call, weighed);
     if (changes) await appendEntries([intent], true, context).catch(notSent);
     else journal.add(intent);
-    key?.begin(hosts.map(({ name }) => name));
+    try {
+      key?.begin(hosts.map(({ name }) => name));
+    } catch (cause) {
+      notSent(cause);
+    }
   }
 
   const reconsidered = new Set<string>();
@@ -68,6 +80,7 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
         throw refusal("policy_denied", [{ code: "protected_host", summary }]);
       }
       reconsidered.add(name);
+      await secrets.learnOthers(targets.registry.values());
       const approval = await settle(uuidv7(), call, weigh(call, host, false));
       await appendEvent("decided-again", { id, host: name, approval }, context);
     },

@@ -38,7 +38,7 @@ export async function guardLocal(action: LocalAction, context: Context): Promise
   await guard(action, await requirePolicy(context), context);
 }
 
-/** Guards the changes that free a host from a limit, or bring it under an `allow` rule. */
+/** Journals and guards the changes that free a host from a limit, or bring it under an `allow` rule. */
 export async function guardHosts(
   operation: string,
   changes: HostChange[],
@@ -46,9 +46,8 @@ export async function guardHosts(
   context: Context,
 ): Promise<void> {
   const policy = await requirePolicy(context);
-  if (!isSupervised(policy)) return;
   const logins = changes.flatMap(({ after }) => after && keysOf(after).length > 0 ? [after] : []);
-  if (logins.length > 0) {
+  if (logins.length > 0 && policy.operators.length > 0) {
     const { keyOnLine } = await import("../approvals/public_key.ts");
     const keys = policy.operators.map(({ key }) => keyOnLine(key));
     (await import("../approvals/login_keys.ts")).requireApart(logins, keys, context);

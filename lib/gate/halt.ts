@@ -1,12 +1,14 @@
 /** The switch that stops every change. */
 import type { Halted, Resumed } from "../../schemas/journal.ts";
 import type { Context } from "../context.ts";
-import { mask } from "../journal/mask.ts";
 import { appendEvent, orWarn } from "../journal/write.ts";
+import { Vault } from "../secrets/vault.ts";
 import { lock, removeFile } from "../store/files.ts";
 import { haltFile, readHalt } from "../store/halt.ts";
+import { readRegistry } from "../store/registry.ts";
 import { writeState } from "../store/state.ts";
 import { guardLocal } from "./guard.ts";
+import { Secrets } from "./secrets.ts";
 
 const MAX_REASON_CHARS = 500;
 
@@ -15,7 +17,12 @@ export async function halt(
   input: { reason?: string } = {},
   context: Context = {},
 ): Promise<Halted> {
-  const reason = mask(input.reason?.trim() || "no reason was given", []).slice(0, MAX_REASON_CHARS);
+  const secrets = new Secrets(new Vault(context));
+  const given = input.reason?.trim();
+  if (given) {
+    await secrets.learnOthers(await readRegistry(context).then((it) => it.values(), () => []));
+  }
+  const reason = secrets.hide(given || "no reason was given").slice(0, MAX_REASON_CHARS);
   const state = { at: new Date().toISOString(), reason, agent: context.agent };
   using _lock = await lock(haltFile(context));
   writeState(haltFile(context), state);

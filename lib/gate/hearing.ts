@@ -4,7 +4,7 @@ import type { Host } from "../../schemas/host.ts";
 import { Fault, toFault } from "../fault.ts";
 import type { Entry } from "../journal/entry.ts";
 import { orWarn } from "../journal/write.ts";
-import { charge, type Ledger } from "../policy/budget.ts";
+import { charge, isLedger, type Ledger } from "../policy/budget.ts";
 import { decide, type Decision, type Facts, type Objection } from "../policy/decide.ts";
 import { lock } from "../store/files.ts";
 import { readHalt } from "../store/halt.ts";
@@ -18,7 +18,7 @@ import { haltObjection, refusal } from "./refusal.ts";
 /** A case on some hosts, as things stand now. */
 export interface Weighed {
   hosts: Host[];
-  facts: Required<Facts>;
+  facts: Facts;
   decision: Decision;
   /** The ledger to store if the action goes on. */
   ledger?: Ledger;
@@ -34,7 +34,7 @@ export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Wei
   const halt = changes && !action.recovery ? readHalt(context) : undefined;
   if (halt) stops.push(haltObjection(halt));
   const charged = counted
-    ? charge(readState(ledgerFile(call)) ?? {}, policy.budgets, {
+    ? charge(readState<Ledger>(ledgerFile(call), isLedger) ?? {}, policy.budgets, {
       hosts: known.hosts,
       task: input.task,
       now: Date.now(),
@@ -42,7 +42,7 @@ export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Wei
     : undefined;
   const facts = {
     ...known,
-    objections: [...stops, ...charged?.objections ?? [], ...known.objections],
+    objections: [...stops, ...charged?.objections ?? [], ...call.objections],
   };
   return { hosts, facts, decision: decide(facts), ledger: charged?.ledger };
 }
@@ -90,7 +90,12 @@ export async function settle(
 
 function refuseIfStopped({ policy, ruling }: Case, { verdict, reasons }: Decision): void {
   const has = (code: string) => reasons.some((reason) => reason.code === code);
-  if (has("policy_unreadable")) throw policy.fault ?? ruling.fault;
+  const fault = has("policy_unreadable") && (policy.fault ?? ruling.fault);
+  if (fault) {
+    // The fault's own suggestion is for whoever may edit the file, which the caller may not.
+    const suggestion = "Ask the operator to mend that file. Reads still work.";
+    throw new Fault(fault.code, fault.message, { suggestion, details: fault.details });
+  }
   if (has("halted")) throw refusal("halted", reasons);
   if (verdict === "deny") {
     // Waiting helps against a budget, and not against a rule.

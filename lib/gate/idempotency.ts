@@ -1,6 +1,6 @@
 /** Makes a repeat of a call return the first outcome. */
 import { sha256 } from "../bytes.ts";
-import { Fault } from "../fault.ts";
+import { Fault, toFault } from "../fault.ts";
 import { openKey } from "../store/idempotency.ts";
 import { boundTo } from "./binding.ts";
 import type { Case } from "./case.ts";
@@ -29,9 +29,14 @@ export async function claim(key: string, call: Case): Promise<Claim> {
   const file = held.use(await openKey<Line>(key, context));
   const replayed = new Map<string, HostOutcome>();
   for (const line of file.lines) {
-    if ("outcome" in line) {
-      if (line.outcome.started) replayed.set(line.host, line.outcome);
-      else replayed.delete(line.host);
+    if (!isLine(line)) {
+      // It may have said that any of them was about to start.
+      for (const { name } of hosts) replayed.getOrInsertComputed(name, lost);
+    } else if ("outcome" in line) {
+      // What is retryable changed nothing, and the caller was told to repeat it.
+      if (line.outcome.started && !line.outcome.fault?.retryable) {
+        replayed.set(line.host, line.outcome);
+      } else replayed.delete(line.host);
     } else if (line.action === action) {
       for (const host of line.sending) replayed.set(host, lost(host));
     } else {
@@ -45,9 +50,23 @@ export async function claim(key: string, call: Case): Promise<Claim> {
   return {
     replayed,
     begin: (sending) => file.append({ action, sending }, true),
-    record: (host, outcome) => file.append({ host, outcome }, false),
+    record(host, outcome) {
+      try {
+        file.append({ host, outcome }, false);
+      } catch (cause) {
+        // The work is done, and its result must reach the caller. A repeat will find it unknown.
+        context.warn?.(toFault(cause).message);
+      }
+    },
     [Symbol.dispose]: () => owned.dispose(),
   };
+}
+
+function isLine(line: Line | undefined): line is Line {
+  if (line === undefined) return false;
+  return "outcome" in line
+    ? typeof line.host === "string" && typeof line.outcome?.started === "boolean"
+    : Array.isArray(line.sending);
 }
 
 function lost(host: string): HostOutcome {

@@ -8,10 +8,15 @@ import { keysOf } from "../hosts/check.ts";
 import type { RemoteEffect } from "../policy/parts.ts";
 import type { Policy } from "../policy/policy.ts";
 import type { Targets } from "../run/targets.ts";
+import { findNames } from "../store/find_names.ts";
 import { isVisibleFolder, localPath, locateStore } from "../store/location.ts";
 import { SYSTEM_POLICY } from "../store/policy.ts";
 import { holdsPrivateKey, isWithin, visiblePath } from "../store/local_paths.ts";
 import { confinementOf } from "./confine.ts";
+
+/** Narrower than the list of secrets, which source trees meet with names such as `credentials.js`. */
+const SUSPECT =
+  /^(\.env(\..+)?|\.(netrc|pgpass|git-credentials)|id_[\w-]+|.+\.(pem|key|ppk|p12|pfx))$/i;
 
 /** The effects to judge in place of local ones. An ordinary file adds none. */
 export function judgeLocal(uses: PathUse[], targets: Targets, policy: Policy): RemoteEffect[] {
@@ -33,9 +38,10 @@ export function judgeLocal(uses: PathUse[], targets: Targets, policy: Policy): R
   ]);
   const confinement = confinementOf(policy.layers[0], context);
 
-  return uses.flatMap((use): RemoteEffect[] => {
-    const path = visiblePath(localPath(use.path, context));
-    confinement?.checkFile(path);
+  const named = uses.map((use) => ({ ...use, path: visiblePath(localPath(use.path, context)) }));
+  for (const { path } of named) confinement?.checkFile(path);
+  return [...named, ...named.flatMap(suspectsIn)].flatMap((use): RemoteEffect[] => {
+    const { path } = use;
     const reaches = (places: string[]) =>
       places.some((place) => isWithin(path, place) || (use.recursive && isWithin(place, path)));
     const classed = classifyUses([{ ...use, path: path.replaceAll(sep, "/") }]);
@@ -51,6 +57,13 @@ export function judgeLocal(uses: PathUse[], targets: Targets, policy: Policy): R
       ? [flagged("local_protected_path", `changes the protected local path ${path}`)]
       : [];
   });
+}
+
+/** The files in a tree to be sent that are judged one by one, as if each had been named. */
+function suspectsIn({ path, access, recursive }: PathUse): PathUse[] {
+  if (!recursive || access !== "read") return [];
+  return findNames(path, (name) => SUSPECT.test(name)).filter(({ isDirectory }) => !isDirectory)
+    .map(({ path }) => ({ path, access, recursive: false }));
 }
 
 function flagged(code: string, summary: string): RemoteEffect {

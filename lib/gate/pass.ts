@@ -45,7 +45,14 @@ export function storable(outcome: HostOutcome, hide: (text: string) => string): 
     typeof value === "number" || typeof value === "boolean"
   );
   const fault = Object.fromEntries(fields) as Envelope;
-  return { ...outcome, fault: { ...fault, message: hide(fault.message) } };
+  return {
+    ...outcome,
+    fault: {
+      ...fault,
+      message: hide(fault.message),
+      suggestion: fault.suggestion && hide(fault.suggestion),
+    },
+  };
 }
 
 /** An outcome in the journal's terms. */

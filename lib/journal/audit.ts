@@ -18,13 +18,15 @@ export interface AuditInput {
   host?: string;
   /** Only what was part of this task. */
   task?: string;
+  /** Only what was done under this `--agent`. */
+  by?: string;
   /** Leaves out the calls that only read. */
   changes?: boolean;
 }
 
 /** The newest items of the journal. */
 export function listAudit(input: AuditInput = {}, context: Context = {}): AuditList {
-  const { since, last: limit = 50, host, task, changes } = input;
+  const { since, last: limit = 50, host, task, by, changes } = input;
   const wanted = (item: JournalItem) =>
     item.kind === "event" ? host === undefined && task === undefined : (
       (host === undefined || item.hosts.some(({ name }) => name === host)) &&
@@ -32,7 +34,8 @@ export function listAudit(input: AuditInput = {}, context: Context = {}): AuditL
       !(changes && item.kind === "call" && item.class === "read")
     );
   const items = journalItems(context, since === undefined ? 0 : parseSince(since, Date.now()))
-    .filter(wanted).take(limit + 1).toArray();
+    .filter((item) => wanted(item) && (by === undefined || item.agent === by)).take(limit + 1)
+    .toArray();
   return {
     ok: true,
     event: "audit-list",
@@ -68,7 +71,7 @@ export async function verifyAudit(
     context.signal?.throwIfAborted();
     const bytes = readBytes(path, 4 * SEGMENT_BYTES, "journal_corrupt");
     const lines = new TextDecoder().decode(bytes).split("\n");
-    if (lines.pop() !== "") torn_tail = true;
+    if (!linkOf(lines.at(-1)!, path) && lines.pop() !== "") torn_tail = true;
     const line = 1 + lines.findIndex((line) => {
       const link = linkOf(line, path);
       if (!link) return line.trim() !== "";

@@ -44,12 +44,27 @@ const HINT =
  * ```
  */
 export function mask(text: string, secrets: readonly string[]): string {
-  const spellings = secrets.flatMap((secret) => [secret, secret.replaceAll("'", `'\\''`)]);
-  for (const secret of spellings.filter(Boolean).sort((a, b) => b.length - a.length)) {
-    text = text.replaceAll(secret, MASK);
-  }
+  text = replaceSecrets(text, secrets, () => MASK);
   if (!HINT.test(text)) return text;
   return PATTERNS.reduce((rest, pattern) => rest.replace(pattern, `$1${MASK}`), text);
+}
+
+/** Replaces the `secrets`, also as they are written inside shell quotes. The longest goes first. */
+export function replaceSecrets(
+  text: string,
+  secrets: readonly string[],
+  replacement: (secret: string) => string,
+): string {
+  const found = new Map<string, string>();
+  for (const secret of secrets.filter(Boolean)) {
+    const escaped = [secret.replaceAll("'", `'\\''`), secret.replace(/["$`\\]/g, "\\$&")];
+    for (const spelling of [secret, ...escaped]) {
+      if (text.includes(spelling)) found.set(spelling, secret);
+    }
+  }
+  if (found.size === 0) return text;
+  const spellings = [...found.keys()].sort((a, b) => b.length - a.length).map(RegExp.escape);
+  return text.replace(new RegExp(spellings.join("|"), "g"), (it) => replacement(found.get(it)!));
 }
 
 /** A copy of JSON data with `change` applied to every text in it. */

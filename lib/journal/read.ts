@@ -5,6 +5,9 @@ import { journalLines, linkOf } from "../store/journal.ts";
 import { parseObject } from "../store/state.ts";
 import type { Entry } from "./entry.ts";
 
+/** How many lines, written while the clock was behind, may lie between those that are wanted. */
+const MAX_OUT_OF_ORDER = 500;
+
 /** Which part of the journal to read. */
 export interface JournalRange {
   /** Only what began at or after this moment, in milliseconds since 1970. */
@@ -45,6 +48,7 @@ export function* journalItems(
   const from = new Date(since).toISOString();
   const open = new Map<string, Aftermath>();
   const seen = new Set<string>();
+  let older = 0;
   let [lastId, last]: [string?, Aftermath?] = [];
   // The lines of a call mostly stand together, and comparing an id is cheaper than hashing it.
   const after = (id: string) =>
@@ -78,7 +82,9 @@ export function* journalItems(
     if (!parsed || !isNew(link.hash)) continue;
     const { v: _, seq: __, hash: ___, follows: ____, ...fields } = parsed;
     const entry = fields as Entry & { at: string };
-    if (entry.at < from) return;
+    older = entry.at < from ? older + 1 : 0;
+    if (older > MAX_OUT_OF_ORDER) return;
+    if (older > 0 && entry.kind !== "outcome" && entry.kind !== "end") continue;
     if (entry.kind === "end") after(entry.id).finished = true;
     else if (entry.kind === "outcome") {
       const { kind: _, at: __, id, ...outcome } = entry;

@@ -19,6 +19,16 @@ export interface Account {
 /** The accounts, by budget and task. */
 export type Ledger = Record<string, Account>;
 
+/** Whether stored data is a ledger. An account that lost a field would count nothing. */
+export function isLedger(data: object): boolean {
+  return !Array.isArray(data) &&
+    Object.values(data).every((account?: Account) =>
+      Array.isArray(account?.hosts) && Array.isArray(account.changes) &&
+      [account.opened, account.until, ...account.changes, ...account.hosts.map((it) => it?.[1])]
+        .every(Number.isFinite)
+    );
+}
+
 /** One change, as budgets see it. */
 export interface Spending {
   hosts: Standing[];

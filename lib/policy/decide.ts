@@ -4,6 +4,7 @@ import type { Reason, RiskClass } from "../../schemas/classes.ts";
 import type { Verdict } from "../../schemas/policy.ts";
 import type { PolicyRule } from "../../schemas/policy_file.ts";
 import { type Classification, rank, strictest } from "../classify/classification.ts";
+import { namesOperation, operationName } from "../rules/operations.ts";
 import type { Policy } from "./policy.ts";
 import { anyFits, isMarked, selects, type Standing } from "./standing.ts";
 
@@ -17,6 +18,8 @@ export interface Objection extends Reason {
 export interface Facts {
   /** The command's name, with dashes. */
   operation: string;
+  /** How it becomes root, if it does. Rules count that as a program of every part. */
+  elevation?: "sudo" | "su";
   /** What each of its effects can do. */
   parts: Classification[];
   /** The hosts. */
@@ -57,15 +60,16 @@ const MAX_REASONS = 12;
  * equal(decide({ ...facts, parts: [classify("touch /srv/x")] }).verdict, "approve");
  * ```
  */
-export function decide({ operation, parts, hosts, policy, objections = [] }: Facts): Decision {
+export function decide(facts: Facts): Decision {
+  const { operation, elevation, parts, hosts, policy, objections = [] } = facts;
   const whole = strictest(...parts);
-  const rules = policy.rules.filter(({ operations }) =>
-    !operations || anyFits([operation], operations)
-  );
+  const rules = policy.rules.filter((rule) => isAbout(rule, operation));
   const found: Objection[] = [];
-  for (const host of hosts) {
-    const own = rules.filter((rule) => appliesTo(rule, host, policy));
-    for (const part of parts.length > 0 ? parts : [whole]) found.push(...judge(part, host, own));
+  for (const part of parts.length > 0 ? parts : [whole]) {
+    const covering = rules.filter((rule) => covers(rule, part, elevation));
+    for (const host of hosts) {
+      found.push(...judge(part, host, covering.filter((rule) => appliesTo(rule, host, policy))));
+    }
   }
   const all = [...objections, ...found];
   if (policy.unknown_agent && whole.class !== "read") {
@@ -86,6 +90,12 @@ export function decide({ operation, parts, hosts, policy, objections = [] }: Fac
   };
 }
 
+/** Whether a rule's `operations` fit. One that tightens also fits by a word: `scp`, `upload`. */
+export function isAbout({ verdict, operations }: PolicyRule, operation: string): boolean {
+  return !operations || anyFits([operation], operations) ||
+    (verdict !== "allow" && operations.some((it) => namesOperation(operationName(it), operation)));
+}
+
 function highest(objections: Objection[]): Verdict {
   return VERDICTS.findLast((level) => objections.some((it) => it.verdict === level)) ?? "allow";
 }
@@ -98,8 +108,7 @@ function appliesTo(rule: PolicyRule, host: Standing, policy: Policy): boolean {
     host.aliases.every((alias) => !isMarked(alias, policy) || selects(rule, alias));
 }
 
-function judge(part: Classification, host: Standing, rules: PolicyRule[]): Objection[] {
-  const fitting = rules.filter((rule) => covers(rule, part));
+function judge(part: Classification, host: Standing, fitting: PolicyRule[]): Objection[] {
   const found = fitting.flatMap(({ verdict, reason }): Objection[] => {
     if (verdict === "allow") return [];
     const summary = verdict === "deny"
@@ -121,10 +130,12 @@ function judge(part: Classification, host: Standing, rules: PolicyRule[]): Objec
 function covers(
   { verdict, class: limit = "read", programs }: PolicyRule,
   part: Classification,
+  elevation: Facts["elevation"],
 ): boolean {
+  const used = part.programs.concat(elevation ?? []);
   if (verdict !== "allow") {
-    return rank(part.class) >= rank(limit) && (!programs || anyFits(part.programs, programs));
+    return rank(part.class) >= rank(limit) && (!programs || anyFits(used, programs));
   }
   return rank(part.class) <= rank(limit) && (!programs ||
-    (part.programs.length > 0 && part.programs.every((name) => anyFits([name], programs))));
+    (part.programs.length > 0 && used.every((name) => anyFits([name], programs))));
 }

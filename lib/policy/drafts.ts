@@ -19,7 +19,7 @@ import { readRegistry } from "../store/registry.ts";
 import { decide } from "./decide.ts";
 import { parseSince } from "./duration.ts";
 import { lintLayers } from "./lint.ts";
-import { loadPolicy, requirePolicy, withWorkspaces } from "./load.ts";
+import { emptyPolicy, loadPolicy, requirePolicy, withWorkspaces } from "./load.ts";
 import { withOperators } from "./operator_blocks.ts";
 import { parsePolicy } from "./parse.ts";
 import { classifyEffects, type RemoteEffect } from "./parts.ts";
@@ -95,7 +95,7 @@ export async function replayPolicy(
   let replayed = 0;
   for (const item of journalItems(context, parseSince(since, Date.now()))) {
     if (item.kind === "event" || item.hosts.length === 0) continue;
-    const { id, at, operation, commands, verdict: was } = item;
+    const { id, at, operation, elevation, commands, verdict: was } = item;
     const policy = combine(layers, item.agent);
     const hosts = item.hosts.map((then) => {
       const host = registry.get(then.name);
@@ -103,7 +103,7 @@ export async function replayPolicy(
       return { ...standing, protected: standing.protected || isMarked(standing, policy) };
     });
     const parts = await classifyEffects(item.effects as RemoteEffect[], policy);
-    const { ruling: would_be } = decide({ operation, parts, hosts, policy });
+    const { ruling: would_be } = decide({ operation, elevation, parts, hosts, policy });
     replayed++;
     if (would_be === was) continue;
     differences.push({
@@ -126,11 +126,7 @@ async function draftOf(
 ): Promise<{ text: string; source: string; settings: Layer["settings"]; layers: Layer[] }> {
   const source = localPath(file, context);
   const text = requireText(source, MAX_POLICY_BYTES);
-  if (text.trim() === "") {
-    throw new Fault("config", `${source} is empty`, {
-      suggestion: "For the default policy, write the one line format_version = 1.",
-    });
-  }
+  if (text.trim() === "") throw emptyPolicy(source);
   const settings = parsePolicy(text, source);
   const above = (await loadPolicy(context)).layers.filter(({ layer }) => layer === "system");
   const { layers, fault } = await withWorkspaces([...above, {

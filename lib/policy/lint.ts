@@ -2,6 +2,8 @@
 import { parsePublicKey } from "../approvals/public_key.ts";
 import { failedExamples } from "../classify/examples.ts";
 import { Fault } from "../fault.ts";
+import { OPERATIONS } from "../rules/operations.ts";
+import { isAbout } from "./decide.ts";
 import { baselineOf, type Layer } from "./policy.ts";
 import { type Labels, selects } from "./standing.ts";
 
@@ -24,7 +26,12 @@ export async function lintLayers(layers: Layer[], hosts: Labels[]): Promise<stri
       [`agents.${id}.`, it] as const
     );
     for (const [prefix, { rules = [], budgets = [] }] of [["", settings] as const, ...overlays]) {
-      rules.forEach(({ verdict }, index) => {
+      rules.forEach((rule, index) => {
+        const { verdict, operations = [] } = rule;
+        for (const name of operations) {
+          if (OPERATIONS.some((it) => isAbout({ verdict, operations: [name] }, it))) continue;
+          warn(`${prefix}rules.${index}: ${name} fits no operation`);
+        }
         if (verdict === "allow" && (prefix || !isBaseline)) loosens(`${prefix}rules.${index}`);
       });
       const selectors = [

@@ -44,11 +44,20 @@ export async function withWorkspaces(upper: Layer[], context: Context): Promise<
   return combine(layers, context.agent);
 }
 
+/** The fault for a policy file with nothing in it. */
+export function emptyPolicy(path: string): Fault {
+  return new Fault("config", `${path} is empty`, {
+    suggestion: "For the default policy, write the one line format_version = 1.",
+  });
+}
+
 /** One layer, if its file exists. */
 export async function readLayer(layer: Layer["layer"], path: string): Promise<Layer | undefined> {
   try {
     const text = readPolicyText(path);
     if (text === undefined) return undefined;
+    // That is what a full disk or a slip of the shell leaves, and it would lift every limit.
+    if (text === "") throw emptyPolicy(path);
     return { layer, path, settings: (await import("./parse.ts")).parsePolicy(text, path) };
   } catch (cause) {
     return { layer, path, settings: {}, fault: toFault(cause) };

@@ -2,7 +2,7 @@
 import type { Host } from "../../schemas/host.ts";
 import type { PolicyRule } from "../../schemas/policy_file.ts";
 import { fits } from "../classify/path_set.ts";
-import { endpointKey } from "../hosts/endpoint.ts";
+import { endpointKey, formatEndpoint } from "../hosts/endpoint.ts";
 import type { Terms } from "./policy.ts";
 
 /** What rules select a host by. */
@@ -27,23 +27,29 @@ export function standings(
   pins: ReadonlyMap<string, string>,
   terms: Terms,
 ): (host: Host) => Standing {
-  const marksOf = (host: Host) => {
-    const endpoint = endpointKey(host);
-    const pin = pins.get(endpoint);
-    return [endpoint.replace(".:", ":"), ...pin ? [pin] : []];
-  };
   const machines = new Map<string, Host[]>();
   for (const host of Iterator.from(hosts).filter(limitedBy(terms))) {
-    for (const mark of marksOf(host)) machines.getOrInsert(mark, []).push(host);
+    for (const mark of marksOf(host, pins)) machines.getOrInsert(mark, []).push(host);
   }
   return (host) => {
-    const [first = [], second = first] = marksOf(host).flatMap((mark) =>
+    const [first = [], second = first] = marksOf(host, pins).flatMap((mark) =>
       machines.has(mark) ? [machines.get(mark)!] : []
     );
     const aliases = first === second ? first : [...first, ...second];
     const isProtected = isMarked(host, terms) || aliases.some((alias) => isMarked(alias, terms));
     return { name: host.name, tags: host.tags, aliases, protected: isProtected };
   };
+}
+
+/** What tells a host's machine: its address and port, and its key once that is pinned. */
+export function marksOf(host: Host, pins: ReadonlyMap<string, string>): string[] {
+  const endpoint = endpointKey(host);
+  const pin = pins.get(endpoint);
+  // An IPv6 address has many spellings, and so has an IPv4 address with zeros in front or left out.
+  const isPlain = /^[^:]*[g-wyz][^:]*$|^([1-9]\d*|0)(\.([1-9]\d*|0)){3}$/i.test(host.host);
+  const address = isPlain ? undefined : URL.parse(`http://${formatEndpoint(host)}`)?.hostname;
+  const place = address ? `${address}:${host.port}` : endpoint;
+  return [place.replace(".:", ":"), ...pin ? [pin] : []];
 }
 
 /**

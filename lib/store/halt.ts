@@ -15,7 +15,7 @@ export function haltFile(context: Context): string {
 export function readHalt(context: Context = {}): Halt | undefined {
   const path = haltFile(context);
   try {
-    return statOf(path) && readState<Halt>(path);
+    return statOf(path) && readState<Halt>(path, ({ at, reason }) => Boolean(at && reason));
   } catch (cause) {
     return { at: new Date(0).toISOString(), reason: toFault(cause).message };
   }

@@ -1,8 +1,8 @@
 /**
  * What was done under each idempotency key: one file for a key, in a folder for the day of its
- * first use. A look-up tries a week of folders, whatever the number of keys.
+ * first use. A look-up tries about a week of folders, whatever the number of keys.
  */
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { sleep } from "../abortable.ts";
 import { MIB, sha256, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
@@ -18,8 +18,8 @@ const MAX_KEY_BYTES = 16 * MIB;
 
 /** A key's file, which no other call can use until it is disposed of. */
 export interface KeyFile<Line> extends Disposable {
-  /** What earlier calls wrote. */
-  lines: Line[];
+  /** What earlier calls wrote; `undefined` for a line that is damaged or cut short. */
+  lines: (Line | undefined)[];
   /** Adds a line. */
   append(line: Line, durable: boolean): void;
 }
@@ -34,8 +34,8 @@ export async function openKey<Line>(key: string, context: Context): Promise<KeyF
     await sleep(25);
   }
   const lines = new TextDecoder().decode(readBytes(path, MAX_KEY_BYTES)).split("\n")
-    .map(parseObject).filter((line) => line !== undefined);
-  for (const line of lines) checkVersion(line.v, VERSION, path);
+    .filter((line) => line.trim() !== "").map(parseObject);
+  for (const line of lines) checkVersion(line?.v, VERSION, path);
   const owned = held.move();
   return {
     lines: lines as Line[],
@@ -52,26 +52,24 @@ export async function openKey<Line>(key: string, context: Context): Promise<KeyF
 async function locate(name: string, context: Context): Promise<string> {
   const root = inStore(context, "idempotency");
   using _lock = await lock(join(root, "keys"));
-  const days = Array.from(
-    { length: KEPT_DAYS + 1 },
-    (_, ago) => new Date(Date.now() - ago * DAY).toISOString().slice(0, 10),
-  );
-  const paths = days.map((day) => join(root, day, name));
-  const found = paths.find(statOf);
+  const dayOf = (ago: number) => new Date(Date.now() - ago * DAY).toISOString().slice(0, 10);
+  const days = [...Deno.readDirSync(root)].filter((it) => it.isDirectory).map((it) => it.name);
+  // Days to come count too, as the clock may have been put back.
+  const isKept = (day: string) => day >= dayOf(KEPT_DAYS);
+  const found = days.filter(isKept).map((day) => join(root, day, name)).find(statOf);
   if (found) return found;
-  const today = dirname(paths[0]);
-  writing(paths[0], undefined, () => {
+  const today = join(root, dayOf(0));
+  const path = join(today, name);
+  writing(path, undefined, () => {
     if (!statOf(today)) {
-      for (const { name, isDirectory } of [...Deno.readDirSync(root)]) {
-        if (isDirectory && name < days.at(-1)!) {
-          Deno.removeSync(join(root, name), { recursive: true });
-        }
+      for (const day of days.filter((day) => !isKept(day))) {
+        Deno.removeSync(join(root, day), { recursive: true });
       }
       makeFolder(today);
       syncFolder(root);
     }
-    Deno.writeFileSync(paths[0], new Uint8Array(), { mode: 0o600 });
+    Deno.writeFileSync(path, new Uint8Array(), { mode: 0o600 });
     syncFolder(today);
   });
-  return paths[0];
+  return path;
 }

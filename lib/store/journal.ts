@@ -50,10 +50,10 @@ export async function appendEntries(
   const end = endOfLastLine(file, size);
   let last = lastLink(linesBackward(file, end), path) ?? lastLink(closedLines(dir), dir) ?? ORIGIN;
 
-  // A line without its end was never durable, so nothing was sent on the strength of it.
+  // A line without its seal was never durable, so nothing was sent on the strength of it.
   const torn = { kind: "event", event: "torn-line-dropped", details: { bytes: size - end } };
-  const at = new Date().toISOString();
-  let text = "";
+  const at = new Date(Date.now()).toISOString();
+  let text = end === 0 || readBefore(file, end, new Uint8Array(1))[0] === NEWLINE ? "" : "\n";
   for (const entry of end < size ? [torn, ...entries] : entries) {
     const seq = last.seq + 1;
     // Each file names the hash that it follows, so that older files can be archived.
@@ -106,7 +106,9 @@ function lastLink(lines: Iterable<string>, source: string): Link | undefined {
   }
 }
 
+/** A last line that has its seal is whole, even if an editor has taken its newline. */
 function endOfLastLine(file: Deno.FsFile, end: number): number {
+  if (SEAL.test(new TextDecoder().decode(readBefore(file, end, new Uint8Array(128))))) return end;
   for (const buffer = new Uint8Array(4 * KIB); end > 0; end -= buffer.length) {
     const bytes = readBefore(file, end, buffer);
     const at = bytes.lastIndexOf(NEWLINE);

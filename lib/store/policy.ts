@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { MIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
-import { readText, statOf } from "./files.ts";
+import { ifExists, readText, statOf } from "./files.ts";
 import { ancestors, inStore, isVisibleFolder, localPath } from "./location.ts";
 
 /** No flag and no variable moves it. */
@@ -31,7 +31,12 @@ export function policiesAbove(context: Context): string[] {
 export function readPolicyText(path: string): string | undefined {
   // Windows has no owner that we could check, and so no system layer.
   if (path === SYSTEM_POLICY && Deno.build.os === "windows") return undefined;
-  if (!statOf(path)) return undefined;
+  if (!ifExists(() => Deno.lstatSync(path))) return undefined;
+  if (!statOf(path)) {
+    throw new Fault("config", `${path} is a link that leads nowhere`, {
+      suggestion: "Restore the file that it leads to, or remove the link.",
+    });
+  }
   if (path === SYSTEM_POLICY) [dirname(path), path].forEach(requireRootOnly);
   return readText(path, MAX_POLICY_BYTES);
 }

@@ -1,5 +1,5 @@
 /** Requests and grants on disk: `approvals/ID.json`. */
-import type { Filed } from "../approvals/request.ts";
+import { type Filed, isFiled } from "../approvals/request.ts";
 import type { Context } from "../context.ts";
 import { Fault, toFault } from "../fault.ts";
 import { ifExists, lock, removeFile } from "./files.ts";
@@ -16,8 +16,8 @@ export function lockRequests(context: Context): Promise<Disposable> {
 /** One request, by the id that a person typed. */
 export function readRequest(typed: string, context: Context): Filed {
   const id = typed.trim().toLowerCase();
-  const filed = ID.test(id) ? readState<Filed>(fileOf(id, context)) : undefined;
-  if (filed?.id === id && Array.isArray(filed.subject?.hosts)) return filed;
+  const filed = ID.test(id) ? readState(fileOf(id, context), isFiled) : undefined;
+  if (filed?.id === id) return filed;
   throw new Fault("not_found", `there is no request ${typed}`, {
     suggestion: "See `ssh-cli approvals list`.",
   });

@@ -8,14 +8,18 @@ const VERSION = 1;
 const MAX_STATE_BYTES = 8 * MIB;
 
 /** Reads a file that {@linkcode writeState} wrote. A damaged one is a fault, never an empty one. */
-export function readState<T extends object>(path: string): T | undefined {
+export function readState<T extends object>(
+  path: string,
+  isWhole: (state: T) => boolean = () => true,
+): T | undefined {
   const text = readText(path, MAX_STATE_BYTES);
   if (text === undefined) return undefined;
   const { format_version, state } = parseObject(text) ?? {};
   checkVersion(format_version, VERSION, path);
-  if (typeof state === "object" && state !== null) return state as T;
+  if (typeof state === "object" && state !== null && isWhole(state as T)) return state as T;
   throw new Fault("config", `${path} is damaged`, {
     suggestion: "Ask a person to look at it, and to remove it.",
+    details: { dispatched: false },
   });
 }
 

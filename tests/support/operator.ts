@@ -36,7 +36,9 @@ export async function enrol({ home, context }: Place, options?: KeyOptions) {
 export async function writePolicy({ store, context }: Place, text: string): Promise<void> {
   const { operators } = await loadPolicy(context);
   await Deno.mkdir(store, { recursive: true, mode: 0o700 });
-  const whole = operators.length > 0 ? withOperators(text, operators, "the test's policy") : text;
+  const whole = operators.length > 0
+    ? withOperators(text, operators, "the test's policy")
+    : `${text}\n`;
   await Deno.writeTextFile(`${store}/policy.toml`, whole);
 }
 

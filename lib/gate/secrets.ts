@@ -1,0 +1,53 @@
+/** The secrets that must not be kept or shown with a call's texts. */
+import { type Host, SECRET_FIELDS } from "../../schemas/host.ts";
+import { mask, replaceSecrets } from "../journal/mask.ts";
+import type { Vault } from "../secrets/vault.ts";
+
+/** A host, or the input of a call. */
+type Holder = Partial<Pick<Host, "name" | typeof SECRET_FIELDS[number]>>;
+
+const MAX_TEXT_CHARS = 4096;
+
+/** A shorter secret of another host is too often a plain word, and masking would give it away. */
+const MIN_FOREIGN_CHARS = 8;
+
+/** The known secrets of one call, each with its name. */
+export class Secrets {
+  readonly #names = new Map<string, string>();
+  readonly #opened = new Set<Holder>();
+
+  constructor(private readonly vault: Vault) {}
+
+  /** Learns the secrets that the call itself uses. One that cannot be opened fails the login. */
+  async learn(holders: Iterable<Holder>, shortest = 1): Promise<void> {
+    for (const holder of holders) {
+      if (this.#opened.has(holder) || !holdsAny(holder)) continue;
+      this.#opened.add(holder);
+      for (const field of SECRET_FIELDS.filter((field) => holder[field])) {
+        const name = `${field} of ${holder.name ?? "this call"}`;
+        const secret = await this.vault.open(holder[field]!, name).catch(() => "");
+        if (secret.length >= shortest) this.#names.getOrInsert(secret, name);
+      }
+    }
+  }
+
+  /** Learns the secrets of the first `most` hosts that have any. */
+  learnOthers(hosts: Iterable<Host>, most = Infinity): Promise<void> {
+    return this.learn(Iterator.from(hosts).filter(holdsAny).take(most), MIN_FOREIGN_CHARS);
+  }
+
+  /** Masks them and the usual password arguments, and cuts the text to a length that can be kept. */
+  readonly hide = (text: string): string => {
+    // Cut twice: first to bound the search, and then where no secret can be cut in two.
+    const masked = mask(text.slice(0, 16 * MAX_TEXT_CHARS), [...this.#names.keys()]);
+    return masked.length > MAX_TEXT_CHARS ? `${masked.slice(0, MAX_TEXT_CHARS)}…` : masked;
+  };
+
+  /** Puts each one's name in its place and changes nothing else, for a text that a person signs. */
+  readonly name = (text: string): string =>
+    replaceSecrets(text, [...this.#names.keys()], (it) => `[secret: ${this.#names.get(it)}]`);
+}
+
+function holdsAny(holder: Holder): boolean {
+  return SECRET_FIELDS.some((field) => holder[field]);
+}
