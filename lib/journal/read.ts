@@ -8,6 +8,9 @@ import type { Entry } from "./entry.ts";
 /** How many lines, written while the clock was behind, may lie between those that are wanted. */
 const MAX_OUT_OF_ORDER = 500;
 
+/** What comes before the time in every line. */
+const HEAD = '{"at":"';
+
 /** Which part of the journal to read. */
 export interface JournalRange {
   /** Only what began at or after this moment, in milliseconds since 1970. */
@@ -63,11 +66,13 @@ export function* journalItems(
   const isNew = (key: string) => seen.size < seen.add(key).size;
 
   for (const line of journalLines(context)) {
+    older = line.startsWith(HEAD) && line.slice(HEAD.length) < from ? older + 1 : 0;
+    if (older > MAX_OUT_OF_ORDER) return;
+    if (older > 0) continue;
     // The newest line is always read in full, for its format version.
     const routine = skim && seen.size > 0 && ROUTINE.exec(line);
     if (routine) {
-      const [, at, id, name, read] = routine;
-      if (at < from) return;
+      const [, , id, name, read] = routine;
       if (name) after(id).outcomes.push({ name, status: "ok" });
       else if (!read) after(id).finished = true;
       if (!read) continue;
@@ -82,9 +87,6 @@ export function* journalItems(
     if (!parsed || !isNew(link.hash)) continue;
     const { v: _, seq: __, hash: ___, follows: ____, ...fields } = parsed;
     const entry = fields as Entry & { at: string };
-    older = entry.at < from ? older + 1 : 0;
-    if (older > MAX_OUT_OF_ORDER) return;
-    if (older > 0 && entry.kind !== "outcome" && entry.kind !== "end") continue;
     if (entry.kind === "end") after(entry.id).finished = true;
     else if (entry.kind === "outcome") {
       const { kind: _, at: __, id, ...outcome } = entry;
