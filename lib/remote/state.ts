@@ -23,7 +23,7 @@ case $HOME in /*) ;; *) HOME=$PWD; esac; export HOME\n`;
  * - `holder LOCK` sets `$holder` to the name of the process that last took a lock, and `$label`.
  *   It fails unless that very process lives.
  * - `take LOCK [LABEL]` takes a lock until this shell ends. Each taker creates the next numbered
- *   file, so two cannot both take over from a dead one.
+ *   file, so two cannot both take over from a dead one. On a full disk it leaves no file.
  * - `detach SCRIPT` runs a script in a session of its own. Its output is the caller's until it
  *   redirects that.
  * - `private DIR…` makes folders.
@@ -55,7 +55,7 @@ holder() {
 take() {
   holder "$1" && return 1
   next=$((turn + 1)); stamp $$
-  set -C; { printf '%s\\n%s\\n' "$stamp" "$2" >"$1.$next"; } 2>/dev/null; made=$?; set +C
+  set -C; { printf '%s\\n%s\\n' "$stamp" "$2" || ! rm -f "$1.$next"; } 2>/dev/null >"$1.$next"; made=$?; set +C
   [ $made = 0 ] && latest "$1" && [ $turn = $next ] || return
   [ $next = 1 ] || rm -f "$1.$((next - 1))"
 }
