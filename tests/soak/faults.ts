@@ -1,5 +1,5 @@
 /** What goes wrong during a call. */
-import { sleep, within } from "../../lib/abortable.ts";
+import { within } from "../../lib/abortable.ts";
 import { asProcess, type Call, inProcess, type Running } from "./calls.ts";
 import type { Random } from "./random.ts";
 import type { Lane, SoakHost } from "./site.ts";
@@ -65,9 +65,6 @@ async function strike(running: Running, fault: Disturbance, freezeMs: number): P
     await within(kind === "freeze" ? freezeMs : random.below(2500), ended);
     if (random.chance(30)) relay.cut();
     relay.thaw();
-  } else {
-    running.signal(kind as Deno.Signal);
-    await sleep(0);
-  }
+  } else running.signal(kind as Deno.Signal);
   return true;
 }

@@ -84,6 +84,9 @@ async function main(): Promise<number> {
   if (!limits.every((limit) => Number.isInteger(limit) && limit > 0)) {
     throw new Error("--seed, --count and --seconds take whole numbers from 1");
   }
+  if (only?.split(",").some((name) => !Object.hasOwn(OPERATIONS, name))) {
+    throw new Error(`--only takes some of ${Object.keys(OPERATIONS)}`);
+  }
   if (Deno.env.get(INSIDE)) return await soak(...limits, only);
   if (!canUnshare()) {
     throw new Error("the soak needs root, and the right to make a mount namespace");

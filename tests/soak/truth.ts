@@ -48,7 +48,8 @@ export function processesOf(hosts: SoakHost[]): { pid: number; line: string; hos
     try {
       const cwd = readlinkSync(`/proc/${pid}/cwd`);
       const line = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
-      const isServer = () => readFileSync(`/proc/${pid}/stat`, "utf8").includes(` ${Deno.pid} `);
+      const isServer = () =>
+        readFileSync(`/proc/${pid}/status`, "utf8").includes(`\nPPid:\t${Deno.pid}\n`);
       const host = hosts.find(({ home, name, server }) =>
         cwd === home || line.includes(`: ${name}`) || (line.includes(server.dir) && !isServer())
       );

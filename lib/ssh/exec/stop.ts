@@ -8,7 +8,9 @@ import { type Listener, type RemoteProcess, spawn } from "./channel.ts";
 import type { Elevation } from "./dialogue.ts";
 import { elevate } from "./elevate.ts";
 
-const SCRIPT_MS = 6000;
+const START_MS = 6000;
+/** The script reads the whole process table a dozen times, on a host that may be overloaded. */
+const SCRIPT_MS = 15_000;
 const SIGNAL_MS = 1000;
 
 /**
@@ -40,7 +42,7 @@ export async function stop(
 
 /** The names of the processes that are left, or `undefined` when the host does not say. */
 async function stopTree(link: Link, names: string, root?: Elevation): Promise<string | undefined> {
-  const signal = AbortSignal.timeout(SCRIPT_MS);
+  const signal = AbortSignal.timeout(START_MS);
   let said = "";
   const listen: Listener = (_, bytes) =>
     void (said = said.slice(-65536) + new TextDecoder().decode(bytes));
@@ -55,7 +57,7 @@ async function stopTree(link: Link, names: string, root?: Elevation): Promise<st
 left=$(stop_tree "$@"); echo survivors $left \${left:+$*} .`;
     helper.write(firstLine(script));
     helper.end();
-    await within(SCRIPT_MS, helper.closed);
+    await within(signal.aborted ? 0 : SCRIPT_MS, helper.closed);
     helper.close();
   } catch {
     return undefined;
