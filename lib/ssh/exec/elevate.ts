@@ -7,7 +7,7 @@
  */
 import { abortable } from "../../abortable.ts";
 import { utf8 } from "../../bytes.ts";
-import { Fault } from "../../fault.ts";
+import type { Fault } from "../../fault.ts";
 import { inSh, quote } from "../../shell/quote.ts";
 import type { Link } from "../link.ts";
 import { type Listener, type RemoteProcess, spawn } from "./channel.ts";
