@@ -48,20 +48,14 @@ Deno.test("a script that was cut short on its way is not run at all", async () =
 
 Deno.test("a second signal ends a call whose stop waits on a frozen link", async () => {
   await using host = await behindRelay();
-  await using call = host.cli.spawn([
-    "exec",
-    "web1",
-    "touch begun; sleep 100",
-    "--output-format",
-    "text",
-  ]);
+  await using call = host.cli.spawn(["exec", "web1", "touch begun; sleep 100"]);
   await eventually(() => exists(`${host.server.home}/begun`));
   host.relay.freeze();
   call.kill("SIGINT");
   await within(300, call.done);
-  call.kill("SIGTERM");
-  const { code, stdout } = await call.done;
-  deepEqual([code, stdout], [143, ""]);
+  call.kill("SIGINT");
+  const { code, stdout, error } = await call.done;
+  deepEqual([code, stdout, error.remote_state], [130, "", "unknown"]);
 });
 
 Deno.test("a killed call's key says that the command may still run", async () => {
