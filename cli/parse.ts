@@ -63,6 +63,8 @@ export async function findCommand(argv: string[]): Promise<Invocation> {
     leading: count === 0 ? 0 : words[0].index,
   });
   if (words.length === 0) return take(0);
+  const asHelp = (depth: number) => findCommand(argv.with(words[depth].index, "--help"));
+  if (words[0].value === "help") return await asHelp(0);
   if (!Object.hasOwn(GROUPS, words[0].value)) throw unknown(0, Object.keys(GROUPS));
 
   let candidates = await loadGroup(words[0].value);
@@ -74,6 +76,7 @@ export async function findCommand(argv: string[]): Promise<Invocation> {
     );
     if (deeper.length > 0) candidates = deeper;
     else if (exact || depth === words.length) return take(depth, exact);
+    else if (words[depth].value === "help") return await asHelp(depth);
     else throw unknown(depth, candidates.map((command) => wordOf(command)!));
   }
 }

@@ -2,7 +2,7 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { findCommand, readArguments } from "../cli/parse.ts";
 import { CATALOG } from "../schemas/catalog.ts";
-import { assertParses, startCli } from "./support/cli.ts";
+import { assertParses, ROOT, startCli } from "./support/cli.ts";
 import { startSshd } from "./support/servers.ts";
 
 const words = (line: string) => line.trim().split(/\s+/);
@@ -50,6 +50,7 @@ const LOCAL = {
   "tls acme status": "--domain=d",
   ...Object.fromEntries([
     ...["secrets status", "locale", "locale show", "locale set en", "locale clear", "commands"],
+    ...["help", "help exec", "vps help add"],
     ...["schema", "schema exec", "tls provider", "tls paths", "tls mtls list", "tls mtls show a"],
     ...["tls mtls remove a", "tls mtls import --name a --cert c --key k", "tls acme list"],
     ...["tls acme account show", "tls acme complete --domain d"],
@@ -162,4 +163,22 @@ Deno.test("a key given for one call reaches every kind of remote command", async
   ];
   await Promise.all(lines.map((line) => cli.ok([...words(line), "--key", server.keyPath])));
   await cli.fails("authentication_failed", ["health-check", "a"]);
+});
+
+Deno.test("the policy on the page for Rust users allows what that tool allowed", async () => {
+  await using cli = await startCli();
+  await cli.add("a", { host: "127.0.0.1", port: 1, user: "u" }, "--password=p", "--tag=prod");
+  const calls = [
+    ...["rm -rf /srv/a", 'eval "$X"', "cat /etc/shadow"].map((line) => ["exec", "a", line]),
+    ...["sudo-exec a reboot", "sftp rm a /etc/a", "tunnel a 0 --socks5 --timeout-ms 1"].map(words),
+  ];
+  const verdicts = async () => [
+    ...new Set(
+      await Promise.all(calls.map(async (args) => (await cli.ok([...args, "--dry-run"])).verdict)),
+    ),
+  ];
+  deepEqual(await verdicts(), ["approve"]);
+  const [, policy] = /```toml\n(.*?)```/s.exec(Deno.readTextFileSync(`${ROOT}/docs/from-rust.md`))!;
+  await Deno.writeTextFile(`${cli.store}/policy.toml`, policy);
+  deepEqual(await verdicts(), ["allow"]);
 });

@@ -142,6 +142,13 @@ all:
   deepEqual([sealed.password, sealed.sudo_password, unsafe.password], ["", null, "{{pw"]);
 });
 
+Deno.test("a comment after a group's variable is not stored as part of the user", async () => {
+  await using cli = await startCli();
+  await writeFiles(cli.cwd, { hosts: "[web]\nweb1\n[web:vars]\nansible_user=deploy # why\n" });
+  const { error } = await cli.fails("domain_validation", importing("hosts"));
+  match(error.message, /ansible_user ends in a comment/);
+});
+
 Deno.test("the output of ansible-inventory --list is an inventory too", async () => {
   await using cli = await startCli();
   const dump = {

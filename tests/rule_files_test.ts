@@ -138,6 +138,7 @@ Deno.test("a malformed file is refused with its line", async () => {
     [file("effect: deny\nservers: a"), 3, /unknown key servers/],
     [file("paths: /a\neffect: block"), 3, /one of advise/],
     [file("paths:"), 2, /names nothing/],
+    [file("paths:\u00a0/a"), 2, /invisible/],
     [file("paths: ~"), 2, /names nothing/],
     [file("fileMatchPattern: '*.ts'"), 2, /Did you mean paths/],
     [file("scope: src/**"), 2, /Did you mean paths/],

@@ -197,6 +197,7 @@ function checked(key: keyof Selectors, values: string[], { line, lines }: Entry)
 /** How many plain globs a value stands for. Throws a RangeError for one that cannot be meant. */
 function globsIn(key: keyof Selectors, value: string): number {
   if (/^[“”‘’`]|[“”‘’`]$/.test(value)) throw new RangeError("quotes must be straight");
+  if (/^\s|\s$|[\u200b\ufeff]/.test(value)) throw new RangeError("it holds an invisible character");
   if (key === "ops") {
     if (isKnownOp(operationName(value))) return 1;
     throw new RangeError(`expected one of ${[...ACCESSES, ...OPERATIONS].join(", ")}`);

@@ -144,5 +144,9 @@ function valueOf(variables: Variables, what: keyof typeof SPELLINGS): string | u
   if (/\{[{%#]/.test(String(value))) {
     throw cannotCarry(`${name} is a template, which only Ansible can fill in`);
   }
+  // Under `[group:vars]`, Ansible keeps what looks like a comment.
+  if (/^(user|key|host)$/.test(what) && /\s[#;]/.test(String(value))) {
+    throw cannotCarry(`${name} ends in a comment, which Ansible takes for a part of it`);
+  }
   return String(value);
 }
