@@ -42,6 +42,16 @@ Deno.test("an intent is on disk before the pass is given, and reads unknown with
   equal((await Deno.stat(path)).mode! & 0o777, 0o600);
 });
 
+Deno.test("a command that was stopped midway reads unknown, whatever stopped it", async () => {
+  await using gate = await startGate();
+  {
+    await using pass = await gate.open(TOUCH);
+    const fault = new Fault("cannot_write", "the disk is full").toJSON();
+    pass.record("web1", { started: true, result: { remote_state: "stopped" }, fault });
+  }
+  equal(calls(gate.context)[0].hosts[0].status, "unknown");
+});
+
 Deno.test("an unwritable journal stops changes and no read", async () => {
   await using gate = await startGate();
   await Deno.mkdir(`${gate.store}/journal/current.jsonl`, { recursive: true });

@@ -61,7 +61,9 @@ export function journalled(
   { started, result, fault }: HostOutcome,
   hide: (text: string) => string,
 ): Omit<JournalOutcome, "protected"> {
-  const failure = fault && (UNCERTAIN.includes(fault.error_code) ? "unknown" : "failed");
+  // Only a command that was cut off, for whatever cause, has a remote state.
+  const isCut = [result, fault].some((it) => (it as { remote_state?: string })?.remote_state);
+  const failure = fault && (isCut || UNCERTAIN.includes(fault.error_code) ? "unknown" : "failed");
   const fits = result !== undefined && JSON.stringify(result).length <= MAX_RESULT_CHARS;
   return {
     name,

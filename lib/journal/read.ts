@@ -27,7 +27,7 @@ interface Aftermath {
 
 /** The start of an end, of a host's success or of a read's intent, as the gate writes them. */
 const ROUTINE =
-  /^\{"at":"([^"]+)","kind":"\w+","id":"([^"]+)",(?:"v":|"name":"([^"\\]+)","status":"ok"|"operation":"[^"]+","class":"(read)")/;
+  /^\{"at":"[^"]+","kind":"\w+","id":"([^"]+)",(?:"v":|"name":"([^"\\]+)","status":"ok"|"operation":"[^"]+","class":"(read)")/;
 
 /** Calls, refusals and events, newest first. */
 export function readJournal(
@@ -72,7 +72,7 @@ export function* journalItems(
     // The newest line is always read in full, for its format version.
     const routine = skim && seen.size > 0 && ROUTINE.exec(line);
     if (routine) {
-      const [, , id, name, read] = routine;
+      const [, id, name, read] = routine;
       if (name) after(id).outcomes.push({ name, status: "ok" });
       else if (!read) after(id).finished = true;
       if (!read) continue;
