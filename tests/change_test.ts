@@ -206,7 +206,10 @@ rootTest("a full disk stops rollouts and jobs, and not reads or rollbacks", asyn
     `cp -a "$1" /srv/h; mount -nt tmpfs -o size=4m tmpfs "$1"; cp -a /srv/h/. "$1"; chown -R deploy "$1"`,
   );
   const { change_id } = await changeApply({ file: fleet.change() }, context);
-  await sh(`head -c 3950k /dev/zero >"$1/filler"`);
+  await sh(`cd "$1"; head -c 300k /dev/urandom >big; chown deploy big; cp big /srv/big`);
+  const shrinking = { ...CHANGE, files: ["~/big"], steps: [{ exec: "echo small >big" }] };
+  const shrunk = { change_id: (await changeApply({ file: shrinking }, context)).change_id };
+  await sh(`head -c 4m /dev/zero >"$1/filler"`);
 
   const { resources } = await cli.ok(["health-check", "web1", "--resources"]);
   match(resources.level, /pause|block/);
@@ -216,6 +219,9 @@ rootTest("a full disk stops rollouts and jobs, and not reads or rollbacks", asyn
   deepEqual([json.state, states(json)], ["stopped", "pending"]);
   await cli.fails("capacity_exceeded", ["job", "start", "web1", "true"]);
   equal(states(await changeRollback({ change_id }, context)), "rolled_back");
-  await sh(`rm "$1/filler"`);
+  equal(states(await changeRollback(shrunk, context)), "conflict");
+  equal((await sh(`cat "$1/big"; rm "$1/filler"`)).stdout, "small\n");
+  equal(states(await changeRollback(shrunk, context)), "rolled_back");
+  equal((await sh(`cmp "$1/big" /srv/big`)).code, 0);
   equal((await cli.ok(["change", "resume", json.change_id])).state, "applied");
 });

@@ -36,7 +36,7 @@ seal() { mark "$2"; note after $1 "=$mark"; }
 /**
  * A file that was edited in place is restored in place, so that its hard links and the containers
  * that mount it see the old content too. Any other is replaced atomically, unless no copy with its
- * owner can be made or moved there.
+ * owner can be made or moved there. Nothing is overwritten on a disk that lacks the room.
  */
 const RESTORE = `is_back() { mark "$2"; has before $1 "=$mark"; }
 put_back() {
@@ -60,7 +60,12 @@ put_file() {
     { has before $1 "=$via$mark" || [ ! -e "$file" ]; } && { sync "$temp"; mv -f "$temp" "$file"; } ||
     { rm -f "$temp"; overwrite $1; }
 }
-overwrite() { cat "$d/$1.file" >"$file" && { touch -r "$d/$1.file" "$file"; sync "$file"; :; }; }
+fits() {
+  [ $(wc -c <"$d/$1.file") -le $(wc -c <"$file") ] || [ ! -w "\${file%/*}/" ] && return
+  temp=$(mktemp "\${file%/*}/.ssh-cli.XXXXXXXX") && cat "$d/$1.file" >"$temp"
+  set -- $?; rm -f "$temp"; return $1
+}
+overwrite() { fits $1 && cat "$d/$1.file" >"$file" && { touch -r "$d/$1.file" "$file"; sync "$file"; :; }; }
 restore() {
   has restored $1 && return
   if ! is_back "$@"; then

@@ -39,7 +39,9 @@ enter() {
     if holder "$d/turn"; then
       load
       if [ "$1" ] && has plan $plan && [ "$state" = running -o $waited -gt $timebox ]; then stop_tree $holder >/dev/null; fi
-    elif [ $waited -gt 3 ] && [ ! -e "$d/turn.$next" ]; then fail cannot_write "cannot write in $root"
+    elif [ ! -e "$d/turn.$next" ]; then
+      [ $waited -le 3 ] || fail cannot_write "cannot write in $root" "Free some space on the host."
+      rm -f "$d/spare"
     fi
     sleep 1; waited=$((waited + 1))
   done
@@ -68,7 +70,7 @@ failed() { note "$@"; mv -f "$d/output" "$d/failure" 2>/dev/null; return 1; }
  * and made before them, hence the two passes.
  */
 export const UNDO = `undo() {
-  note state undoing; outcome=rolled_back; redo=; round=0
+  rm -f "$d/spare"; note state undoing; outcome=rolled_back; redo=; round=0
   while has round $((round + 1)); do round=$((round + 1)); done
   each_file_back restore
   [ $outcome = rolled_back ] || { outcome=rolled_back; each_file restore; }
@@ -109,7 +111,10 @@ timer() {
 }
 `;
 
-/** `prune` leaves each log, without which a late resume would take the steps again. */
+/**
+ * `spare` holds room for the log of a rollback on a disk that has filled up. `prune` leaves each
+ * log, without which a late resume would take the steps again.
+ */
 export const FORWARD = `forward() {
   enter
   case $state in
@@ -124,6 +129,7 @@ begin() {
     give_up cannot_write "cannot store the uploads in $root"
   log=$nl; true >"$d/log"; note plan $plan
   each_file save
+  head -c 32768 /dev/zero >"$d/spare"
   note state running || { state=; give_up cannot_write "cannot write in $root"; }
   sync "$d" "$d"/* 2>/dev/null
   [ -z "$grace" ] || [ "$(detach "$program\${nl}timer")" = armed ] ||
@@ -135,7 +141,7 @@ prune() {
 } 2>/dev/null | while IFS= read -r old; do
     d=\${old%/*}; load
     case $state in verified | rolled_back | untouched)
-      note pruned; rm -f "$d"/[0-9]* "$old" "$d/output" "$d/failure"
+      note pruned; rm -f "$d"/[0-9]* "$old" "$d/spare" "$d/output" "$d/failure"
     esac
   done
 }

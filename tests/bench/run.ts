@@ -3,9 +3,10 @@ import * as commands from "./commands.ts";
 import * as control from "./control.ts";
 import { startFleet } from "./fleet.ts";
 import { HEADING } from "./measure.ts";
+import { rules } from "./rules.ts";
 import * as transfers from "./transfers.ts";
 
-const GROUPS = { ...commands, ...transfers, ...control };
+const GROUPS = { ...commands, ...transfers, ...control, rules };
 const asked = Deno.args.filter((name) => name !== "slow");
 if (asked.some((name) => !(name in GROUPS))) {
   console.error(`usage: deno task bench [${Object.keys(GROUPS).join("|")}]... [slow]`);
