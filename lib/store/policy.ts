@@ -4,7 +4,8 @@ import { MIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { ifExists, readText, statOf } from "./files.ts";
-import { ancestors, inStore, isVisibleFolder, localPath } from "./location.ts";
+import { ancestors, inStore, isVisibleFolder } from "./location.ts";
+import { realCwd } from "./rule_files.ts";
 
 /** No flag and no variable moves it. */
 export const SYSTEM_POLICY = "/etc/ssh-cli/policy.toml";
@@ -23,7 +24,7 @@ export function workspacePolicy(workspace: string): string {
 
 /** The policy files above the working directory: all, so that a nested workspace sheds none. */
 export function policiesAbove(context: Context): string[] {
-  return ancestors(localPath(".", context)).reverse().map(workspacePolicy)
+  return ancestors(realCwd(context)).reverse().map(workspacePolicy)
     .filter((path) => isVisibleFolder(dirname(path)));
 }
 
