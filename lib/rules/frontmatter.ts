@@ -20,9 +20,11 @@ export interface RuleParts {
   stray?: { key: string; line: number };
 }
 
+const DECISIVE_WORD =
+  /(paths|globs|applyTo|alwaysApply|hosts|tags|ops|commands|effect)["']?\s*[:=]/i;
+
 /** The keys that decide when a rule applies, wherever one may have strayed. */
-export const DECISIVE =
-  /^[\s"'{]*(paths|globs|applyTo|alwaysApply|hosts|tags|ops|commands|effect)["']?\s*[:=]/i;
+export const DECISIVE: RegExp = new RegExp(`^[\\s"'{]*${DECISIVE_WORD.source}`, "i");
 
 /** The library takes seconds over a long run of errors. */
 const MAX_YAML_LENGTH = 8192;
@@ -41,7 +43,8 @@ export async function splitRule(text: string): Promise<RuleParts> {
   for (let at = start + 1; at < lines.length; at++) {
     const line = indent === 0 ? lines[at] : lines[at].slice(Math.min(indent, indentOf(lines[at])));
     if ((line[0] === "-" && FENCE.test(line)) || line.trimEnd() === "...") {
-      return { entries: await entriesOf(inside, start + 2), ...textFrom(lines, at + 1) };
+      const { body, stray } = textFrom(lines, at + 1);
+      return { entries: await entriesOf(inside, start + 2), body, stray };
     }
     inside.push(line);
   }
@@ -54,8 +57,10 @@ function indentOf(line: string): number {
 
 /** Frontmatter that is not recognised would leave a rule that applies everywhere. */
 function textFrom(lines: string[], from: number): Omit<RuleParts, "entries"> {
-  const first = lines.findIndex((line, at) => at >= from && line.trim() !== "");
-  const body = first < 0 ? "" : lines.slice(first).join("\n").trimEnd();
+  let first = from;
+  while (lines[first]?.trim() === "") first++;
+  const body = lines.slice(first).join("\n").trimEnd();
+  if (!DECISIVE_WORD.test(body)) return { body };
   let [inCode, atHead] = [false, true];
   for (let at = from; at < lines.length; at++) {
     const line = lines[at];

@@ -88,8 +88,7 @@ export async function parseRule(text: string, options: ParseRuleOptions = {}): P
     else if (key === "alwaysApply") always = !!value && choice(entry, ["true", "false"]) === "true";
     else {
       const selector = SELECTORS.find((name) => name === key);
-      const values = textsOf(entry).flatMap((text) => text.split("\n")).flatMap(splitCommas)
-        .filter(Boolean);
+      const values = valuesOf(entry);
       if (values.length > 0) {
         const into = selector ?? "paths";
         rule[into] = (rule[into] ?? []).concat(checked(into, values, entry));
@@ -140,7 +139,7 @@ function knownEntries(
       ? typed
       : BY_LOWER_CASE.get(typed.toLowerCase().replace(/[-_]/g, ""));
     if (key && known.has(key)) throw new RuleSyntaxError(line, `${typed} is given twice`);
-    if (key) known.set(key, { ...entry, key });
+    if (key) known.set(key, key === typed ? entry : { ...entry, key });
     else if (!LABELS.test(typed)) {
       const hint = MEANT_AS_PATHS.test(typed) ? "Did you mean paths?" : didYouMean(typed, KEYS);
       if (hint) throw new RuleSyntaxError(line, `unknown key ${typed}. ${hint}`);
@@ -161,8 +160,17 @@ function refuseLostPaths(entries: Entry[]): void {
   }
 }
 
+/** A selector's values: a text with commas or on several lines counts as several. */
+function valuesOf(entry: Entry): string[] {
+  const values: string[] = [];
+  for (const text of textsOf(entry)) {
+    for (const value of splitCommas(text.replaceAll("\n", ","))) if (value) values.push(value);
+  }
+  return values;
+}
+
 function textsOf({ key, line, value }: Entry): string[] {
-  const items = [value].flat().filter((item) => item !== null);
+  const items = (Array.isArray(value) ? value : [value]).filter((item) => item !== null);
   if (items.every((item) => typeof item === "string")) return items;
   throw new RuleSyntaxError(line, `${key} must be a text or a list of texts`);
 }

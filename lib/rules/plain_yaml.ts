@@ -15,7 +15,7 @@ const NOT_PLAIN = /^["'&|>]|^[-?](\s|$)|:(\s|$)|^!(!|<|\S*\s|$)/;
  * decide. `hasAnchors` says that `*name` may be an alias.
  */
 export function plainValue(
-  [head, ...rest]: string[],
+  lines: string[],
   hasAnchors: boolean,
 ): string | null | (string | null)[] | undefined {
   const item = (text?: string) =>
@@ -24,8 +24,8 @@ export function plainValue(
     const items = texts.map((text) => /^\[.*\]$/.test(text ?? "") ? undefined : item(text));
     return items.includes(undefined) ? undefined : items as (string | null)[];
   };
-  const first = uncommented(head);
-  const more = rest.filter((line) => !IGNORED.test(line));
+  const first = uncommented(lines[0]);
+  const more = lines.filter((line, at) => at > 0 && !IGNORED.test(line));
   if (first === "" && more.length > 0) {
     const dash = /^[ \t]*- /.exec(more[0])?.[0];
     if (dash === undefined || !more.every((line) => line.startsWith(dash))) return undefined;
@@ -46,7 +46,7 @@ export function plainValue(
 export function splitCommas(text: string): string[] {
   if (!text.includes(",")) return [trimmed(text)];
   const parts: string[] = [];
-  let [from, depth, quote] = [0, 0, ""];
+  let from = 0, depth = 0, quote = "";
   for (let at = 0; at < text.length; at++) {
     const char = text[at];
     if (char === "\\" && quote !== "'") at++;
@@ -77,7 +77,7 @@ function uncommented(line: string): string {
 
 /** Any other white space is part of a value. */
 function trimmed(text: string): string {
-  let [from, to] = [0, text.length];
+  let from = 0, to = text.length;
   while (text[from] === " " || text[from] === "\t") from++;
   while (to > from && (text[to - 1] === " " || text[to - 1] === "\t")) to--;
   return text.slice(from, to);

@@ -76,6 +76,8 @@ export const HOSTS: Catalog = {
   "{} is in a vault, which only Ansible can open":
     "{} está em um vault, que só o Ansible pode abrir",
   "{} is not text": "{} não é texto",
+  "{} ends in a comment, which Ansible takes for a part of it":
+    "{} termina em um comentário, que o Ansible toma por parte do valor",
   "{} is a template, which only Ansible can fill in":
     "{} é um template, que só o Ansible pode preencher",
   "expected [GROUP], [GROUP:vars] or [GROUP:children]":

@@ -11,14 +11,23 @@ export const RULES: Catalog = {
     "o frontmatter não é fechado por uma linha de ---",
   "this key must stand between two lines of --- at the top":
     "esta chave deve ficar entre duas linhas de --- no topo",
-  "{} is too long to be anything but a plain list":
-    "{} é longo demais para ser outra coisa que não uma lista simples",
-  "{} is not valid YAML: {}": "{} não é YAML válido: {}",
+  "the frontmatter is too long to be anything but plain lists":
+    "o frontmatter é longo demais para ter algo além de listas simples",
+  "not valid YAML: {}": "não é YAML válido: {}",
+  "alwaysApply would put the effect on every path":
+    "alwaysApply poria o efeito em todos os caminhos",
+  "tags limits the rule to the hosts that have one of them":
+    "tags limita a regra aos hosts que têm uma delas",
+  "it is not read, as its name does not end in .md": "não é lido, pois seu nome não termina em .md",
+  "it is a link that leads to no folder": "é um link que não leva a pasta nenhuma",
+  "it holds an invisible character": "contém um caractere invisível",
   "{} must be a text or a list of texts": "{} deve ser um texto ou uma lista de textos",
   "its .. leads nowhere": "seu .. não leva a lugar nenhum",
   "it is more than {} folders deep": "tem mais de {} níveis de pastas",
   "it is over {} characters long": "tem mais de {} caracteres",
-  "*(), +() and !() are not supported": "*(), +() e !() não são aceitos",
+  "its {}(…) is too complex": "seu {}(…) é complexo demais",
+  "a ( is never closed, or holds another": "um ( não é fechado, ou contém outro",
+  "a leading ! takes paths out; write **/!(…)": "um ! inicial exclui caminhos; escreva **/!(…)",
   "its braces have too many alternatives": "suas chaves têm alternativas demais",
   "its braces do not pair up": "suas chaves não formam pares",
   "a [ is never closed": "um [ não é fechado",

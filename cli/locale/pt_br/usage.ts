@@ -96,6 +96,9 @@ export const USAGE: Catalog = {
   "--{} is given twice": "--{} aparece duas vezes",
   "too many arguments": "argumentos demais",
   "Quote the command as one argument.": "Ponha o comando entre aspas, como um único argumento.",
+  "{} must come after the command's name": "{} deve vir depois do nome do comando",
+  "It would have no effect here: leave it out of this call.":
+    "Aqui não teria efeito: tire-a desta chamada.",
   "unknown command: {}": "comando desconhecido: {}",
   "wave {}": "onda {}",
   "standard output was closed": "a saída padrão foi fechada",
