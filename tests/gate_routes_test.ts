@@ -1,12 +1,15 @@
 import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { showRequest } from "../lib/approvals/requests.ts";
+import { exec } from "../lib/exec/exec.ts";
 import { addHost, editHost } from "../lib/hosts/manage.ts";
 import { listAudit } from "../lib/journal/audit.ts";
 import { lintPolicy } from "../lib/policy/drafts.ts";
 import type { Action } from "../schemas/plan.ts";
-import { startGate } from "./support/gate.ts";
+import { startCli } from "./support/cli.ts";
+import { faultOf, startGate } from "./support/gate.ts";
 import { writeKey } from "./support/keys.ts";
 import { enrol, writePolicy } from "./support/operator.ts";
+import { startSshd } from "./support/servers.ts";
 
 const WIPE = "rm -rf /srv/app";
 const asRoot = (command: string): Action => ({
@@ -60,6 +63,18 @@ Deno.test("neither another name nor another spelling of an address sheds a limit
   await Deno.writeTextFile(`${gate.store}/rules/frozen.md`, rule);
   await gate.refuses("policy_denied", "touch /srv/x", { vps: "twin" });
   await gate.passes("touch /srv/x", { vps: "web2" });
+});
+
+Deno.test("an alias that shows itself at first contact counts against its machine's budget", async () => {
+  await using server = await startSshd({ listen: ["127.0.0.1", "127.0.0.2"] });
+  await using cli = await startCli();
+  await cli.add("web1", server, "--tag", "web", "--host-key", server.fingerprint);
+  await cli.add("twin", { ...server, host: "127.0.0.2" });
+  await writePolicy(cli, '[[budgets]]\nchanges = 1\ntags = ["web"]\n[[budgets]]\nchanges = 1');
+  const touch = (vps: string) => exec({ vps, command: `touch ${server.dir}/x` }, cli.context);
+  await touch("twin");
+  await writePolicy(cli, '[[budgets]]\nchanges = 1\ntags = ["web"]');
+  await faultOf("budget_exceeded", touch("web1"));
 });
 
 Deno.test("an approval and a grant are bound to the jump hosts", async () => {

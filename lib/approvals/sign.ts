@@ -33,7 +33,7 @@ export async function signPayload(
   } catch (cause) {
     if ((cause as Fault).code !== "ssh_authentication") throw cause;
     throw new Fault("signature_invalid", (cause as Fault).message, {
-      suggestion: "Type it at a terminal, or give it with --passphrase-stdin.",
+      suggestion: "Only that operator has the passphrase.",
     });
   }
 }

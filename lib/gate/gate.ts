@@ -3,14 +3,14 @@ import type { Action } from "../../schemas/plan.ts";
 import { Fault, toFault } from "../fault.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
 import { appendEvent, JournalWriter, orWarn } from "../journal/write.ts";
-import { limitedBy } from "../policy/standing.ts";
+import { limitedBy, selects } from "../policy/standing.ts";
 import type { Targets } from "../run/targets.ts";
 import { readHalt } from "../store/halt.ts";
 import { appendEntries } from "../store/journal.ts";
 import { uuidv7 } from "../uuid.ts";
 import { type Case, openCase } from "./case.ts";
 import { planFor } from "./describe.ts";
-import { hear, settle, weigh } from "./hearing.ts";
+import { budgetsOf, hear, weigh } from "./hearing.ts";
 import { journalled, type Pass, storable } from "./pass.ts";
 import { haltObjection, refusal } from "./refusal.ts";
 
@@ -81,7 +81,9 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
       }
       reconsidered.add(name);
       await secrets.learnOthers(targets.registry.values());
-      const approval = await settle(uuidv7(), call, weigh(call, host, false));
+      // The other budgets have counted it already.
+      const budgets = budgetsOf(call).filter(({ tags }) => !selects({ tags }, host[0]));
+      const { approval } = await hear(uuidv7(), call, weigh(call, host, budgets));
       await appendEvent("decided-again", { id, host: name, approval }, context);
     },
     record(name, outcome) {

@@ -6,6 +6,7 @@ import type { Entry } from "../journal/entry.ts";
 import { orWarn } from "../journal/write.ts";
 import { charge, isLedger, type Ledger } from "../policy/budget.ts";
 import { decide, type Decision, type Facts, type Objection } from "../policy/decide.ts";
+import type { Terms } from "../policy/policy.ts";
 import { lock } from "../store/files.ts";
 import { readHalt } from "../store/halt.ts";
 import { appendEntries } from "../store/journal.ts";
@@ -20,12 +21,14 @@ export interface Weighed {
   hosts: Host[];
   facts: Facts;
   decision: Decision;
+  /** The budgets that it counts against. */
+  budgets: Terms["budgets"];
   /** The ledger to store if the action goes on. */
   ledger?: Ledger;
 }
 
 /** Decides a case, with the halt and the budgets. Records and spends nothing. */
-export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Weighed {
+export function weigh(call: Case, hosts: Host[], budgets = budgetsOf(call)): Weighed {
   const { action, targets: { context, input }, policy, ruling, changes } = call;
   const known = factsOf(call, hosts);
   const stops: Objection[] = [];
@@ -33,8 +36,8 @@ export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Wei
   if (fault) stops.push({ verdict: "deny", code: "policy_unreadable", summary: fault.message });
   const halt = changes && !action.recovery ? readHalt(context) : undefined;
   if (halt) stops.push(haltObjection(halt));
-  const charged = counted
-    ? charge(readState<Ledger>(ledgerFile(call), isLedger) ?? {}, policy.budgets, {
+  const charged = budgets.length > 0
+    ? charge(readState<Ledger>(ledgerFile(call), isLedger) ?? {}, budgets, {
       hosts: known.hosts,
       task: input.task,
       now: Date.now(),
@@ -44,20 +47,24 @@ export function weigh(call: Case, hosts: Host[], counted = isCounted(call)): Wei
     ...known,
     objections: [...stops, ...charged?.objections ?? [], ...call.objections],
   };
-  return { hosts, facts, decision: decide(facts), ledger: charged?.ledger };
+  return { hosts, facts, decision: decide(facts), budgets, ledger: charged?.ledger };
 }
 
 /** Lets a case through, spending what it takes, or throws. `first` is its weighing without a lock. */
-export async function hear(id: string, call: Case, first: Weighed): Promise<Entry> {
+export async function hear(
+  id: string,
+  call: Case,
+  first: Weighed,
+): Promise<Entry & { kind: "intent" }> {
   using _lock = first.ledger && await lock(ledgerFile(call));
-  const weighed = first.ledger ? weigh(call, first.hosts) : first;
+  const weighed = first.ledger ? weigh(call, first.hosts, first.budgets) : first;
   const approval = await settle(id, call, weighed);
   if (weighed.ledger) writeState(ledgerFile(call), weighed.ledger);
   return { kind: "intent", ...describe(id, call, weighed), approval };
 }
 
 /** Gives the id of the approval that was spent, if one was needed. A refusal is journalled. */
-export async function settle(
+async function settle(
   id: string,
   call: Case,
   weighed: Weighed,
@@ -110,8 +117,9 @@ function refuseIfStopped({ policy, ruling }: Case, { verdict, reasons }: Decisio
   });
 }
 
-function isCounted({ changes, action, policy }: Case): boolean {
-  return changes && !action.recovery && policy.budgets.length > 0;
+/** The budgets that a case counts against. */
+export function budgetsOf({ changes, action, policy }: Case): Terms["budgets"] {
+  return changes && !action.recovery ? policy.budgets : [];
 }
 
 function ledgerFile({ targets }: Case): string {
