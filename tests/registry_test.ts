@@ -254,3 +254,10 @@ Deno.test("pins are listed with their hosts, and forgotten by name or address", 
   await writeFiles(cli.store, { known_hosts: "web:22 ssh-ed25519 AAAA\n" });
   match((await cli.fails("config", ["known-hosts", "list"])).error.message, /known_hosts:1:/);
 });
+
+Deno.test("a stored timeout of less than a second warns", async () => {
+  await using cli = await startCli();
+  await cli.add("web1", { host: "127.0.0.1", port: 1, user: "ops" }, "--use-agent");
+  const { stderr } = await cli.run(["vps", "edit", "web1", "--timeout", "500"]);
+  match(stderr, /warning: the timeout is 500 milliseconds/);
+});

@@ -118,6 +118,10 @@ async function store(
   const change = { before: known, after: clear, host_key };
   await guardHosts(known ? "vps-edit" : "vps-add", [change], registry.hosts, context);
 
+  const { timeout = Infinity } = settings;
+  if (timeout < 1000) {
+    context.warn?.(`the timeout is ${timeout} milliseconds, which is less than a second`);
+  }
   const vault = new Vault(context);
   const host = await mapSecrets(
     clear,
