@@ -4,4 +4,8 @@
 export const NOT_FOR_PEOPLE = /^(cli\/(locale\/pt_br|tasks|completions)|lib\/deps)\//;
 
 /** Commands, protocols, signed payloads, prompts for models, and parts of composed sentences. */
-export const NOT_MESSAGES = new Set([]);
+export const NOT_MESSAGES = new Set([
+  " via ",
+  "this call",
+  "[secret: {}]",
+]);

@@ -43,8 +43,7 @@ export const APPROVALS: Catalog = {
   "Leave out --ttl.": "Omita --ttl.",
   "an approval lasts at most 24h": "uma aprovação dura no máximo 24h",
   "Give a shorter --ttl.": "Informe um --ttl menor.",
-  "Type it at a terminal, or give it with --passphrase-stdin.":
-    "Digite-a em um terminal, ou informe-a com --passphrase-stdin.",
+  "Only that operator has the passphrase.": "Só esse operador tem a frase-senha.",
   "request {} for this action was turned down": "a solicitação {} para esta ação foi rejeitada",
   "the policy, the hosts or the approval changed since this rollout began":
     "a política, os hosts ou a aprovação mudaram desde o início desta implantação",

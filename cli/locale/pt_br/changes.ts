@@ -59,6 +59,7 @@ export const CHANGES: Catalog = {
   "two changes in a row failed: {}, {}": "duas mudanças seguidas falharam: {}, {}",
   "not halted: {}": "as mudanças não foram suspensas: {*}",
   "cannot write in {}": "não foi possível gravar em {}",
+  "Free some space on the host.": "Libere espaço no host.",
   "To try again, run `ssh-cli change rollback {}`.":
     "Para tentar de novo, execute `ssh-cli change rollback {}`.",
   "This is the second failure in a row, so all changes are halted. Tell the operator.":

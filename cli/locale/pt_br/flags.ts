@@ -25,6 +25,7 @@ export const FLAGS: Catalog = {
   "At most this many; 50 by default": "No máximo esta quantidade; 50 por padrão",
   "Only what was aimed at this host": "Só o que foi dirigido a este host",
   "Only what was part of this task": "Só o que fez parte desta tarefa",
+  "Only what was done under this --agent": "Só o que foi feito com este --agent",
   "Leave out the calls that only read": "Omite as chamadas que só leram",
   "The head of an earlier check, which must still be there":
     "O hash final de uma verificação anterior, que ainda deve estar lá",

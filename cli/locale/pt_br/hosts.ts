@@ -21,6 +21,8 @@ export const HOSTS: Catalog = {
   "{} needs a password, a key or the agent": "{} precisa de uma senha, de uma chave ou do agente",
   "Give --key FILE, --password-stdin or --use-agent.":
     "Informe --key FILE, --password-stdin ou --use-agent.",
+  "the timeout is {} milliseconds, which is less than a second":
+    "o tempo limite é de {} milissegundos, menos de um segundo",
   "--host-key must be a SHA256:… fingerprint": "--host-key deve ser uma impressão digital SHA256:…",
   "On the server, `ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub` prints it.":
     "No servidor, `ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub` a imprime.",
@@ -76,10 +78,10 @@ export const HOSTS: Catalog = {
   "{} is in a vault, which only Ansible can open":
     "{} está em um vault, que só o Ansible pode abrir",
   "{} is not text": "{} não é texto",
-  "{} ends in a comment, which Ansible takes for a part of it":
-    "{} termina em um comentário, que o Ansible toma por parte do valor",
   "{} is a template, which only Ansible can fill in":
     "{} é um template, que só o Ansible pode preencher",
+  "{} ends in a comment, which Ansible takes for a part of it":
+    "{} termina em um comentário, que o Ansible toma como parte do valor",
   "expected [GROUP], [GROUP:vars] or [GROUP:children]":
     "esperava-se [GROUP], [GROUP:vars] ou [GROUP:children]",
   "a section's name cannot hold a space": "o nome de uma seção não pode conter espaço",

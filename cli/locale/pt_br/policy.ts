@@ -3,7 +3,6 @@ import type { Catalog } from "../translator.ts";
 /** The policy, the gate and its refusals. */
 export const POLICY: Catalog = {
   "may replace the pinned host key of {}": "pode substituir a chave de host fixada de {}",
-  "a secret": "um segredo",
   "the system policy allows only the store {}":
     "a política do sistema só permite o armazenamento {}",
   "{} is outside the local paths that the system policy allows":
@@ -16,6 +15,8 @@ export const POLICY: Catalog = {
   "changes the registry's entries for {} hosts": "altera o cadastro de {} hosts",
   "no reason was given": "nenhum motivo foi informado",
   "lets changes go on after a halt": "libera as mudanças após uma suspensão",
+  "Ask the operator to mend that file. Reads still work.":
+    "Peça ao operador que corrija esse arquivo. As leituras continuam funcionando.",
   "Read the rule, then repeat the call with --ack {}.":
     "Leia a regra e repita a chamada com --ack {}.",
   "an idempotency key has from 1 to 256 characters":
@@ -60,14 +61,13 @@ export const POLICY: Catalog = {
   "{} already holds a policy": "{} já contém uma política",
   "Edit a copy, and use `ssh-cli policy apply`.": "Edite uma cópia e use `ssh-cli policy apply`.",
   "replaces the store's policy": "substitui a política do armazenamento",
-  "For the default policy, write the one line format_version = 1.":
-    "Para a política padrão, escreva só a linha format_version = 1.",
   "{} is not a length of time": "{} não é uma duração",
   "Give a number and a unit, such as 90s, 15m, 8h or 7d.":
     "Informe um número e uma unidade, como 90s, 15m, 8h ou 7d.",
   "{} has no effect: this layer can only tighten":
     "{} não tem efeito: esta camada só pode restringir",
   "{} has no effect outside the system policy": "{} não tem efeito fora da política do sistema",
+  "{}rules.{}: {} fits no operation": "{}rules.{}: {} não corresponde a nenhuma operação",
   "{}{} fits no registered host": "{}{} não corresponde a nenhum host cadastrado",
   "{}: the key of {}": "{}: a chave de {}",
   "{}: programs.{}: {} is {}, not {}": "{}: programs.{}: {} é {}, não {}",
@@ -76,6 +76,8 @@ export const POLICY: Catalog = {
     "{} não existe, mas seu espaço de trabalho está registrado",
   "Restore it, or take the folder out of the baseline's workspaces.":
     "Restaure-o, ou tire a pasta de workspaces na política de base.",
+  "For the default policy, write the one line format_version = 1.":
+    "Para a política padrão, escreva só a linha format_version = 1.",
   "give either a command or --file": "informe um comando ou --file",
   '{}:{}: expected a JSON object with a "command"':
     '{}:{}: esperava-se um objeto JSON com "command"',

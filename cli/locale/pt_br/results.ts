@@ -3,6 +3,7 @@ import type { Catalog } from "../translator.ts";
 /** Results, headings and prompts. */
 export const RESULTS: Catalog = {
   "This needs an approval.": "Isto precisa de aprovação.",
+  "The caller says, unchecked: {}": "Quem chamou diz, sem comprovação: {}",
   "Passphrase to sign this (empty to decline):": "Frase-senha para assinar (vazia para recusar):",
   "Sign this? [y/N]": "Assinar? [s/N]",
   "No requests and no grants.": "Não há solicitações nem concessões.",

@@ -43,8 +43,6 @@ export const RUNNING: Catalog = {
   "max_concurrency must be from 1 to 64": "max_concurrency deve estar entre 1 e 64",
   "timeout must be from 1 to 3600000 milliseconds":
     "timeout deve estar entre 1 e 3600000 milissegundos",
-  "the timeout is {} milliseconds, which is less than a second":
-    "o tempo limite é de {} milissegundos, menos de um segundo",
   "sudo and su are disabled for {}": "sudo e su estão desativados para {}",
   "Do it without elevation, or ask the operator.": "Faça sem elevação, ou fale com o operador.",
   "--replace-host-key takes one host at a time": "--replace-host-key aceita um host por vez",

@@ -67,6 +67,9 @@ export const STORE: Catalog = {
   "a path cannot hold a NUL byte": "um caminho não pode conter um byte NUL",
   "the home folder is unknown": "a pasta pessoal é desconhecida",
   "Set HOME, or pass --config-dir.": "Defina HOME, ou use --config-dir.",
+  "{} is a link that leads nowhere": "{} é um link que não leva a lugar nenhum",
+  "Restore the file that it leads to, or remove the link.":
+    "Restaure o arquivo ao qual ele leva, ou remova o link.",
   "{} can be changed by an account other than root":
     "{} pode ser alterado por uma conta que não é a do root",
   "As root, run: chown root {} && chmod go-w {}":
@@ -80,6 +83,7 @@ export const STORE: Catalog = {
     "{} passa dos 4 MiB que o ssh-cli em Rust consegue ler",
   "there is no request {}": "a solicitação {} não existe",
   "See `ssh-cli approvals list`.": "Veja `ssh-cli approvals list`.",
+  "it is a link that leads to no folder": "é um link que não leva a nenhuma pasta",
   "no such folder of rules: {}": "pasta de regras inexistente: {}",
   "Check --rules-dir.": "Confira --rules-dir.",
   "it holds more than {} files": "contém mais de {} arquivos",

@@ -11,6 +11,8 @@ export const USAGE: Catalog = {
   "no operator is enrolled": "nenhum operador está inscrito",
   "A person enrols at a terminal, with `ssh-cli operator init NAME`.":
     "Uma pessoa se inscreve em um terminal, com `ssh-cli operator init NAME`.",
+  "Ask the person who is responsible for these servers.":
+    "Peça à pessoa responsável por estes servidores.",
   "it is not clear which operator's key should sign":
     "não está claro qual chave de operador deve assinar",
   "If you are an operator, name your key with --key. See `ssh-cli operator list`.":
@@ -40,8 +42,6 @@ export const USAGE: Catalog = {
   "the stored language is ignored: {}": "o idioma guardado é ignorado: {*}",
   "the first operator has to be enrolled by a person":
     "o primeiro operador tem de ser inscrito por uma pessoa",
-  "Ask the person who is responsible for these servers.":
-    "Peça à pessoa responsável por estes servidores.",
   "the two passphrases differ": "as duas frases-senha são diferentes",
   "Try again.": "Tente de novo.",
   "--markdown and --json exclude each other": "--markdown e --json não podem ser usadas juntas",
@@ -87,6 +87,10 @@ export const USAGE: Catalog = {
   "unknown language: {}": "idioma desconhecido: {}",
   "Use en or pt-BR.": "Use en ou pt-BR.",
   "stopped by {}": "interrompido por {}",
+  "{} must come after the command's name": "{} deve vir depois do nome do comando",
+  "unknown command: {}": "comando desconhecido: {}",
+  "It would have no effect here: leave it out of this call.":
+    "Ela não teria efeito aqui: omita-a nesta chamada.",
   "{} does not take {}": "{} não aceita {}",
   "--verbose and --quiet exclude each other": "--verbose e --quiet não podem ser usadas juntas",
   "{} is required": "é preciso informar {}",
@@ -96,10 +100,6 @@ export const USAGE: Catalog = {
   "--{} is given twice": "--{} aparece duas vezes",
   "too many arguments": "argumentos demais",
   "Quote the command as one argument.": "Ponha o comando entre aspas, como um único argumento.",
-  "{} must come after the command's name": "{} deve vir depois do nome do comando",
-  "It would have no effect here: leave it out of this call.":
-    "Aqui não teria efeito: tire-a desta chamada.",
-  "unknown command: {}": "comando desconhecido: {}",
   "wave {}": "onda {}",
   "standard output was closed": "a saída padrão foi fechada",
   "--{} shapes only JSON": "--{} só se aplica a JSON",
