@@ -26,7 +26,7 @@ export async function main(argv: string[]): Promise<number> {
     // A signal decides the code, but what the command has to report, such as leftovers, stays.
     const fault = toFault(cause);
     const envelope = signal.aborted
-      ? { ...toFault(signal.reason).toJSON(), ...fault.details }
+      ? { ...toFault(insisted.reason ?? signal.reason).toJSON(), ...fault.details }
       : fault.toJSON();
     if (envelope.error_code !== "broken_pipe") {
       const { faultText } = await import("./render/notes.ts");
@@ -46,9 +46,10 @@ function watchSignals(): { signal: AbortSignal; insisted: AbortSignal } {
     Deno.addSignalListener(name, () => {
       const fault = new Fault(code, `stopped by ${name}`);
       if (!first.signal.aborted) return first.abort(fault);
-      second.abort(new Fault(code, fault.message, { details: { remote_state: "unknown" } }));
+      const last = first.signal.reason.code === "terminated" ? first.signal.reason as Fault : fault;
+      second.abort(Fault.from({ ...last.toJSON(), remote_state: "unknown" }));
       // The envelope may be stuck behind a full pipe.
-      setTimeout(Deno.exit, 200, fault.toJSON().exit_code);
+      setTimeout(Deno.exit, 200, last.toJSON().exit_code);
     });
   listen("SIGINT", "interrupted");
   if (Deno.build.os !== "windows") listen("SIGTERM", "terminated");

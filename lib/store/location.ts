@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { ifExists, statOf } from "./files.ts";
@@ -29,7 +29,10 @@ export function inStore(context: Context, ...parts: string[]): string {
 export function localPath(path: string, context: Context): string {
   if (path.includes("\0")) throw new Fault("invalid_argument", "a path cannot hold a NUL byte");
   const expanded = /^~(?:[/\\]|$)/.test(path) ? join(homeDir(), path.slice(1)) : path;
-  return context.cwd === undefined ? resolve(expanded) : resolve(context.cwd, expanded);
+  // Left to find the working folder itself, `resolve` would load `node:process`, which is slow.
+  return isAbsolute(expanded)
+    ? resolve(expanded)
+    : resolve(Deno.cwd(), context.cwd ?? "", expanded);
 }
 
 /** Where an absolute path really leads, even when its last parts do not exist yet. */
