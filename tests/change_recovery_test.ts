@@ -1,5 +1,6 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { sleep } from "../lib/abortable.ts";
 import { next } from "../lib/board/next.ts";
 import {
   changeApply,
@@ -146,6 +147,21 @@ Deno.test("a step that outlasts the timebox is stopped and rolled back", async (
   const [result] = listChanges({}, fleet.context).at(-1)!.results;
   deepEqual([result.state, result.error], ["rolled_back", "the timebox ran out during step 2"]);
   equal(host.read("app.conf")! + host.read("steps"), "workers=2\nreload\nundo\n");
+});
+
+Deno.test("a host whose link is lost as the timebox ends is not called untouched", async () => {
+  await using fleet = await startFleet(1);
+  const { hosts: [host], context } = fleet;
+  await using relay = await startRelay({ to: host });
+  await editHost({ name: host.name, port: relay.port }, context);
+  host.write("hold-reload");
+  const call = changeApply({ file: { ...CHANGE, timebox_ms: 6000 } }, context);
+  await eventually(() => host.read("steps") === "reload\n");
+  relay.freeze();
+  await sleep(6200);
+  relay.cut();
+  const [{ state, error_code, retryable }] = (await call).results;
+  deepEqual([state, error_code, retryable], ["unknown", "outcome_unknown", false]);
 });
 
 Deno.test("a halt from another process stops a rollout before the next host", async () => {

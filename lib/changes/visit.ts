@@ -6,7 +6,7 @@ import { type RunOptions, shellOn } from "../exec/shell.ts";
 import { Fault, toFault } from "../fault.ts";
 import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { failureOf } from "../run/documents.ts";
-import type { Run } from "../run/run.ts";
+import { midway, type Run } from "../run/run.ts";
 import type { Session } from "../sandbox/runner.ts";
 import { type ChangeLog, hostTaken } from "../store/changes.ts";
 import { folderWords, timeboxOf } from "./declared.ts";
@@ -55,7 +55,7 @@ export class Visit {
         await this.look().catch(() => {});
         throw cause;
       }
-      return await this.withdraw("timebox");
+      return await this.withdraw("timebox").catch(midway);
     }
     if (this.standing.state === "unconfirmed") await this.#confirm();
   }

@@ -11,7 +11,7 @@ import { mask } from "../journal/mask.ts";
 import { KEEP_DAYS } from "../remote/state.ts";
 import { single } from "../run/documents.ts";
 import type { RemoteInput, Selection } from "../run/input.ts";
-import { perform } from "../run/run.ts";
+import { midway, perform } from "../run/run.ts";
 import { Targets } from "../run/targets.ts";
 import { findJob, type JobRecord, readJob, readJobs, removeJob, writeJob } from "../store/jobs.ts";
 import { findWorkspace, localPath } from "../store/location.ts";
@@ -119,7 +119,7 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
     announce(record, context);
     await stop(shell, record, targets, "restart");
     record.job = { ...record.job, ...UNSEEN, started_at: new Date().toISOString() };
-    return await launch(shell, record);
+    return await launch(shell, record).catch(midway);
   });
 }
 

@@ -192,6 +192,11 @@ export class Run implements AsyncDisposable {
   }
 }
 
+/** Throws a later step's fault as that of work which has begun, even if the step was not sent. */
+export function midway(cause: unknown): never {
+  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: true });
+}
+
 /** Callers repeat what is retryable, and a change that was sent must not be repeated blindly. */
 function unrepeatable(fault: Fault): Fault {
   if (!fault.retryable) return fault;
