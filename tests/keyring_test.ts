@@ -70,14 +70,46 @@ testWith(NEEDS, "a key moves into the keyring, outlives a restart, and rotates t
 });
 
 testWith(NEEDS, "a move into the keyring that is killed loses nothing", async () => {
+  for (const writes of [[1], [2, 2, 3]]) {
+    await using cli = await startCli(WITH_FFI);
+    await using keyring = await startKeyring(cli.home);
+    await addHost(HOST, cli.context);
+    await ready(cli, keyring);
+    for (const write of writes) {
+      ok(await rotateUntilKilled(write, { keyring: true, force: true }, cli.context, keyring.env));
+      deepEqual((await cli.ok(["secrets", "status"], keyring)).secrets, ALL_OPEN(1));
+    }
+    await cli.ok(["secrets", "reencrypt", "--use-keyring"], keyring);
+    deepEqual((await cli.ok(["secrets", "status"], keyring)).secrets, ALL_OPEN(1));
+    ok(!exists(`${cli.store}/secrets.key`));
+  }
+});
+
+testWith(NEEDS, "a second store joins the keyring's key, and cannot replace it", async () => {
   await using cli = await startCli(WITH_FFI);
   await using keyring = await startKeyring(cli.home);
   await addHost(HOST, cli.context);
+  await addHost(HOST, { config_dir: `${cli.cwd}/second` });
   await ready(cli, keyring);
-  for (const write of [1, 2, 2, 3]) {
-    ok(await rotateUntilKilled(write, { keyring: true, force: true }, cli.context, keyring.env));
-    deepEqual((await cli.ok(["secrets", "status"], keyring)).secrets, ALL_OPEN(1));
+  const move = ["secrets", "init", "--keyring", "--force"];
+  const second = ["--config-dir", "second"];
+  await cli.ok(move, keyring);
+  await cli.fails("invalid_argument", [...move, ...second], keyring);
+  await cli.ok(["secrets", "reencrypt", "--use-keyring", ...second], keyring);
+  for (const store of [[], second]) {
+    const { key_source, secrets } = await cli.ok(["secrets", "status", ...store], keyring);
+    deepEqual([key_source, secrets], ["keyring", ALL_OPEN(1)]);
   }
+});
+
+testWith(NEEDS, "a strict install reaches the keyring", async () => {
+  await using installed = await installedCommand("--keyring", "--strict");
+  await using cli = await startCli(installed);
+  await using keyring = await startKeyring(cli.home);
+  await addHost(HOST, cli.context);
+  await ready(cli, keyring);
+  equal((await cli.ok(["secrets", "init", "--keyring", "--force"], keyring)).key_source, "keyring");
+  deepEqual((await cli.ok(["secrets", "status"], keyring)).secrets, ALL_OPEN(1));
 });
 
 for (

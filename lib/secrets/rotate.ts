@@ -13,6 +13,7 @@ import {
   keyFile,
   type KeyPlace,
   keyringPlace,
+  usesKeyring,
 } from "../store/secrets_key.ts";
 import { mapSecrets, newKey, Vault } from "./vault.ts";
 
@@ -43,6 +44,12 @@ export async function initSecrets(
   const from = named ? filePlace(context) : await findKeyPlace(context);
   const to = keyring ? await keyringPlace(context) : from;
   const replaced = to.current();
+  // Only one earlier key is kept, so two stores that moved in this way would lock out a third.
+  if (replaced && to.source === "keyring" && !usesKeyring(context)) {
+    throw new Fault("invalid_argument", "the keyring holds a key that other stores may need", {
+      suggestion: "Move this store under it with `ssh-cli secrets reencrypt --use-keyring`.",
+    });
+  }
   if (!force && (replaced || from.current())) {
     throw new Fault("invalid_argument", "a secrets key already exists", {
       suggestion: "Add --force to replace it; every secret is then sealed under the new key.",

@@ -92,7 +92,8 @@ export async function keyringPlace(context: Context): Promise<KeyPlace> {
   };
 }
 
-function usesKeyring(context: Context): boolean {
+/** Whether the store has moved to the keyring. */
+export function usesKeyring(context: Context): boolean {
   const path = inStore(context, MARKER);
   const text = readText(path, 4 * KIB);
   if (text !== undefined) checkVersion(parseToml(text, path).version, MARKER_VERSION, path);
