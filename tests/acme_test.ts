@@ -193,3 +193,14 @@ Deno.test("an account file that is newer or broken is refused, and never quoted"
   await Deno.writeTextFile(path, '{"key_pkcs8": hunter2}');
   throws(() => showAcmeAccount(cli.context), { message: `${path} is not valid JSON` });
 });
+
+Deno.test("a damaged certificate hides no other domain", async () => {
+  await using cli = await startCli();
+  for (const domain of ["a.example", "b.example"]) {
+    Deno.mkdirSync(`${cli.store}/tls/acme/${domain}`, { recursive: true });
+  }
+  Deno.writeTextFileSync(`${cli.store}/tls/acme/a.example/cert.pem`, "junk");
+  const { json, stderr } = await cli.run(["tls", "acme", "list"]);
+  deepEqual(json.domains.map(({ not_after }) => not_after), [null, null]);
+  match(stderr, /a\.example\/cert\.pem is not a PEM certificate/);
+});

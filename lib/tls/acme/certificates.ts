@@ -1,7 +1,7 @@
 /** Certificates by DNS-01, in two runs: `issue` gives a TXT record, and `complete` proves it. */
 import type { AcmeChallenge, AcmeComplete, AcmeDomain, AcmeDomains } from "../../../schemas/tls.ts";
 import type { Context } from "../../context.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, toFault } from "../../fault.ts";
 import {
   accountPath,
   domainPaths,
@@ -99,8 +99,18 @@ function describe(domain: string, context: Context): AcmeDomain {
     has_pending_order,
     cert_path: has_cert ? cert_path : null,
     key_path: has_key ? key_path : null,
-    not_after: has_cert ? expiryOf(parseCertificate(readPem(cert_path), cert_path)) : null,
+    not_after: has_cert ? expiryIn(cert_path, context) : null,
   };
+}
+
+/** One damaged certificate must not hide the other domains. */
+function expiryIn(path: string, context: Context): string | null {
+  try {
+    return expiryOf(parseCertificate(readPem(path), path));
+  } catch (cause) {
+    context.warn?.(toFault(cause).message);
+    return null;
+  }
 }
 
 function checkDomain(given: string): string {
