@@ -43,8 +43,11 @@ export interface Totals {
 export interface Skipped {
   /** Its place in the tree. */
   path: string;
-  /** Why: `special` is a device, pipe or socket, and `unsafe_name` could lead out of the folder. */
-  reason: "symlink" | "special" | "unsafe_name" | "not_utf8";
+  /**
+   * Why: `special` is a device, pipe or socket, and `unsafe_name` could lead out of the folder. A
+   * `secret` file or a `guarded` folder comes only when named itself, or with `include_secrets`.
+   */
+  reason: "symlink" | "special" | "unsafe_name" | "not_utf8" | "secret" | "guarded";
 }
 
 /** The two ends of a copy. */
@@ -156,7 +159,7 @@ const copy = conform<Copy>()(z.strictObject({
   recursive: z.literal(true).optional(),
   skipped: z.array(z.strictObject({
     path: z.string(),
-    reason: z.enum(["symlink", "special", "unsafe_name", "not_utf8"]),
+    reason: z.enum(["symlink", "special", "unsafe_name", "not_utf8", "secret", "guarded"]),
   })).optional(),
   skipped_count: count.optional(),
   paths: z.array(z.strictObject(ends)).optional(),

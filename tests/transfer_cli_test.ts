@@ -1,5 +1,8 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { sleep } from "../lib/abortable.ts";
 import { MIB } from "../lib/bytes.ts";
+import { Fault } from "../lib/fault.ts";
+import { scpUpload } from "../lib/transfer/copy.ts";
 import { FROM_SOURCE } from "./support/cli.ts";
 import { startNamespace } from "./support/namespace.ts";
 import { rootTest } from "./support/needs.ts";
@@ -7,7 +10,7 @@ import { enrol } from "./support/operator.ts";
 import { run } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { eventually, exists } from "./support/temp.ts";
-import { holds, litter, put, startSite } from "./support/transfers.ts";
+import { faultOf, holds, litter, put, startSite } from "./support/transfers.ts";
 
 Deno.test("the commands, through the sandbox", async (t) => {
   await using site = await startSite(startSshd(), {});
@@ -110,4 +113,76 @@ rootTest("a full local disk leaves the old file whole", async () => {
     ...args,
   ]);
   equal(stdout, "73\nf\nold\n");
+});
+
+Deno.test("slips of the hand are refused with the way out", async () => {
+  await using site = await startSite(startSshd());
+  const { cli, here, there } = site;
+  put(there("web1"), "theirs");
+  put(here("notes"), "mine");
+  await cli.ok(["connect", "web1"]);
+  for (
+    const [code, args, suggestion] of [
+      ["invalid_argument", ["web1", "notes"], /a source and a destination/],
+      ["invalid_argument", ["web1", "web1", "."], /Name the new file/],
+      ["invalid_argument", ["web1", "web1", "-"], /ssh-cli file/],
+      ["file_not_found", ["web1", "logs/*.log", "out"], /Wildcards/],
+    ]
+  ) match((await cli.fails(code, ["scp", "download", ...args])).error.suggestion, suggestion);
+  holds(here("notes"), "mine");
+});
+
+Deno.test("a cut download can be repeated under its key, and both tries are journalled", async () => {
+  await using site = await startSite(startSshd(), {});
+  const { cli, here, there, relay } = site;
+  const content = put(there("big"), 4 * MIB);
+  put(there("tls.key"), content);
+  put(here("big"), "old");
+  const args = ["scp", "download", "web1", "big", "big", "--idempotency-key", "k"];
+  relay.cutAfter(MIB);
+  ok((await cli.fails("ssh_connection", args)).error.retryable);
+  holds(here("big"), "old");
+  equal((await cli.ok(args)).replayed, undefined);
+  holds(here("big"), content);
+
+  // Its approval is spent, and a part of the secret has travelled.
+  const secret = ["scp", "download", "web1", "tls.key", "copy"];
+  const { request_id } = (await cli.fails("approval_required", secret)).error;
+  await (await enrol(cli)).approve(request_id);
+  relay.cutAfter(MIB);
+  equal((await cli.fails("outcome_unknown", secret)).error.retryable, false);
+  deepEqual([litter(here()), exists(here("copy"))], [[], false]);
+
+  const outcomes = (await cli.ok(["audit", "list"])).items.flatMap(({ hosts = [] }) => hosts)
+    .flatMap(({ status }) => status ?? []);
+  deepEqual(outcomes.toReversed(), ["failed", "ok", "unknown"]);
+});
+
+for (const sftp of [true, false]) {
+  Deno.test(`a huge upload reads only what it can send, ${sftp ? "SFTP" : "scp"}`, async () => {
+    await using site = await startSite(startSshd({ sftp }), { delayMs: 10 });
+    put(site.here("huge"), "");
+    Deno.truncateSync(site.here("huge"), 1024 * 1024 * MIB);
+    await using call = site.cli.spawn(["scp", "upload", "web1", "huge", "huge"]);
+    await eventually(() => site.relay.bytes > MIB);
+    site.relay.freeze();
+    const figure = (file, name) =>
+      Number(Deno.readTextFileSync(`/proc/${call.pid}/${file}`).match(`${name}:\\s+(\\d+)`)[1]);
+    const before = figure("io", "rchar");
+    ok(before > MIB);
+    await sleep(500);
+    ok(figure("io", "rchar") - before < 32 * MIB);
+    ok(figure("status", "VmHWM") * 1024 < 400 * MIB);
+    call.kill("SIGKILL");
+  });
+}
+
+Deno.test("hashing a huge upload for its key can be cancelled", async () => {
+  await using site = await startSite(startSshd());
+  put(site.here("huge"), "");
+  Deno.truncateSync(site.here("huge"), 1024 * 1024 * MIB);
+  const cancel = new AbortController();
+  const inspect = () => void setTimeout(() => cancel.abort(new Fault("interrupted", "stop")), 100);
+  const input = { local: "huge", remote: "huge", idempotency_key: "k" };
+  await faultOf("interrupted", site.call(scpUpload, input, { signal: cancel.signal, inspect }));
 });

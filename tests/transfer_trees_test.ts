@@ -130,6 +130,24 @@ for (const { title, start } of SERVERS.filter(({ sftp }) => sftp)) {
       equal(fault.message, "file not found: gone");
     }
 
+    for (const to of ["d/fresh/", "d/sub/old/", "d/sub/"]) {
+      await faultOf("invalid_argument", call(sftpRename, { from: "d/new", to }));
+    }
+    holds(there("d/sub/old"), "old");
+    await call(sftpRename, { from: "d/sub/", to: "d/moved/" });
+    await call(sftpRename, { from: "d/moved", to: "d/sub" });
+    put(site.here("t/f"), "f");
+    for (
+      const [operation, input] of [
+        [sftpMkdir, { remote: "gone/x" }],
+        [sftpRename, { from: "d/new", to: "gone/x" }],
+        [sftpUpload, { local: "t", remote: "gone/x", recursive: true }],
+      ]
+    ) {
+      const fault = await faultOf("file_not_found", call(operation, input));
+      equal(fault.message, "file not found: gone");
+    }
+
     await call(sftpRename, { from: "d/new", to: "d/sub/old" });
     holds(there("d/sub/old"), "newer");
     Deno.removeSync(there("d/sub/link"));

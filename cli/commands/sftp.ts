@@ -34,7 +34,11 @@ const download = defineCommand({
   risk: "measured",
   network: "ssh",
   positionals: ["vps?", "remote...", "local"],
-  input: z.strictObject({ recursive, ...DOWNLOAD }),
+  input: z.strictObject({
+    recursive,
+    include_secrets: toggle("Skip no secrets in the tree; the download is then protected"),
+    ...DOWNLOAD,
+  }),
   examples: [["sftp", "download", "--tags", "web", "-r", "/var/log/nginx", "logs"]],
   run: (input, { context }) => runTransfer(sftpDownload, "remote", input, context),
   ...transferResult("sftp"),

@@ -5,9 +5,10 @@ import { Fault } from "../fault.ts";
 import type { Served } from "../transfer/batching.ts";
 import { notFolder, notRegular } from "../transfer/faults.ts";
 import { free } from "../transfer/memory.ts";
-import type { CopySettings, Destinations, Meta, Target } from "../transfer/messages.ts";
+import type { Begun, CopySettings, Destinations, Meta, Target } from "../transfer/messages.ts";
 import { isResumable, isSafeName } from "../transfer/names.ts";
-import { addTo, isUnchanged, type Tally, tallyOf } from "../transfer/tally.ts";
+import type { Screen } from "../transfer/screen.ts";
+import { addTo, isUnchanged, skipping, type Tally, tallyOf } from "../transfer/tally.ts";
 import { ifExists, writing } from "./files.ts";
 import { applyMeta, Incoming } from "./incoming.ts";
 import { localKind, localMeta } from "./local_file.ts";
@@ -20,13 +21,18 @@ export class Receiver implements Disposable {
   #lastId = 0;
 
   /** `roots` are the real paths that the items go to. */
-  constructor(private readonly roots: string[], private readonly settings: CopySettings) {}
+  constructor(
+    private readonly roots: string[],
+    private readonly settings: CopySettings,
+    private readonly screen?: Screen,
+  ) {}
 
   /** What the network side may call. */
   methods(): Served<Destinations> {
     const file = (id: number) => this.#files.get(id)!;
     return {
-      begin: (target, meta) => this.#begin(this.#resolve(target), meta),
+      begin: (target, meta) =>
+        this.#withheld(target, "file") ?? this.#begin(this.#resolve(target), meta),
       hash: (id, offset, length) => sha256(file(id).read(offset, length)),
       write(id, offset, bytes) {
         file(id).write(offset, bytes);
@@ -34,13 +40,19 @@ export class Receiver implements Disposable {
       },
       commit: (id, meta) => file(id).commit(meta).finally(() => this.#discard(id)),
       discard: (id) => this.#discard(id),
-      folder: (target, meta) => this.#makeFolder(this.#resolve(target), meta),
+      folder: (target, meta) =>
+        this.#withheld(target, "dir") ?? this.#makeFolder(this.#resolve(target), meta),
       finishFolders: () => this.#finishFolders(),
     };
   }
 
   [Symbol.dispose](): void {
     for (const id of this.#files.keys()) this.#discard(id);
+  }
+
+  #withheld({ path }: Target, kind: "file" | "dir"): Tally | undefined {
+    const reason = path === "" ? undefined : this.screen?.(path, kind);
+    return reason && skipping(path, reason);
   }
 
   #resolve({ item, path }: Target): string {
@@ -54,12 +66,14 @@ export class Receiver implements Disposable {
     throw new Fault("protocol_mismatch", `the server named a file outside the folder: ${path}`);
   }
 
-  #begin(path: string, meta: Partial<Meta>): { id: number; have: number } | undefined {
+  #begin(path: string, meta: Partial<Meta>): Begun | Tally {
     const { tree, skip_unchanged } = this.settings;
     const inNewFolder = this.#folders.get(dirname(path)) !== undefined;
     const existing = inNewFolder ? undefined : ifExists(() => Deno.lstatSync(path));
     if (existing && !existing.isFile) throw notRegular(path, localKind(existing));
-    if (skip_unchanged && existing && isUnchanged(meta, localMeta(existing))) return undefined;
+    if (skip_unchanged && existing && isUnchanged(meta, localMeta(existing))) {
+      return tallyOf({ unchanged: 1 });
+    }
     if (!tree) makeParents(path);
     const resume = isResumable(this.settings, meta) ? meta.size : undefined;
     const file = new Incoming(path, { existing, resume, flush: !tree });
@@ -72,7 +86,7 @@ export class Receiver implements Disposable {
     this.#files.delete(id);
   }
 
-  #makeFolder(path: string, meta: Partial<Meta>): void {
+  #makeFolder(path: string, meta: Partial<Meta>): undefined {
     if (!this.settings.tree) throw notRegular(path, "dir");
     const existing = ifExists(() => Deno.lstatSync(path));
     if (existing?.isSymlink) throw notRegular(path, "symlink");

@@ -74,14 +74,18 @@ export class SourceList {
   }
 
   /** For each root, a SHA-256: of a file's bytes, or of a tree's names, modes and bytes. */
-  async digests(): Promise<Record<string, string>> {
+  async digests(signal?: AbortSignal): Promise<Record<string, string>> {
     const { createHash } = await import("node:crypto");
     const hashes = this.roots.map(() => createHash("sha256"));
     const isTree = this.#all[0].folder;
+    let reads = 0;
     for (const { id, path, mode, size, folder } of this.#all) {
       const hash = hashes[isTree ? 0 : id];
       if (isTree) hash.update(JSON.stringify([path, folder, mode, size]));
       for (let at = 0; at < size; at += MIB) {
+        // Lets a cancel be heard.
+        if (++reads % 16 === 0) await sleep(0);
+        signal?.throwIfAborted();
         hash.update(this.#read(id, at, Math.min(MIB, size - at)));
       }
     }

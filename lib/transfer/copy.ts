@@ -1,13 +1,20 @@
 /** The library's transfers. `scp` and `sftp` differ in what they accept and report, not in engine. */
 import type { Transfer, TransferBatch } from "../../schemas/transfers.ts";
 import type { Context } from "../context.ts";
+import { Fault } from "../fault.ts";
 import { isFleet } from "../hosts/select.ts";
 import type { FleetSelection, OneHost } from "../run/input.ts";
 import { Targets } from "../run/targets.ts";
 import { documentOf, type TransferResult } from "./documents.ts";
 import { prepareDownload } from "./download.ts";
 import { carryOut, type Prepared } from "./engine.ts";
-import type { DownloadInput, TransferInput, TreeInput, UploadInput } from "./input.ts";
+import type {
+  DownloadInput,
+  TransferInput,
+  TreeDownloadInput,
+  TreeInput,
+  UploadInput,
+} from "./input.ts";
 import { prepareUpload } from "./upload.ts";
 
 /** Sends regular files to a fleet, and gives a row for each host and file. */
@@ -75,21 +82,21 @@ export function sftpUpload(
 
 /** Fetches files or a tree from a fleet, and gives a row for each host. */
 export function sftpDownload(
-  input: DownloadInput & TreeInput & FleetSelection,
+  input: DownloadInput & TreeDownloadInput & FleetSelection,
   context?: Context,
 ): Promise<TransferBatch<"sftp-batch">>;
 /** Fetches files or a tree from one host. Throws when that fails. */
 export function sftpDownload(
-  input: DownloadInput & TreeInput & OneHost,
+  input: DownloadInput & TreeDownloadInput & OneHost,
   context?: Context,
 ): Promise<Transfer<"sftp-transfer">>;
 /** Fetches files or a tree from one host or a fleet. */
 export function sftpDownload(
-  input: DownloadInput & TreeInput,
+  input: DownloadInput & TreeDownloadInput,
   context?: Context,
 ): Promise<TransferResult<"sftp">>;
 export function sftpDownload(
-  input: DownloadInput & TreeInput,
+  input: DownloadInput & TreeDownloadInput,
   context: Context = {},
 ): Promise<TransferResult<"sftp">> {
   return transfer("sftp", prepareDownload, input, context);
@@ -97,11 +104,17 @@ export function sftpDownload(
 
 async function transfer<Tool extends "scp" | "sftp", Input extends TransferInput>(
   tool: Tool,
-  prepare: (tool: Tool, input: Input, targets: Targets) => Prepared | Promise<Prepared>,
+  prepare: (tool: Tool, input: Input, targets: Targets) => Promise<Prepared>,
   input: Input,
   context: Context,
 ): Promise<TransferResult<Tool>> {
   const targets = await Targets.resolve(input, context);
   const prepared = await prepare(tool, input, targets);
+  const [first] = prepared.sources;
+  if (input.vps === undefined && !isFleet(input) && targets.registry.has(first)) {
+    throw new Fault("invalid_argument", `${first} is a host, and a path is missing after it`, {
+      suggestion: "Give a source and a destination. For a file of that name, name the host first.",
+    });
+  }
   return documentOf(tool, prepared, await carryOut(prepared, targets), isFleet(input));
 }

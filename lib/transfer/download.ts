@@ -9,28 +9,38 @@ import { Receiver } from "../store/destinations.ts";
 import { statOf } from "../store/files.ts";
 import { localPath, realPath } from "../store/location.ts";
 import type { Prepared } from "./engine.ts";
-import { notFolder, notRegular } from "./faults.ts";
-import { type DownloadInput, requireLocal, settingsOf, type TreeInput } from "./input.ts";
+import { notFolder } from "./faults.ts";
+import { type DownloadInput, requireLocal, settingsOf, type TreeDownloadInput } from "./input.ts";
 import type { CopySettings } from "./messages.ts";
 import { isSafeName } from "./names.ts";
 import { distinctNames, remoteEffect, remotePath } from "./paths.ts";
 
 /** Fixes every local path before anything is dialled. A server chooses only names within a tree. */
-export function prepareDownload(
+export async function prepareDownload(
   tool: CopySettings["tool"],
-  input: DownloadInput & TreeInput,
-  { context, hosts }: Targets,
-): Prepared {
+  input: DownloadInput & TreeDownloadInput,
+  targets: Targets,
+): Promise<Prepared> {
+  const { context, hosts } = targets;
   const sources = [input.remote].flat();
   const settings = settingsOf(tool, input, sources);
   const { tree } = settings;
+  if (input.include_secrets && !tree) {
+    throw new Fault("invalid_argument", "--include-secrets needs --recursive", {
+      suggestion: "Leave it out: a file that is named is judged by itself.",
+    });
+  }
   const items = sources.map(remotePath);
   const local = requireLocal(input.local);
   const found = statOf(localPath(local, context));
   const isFolder = found?.isDirectory || /[\\/]$/.test(local);
   const isSeveral = sources.length > 1;
   if (found && !found.isDirectory && (isFolder || isSeveral || tree)) throw notFolder(local);
-  if (isFolder && !isSeveral && tool === "scp") throw notRegular(local, "dir");
+  if (isFolder && !isSeveral && tool === "scp") {
+    throw new Fault("invalid_argument", `${local} is a folder`, {
+      suggestion: "Name the new file, or use `ssh-cli sftp download`, which puts it inside.",
+    });
+  }
   const fleet = isFleet(input);
   const names = isSeveral || (isFolder && !tree && !fleet) ? distinctNames(items) : [];
 
@@ -49,17 +59,26 @@ export function prepareDownload(
     host.name,
     items.map((_, index) => realPath(localPath(destination(host, index), context))),
   ]));
-  const effects: Effect[] = items.map((path) => remoteEffect(path, "read", tree));
+  const reads = items.map((path) => remoteEffect(path, "read", tree));
+  const effects: Effect[] = [...reads];
+  if (input.include_secrets) {
+    const summary = `exposes secrets in ${reads[0].path}`;
+    effects.push({ kind: "fixed", class: "protected", code: "secret_read", summary });
+  }
   for (const path of [...roots.values()].flat()) {
     effects.push({ kind: "local", path, access: "write", recursive: tree });
   }
+  const action = { operation: `${tool}-download`, effects };
+  const screenOf = tree
+    ? await (await import("./screen.ts")).screening(reads[0].path, action, targets)
+    : undefined;
   return {
     direction: "download",
     settings,
     sources,
     cargo: { op: "download", items },
-    action: { operation: `${tool}-download`, effects },
+    action,
     ends: (host, index) => ({ local: destination(host, index), remote: sources[index] }),
-    open: (host) => new Receiver(roots.get(host.name)!, settings),
+    open: (host) => new Receiver(roots.get(host.name)!, settings, screenOf?.(host)),
   };
 }

@@ -35,6 +35,12 @@ export interface TreeInput {
   recursive?: boolean;
 }
 
+/** What only `sftp download` accepts. */
+export interface TreeDownloadInput extends TreeInput {
+  /** Skips no secrets or guarded folders in the tree, which makes the download `protected`. */
+  include_secrets?: boolean;
+}
+
 /** Checks what upload and download have in common. */
 export function settingsOf(
   tool: CopySettings["tool"],
@@ -59,8 +65,13 @@ export function settingsOf(
   return { tool, tree: recursive, resume, skip_unchanged, files_at_once };
 }
 
-/** Refuses an empty local path, which would otherwise mean the working folder. */
+/** Refuses an empty local path, which would mean the working folder, and `-`, which is no stream. */
 export function requireLocal(typed: string): string {
+  if (typed === "-") {
+    throw new Fault("invalid_argument", "a transfer cannot use standard input or output", {
+      suggestion: "Use `ssh-cli file`, or write ./- for a file of that name.",
+    });
+  }
   if (typed !== "") return typed;
   throw new Fault("invalid_argument", "a local path is empty", { suggestion: "Check the path." });
 }

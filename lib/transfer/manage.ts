@@ -96,6 +96,8 @@ async function manage(
   }
   const to = typed.to === undefined ? undefined : remotePath(typed.to);
   const request = { op, path: remotePath(typed.path), to };
+  // With it, the server lets only a folder take the new name.
+  const slash = typed.to?.endsWith("/") ? "/" : "";
   const targets = await Targets.resolve(input, context);
   const vps = targets.hosts[0].name;
   const details = { vps, remote: typed.path, ...to !== undefined && { to: typed.to } };
@@ -104,7 +106,8 @@ async function manage(
     targets,
     {
       async run(session, { timeout_ms: idle_ms }, signal) {
-        const found = await session.call("files", { ...request, idle_ms }, {}, signal) as Found[];
+        const sent = { ...request, to: to && to + slash, idle_ms };
+        const found = await session.call("files", sent, {}, signal) as Found[];
         return { value: { found } };
       },
       brief: () => ({}),

@@ -35,6 +35,13 @@ export interface Target {
   path: string;
 }
 
+/** A local file that is being received. */
+export interface Begun {
+  id: number;
+  /** How many of its bytes may be there already. */
+  have: number;
+}
+
 /** What both directions ask of the local disk. */
 export interface LocalFiles {
   /** The SHA-256 of a part of a file. */
@@ -51,13 +58,14 @@ export interface Sources extends LocalFiles {
 
 /** The local side of a download. It trusts no argument. */
 export interface Destinations extends LocalFiles {
-  /** Starts a file, of which `have` bytes may be there already. Gives nothing for one to skip. */
-  begin(target: Target, meta: Partial<Meta>): Promise<{ id: number; have: number } | undefined>;
+  /** Starts a file, or gives the tally of one to skip. */
+  begin(target: Target, meta: Partial<Meta>): Promise<Begun | Tally>;
   write(id: number, offset: number, bytes: Uint8Array): Promise<void>;
   /** Puts a whole file in its place. */
   commit(id: number, meta: Partial<Meta>): Promise<Partial<Tally>>;
   discard(id: number): Promise<void>;
-  folder(target: Target, meta: Partial<Meta>): Promise<void>;
+  /** Makes a folder, or gives the tally of one to skip. */
+  folder(target: Target, meta: Partial<Meta>): Promise<Tally | undefined>;
   /** Gives the new folders their modes and times. */
   finishFolders(): Promise<Partial<Tally>>;
 }

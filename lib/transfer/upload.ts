@@ -58,7 +58,7 @@ export async function prepareUpload(
       operation: `${tool}-upload`,
       effects,
       details: { bytes: list.bytes },
-      contents: () => list.digests(),
+      contents: () => list.digests(context.signal),
     },
     ends: (_host, index, inside) => ({
       local: sources[index],

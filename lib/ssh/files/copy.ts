@@ -1,6 +1,5 @@
 /** Copies what a request names: over SFTP, or else with the scp protocol. */
 import { Fault, toFault } from "../../fault.ts";
-import { fileNotFound } from "../../store/files.ts";
 import { notFolder, notRegular } from "../../transfer/faults.ts";
 import type {
   Copied,
@@ -16,7 +15,7 @@ import { child } from "../../transfer/names.ts";
 import { mapPooled } from "../../pool.ts";
 import { downloadFile } from "./download.ts";
 import { downloadTree } from "./download_tree.ts";
-import { explain, explainWrite, unsent } from "./faults.ts";
+import { explain, explainWrite, missingSource, unsent } from "./faults.ts";
 import { Job } from "./job.ts";
 import { Lanes } from "./lanes.ts";
 import { kindOf } from "./packets.ts";
@@ -127,7 +126,7 @@ async function download(job: AnyJob, sftp: Sftp, remote: string, item: number): 
   const { tool, tree } = job.request;
   try {
     const found = await (tool === "scp" ? sftp.stat(remote) : sftp.lstat(remote));
-    if (!found) throw fileNotFound(remote);
+    if (!found) throw missingSource(remote);
     const kind = kindOf(found);
     if (tree && kind === "dir") return await downloadTree(job, sftp, remote, found);
     if (kind !== "file") throw notRegular(remote, kind);

@@ -23,9 +23,9 @@ export async function downloadFile(
   const expected = listed.size ?? 0;
   job.advance(0, expected);
   const begun = await job.local.begin(target, listed);
-  if (!begun) {
+  if (!("id" in begun)) {
     job.advance(expected);
-    return tallyOf({ unchanged: 1 });
+    return begun;
   }
   const { id, have } = begun;
   let handle: Handle | undefined;

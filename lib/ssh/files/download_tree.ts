@@ -40,7 +40,11 @@ export async function downloadTree(
   /** Starts the files of a folder, and gives its folders. */
   async function visit([folder, attributes]: Folder, start: Start): Promise<Folder[]> {
     const inner: Folder[] = [];
-    await job.local.folder({ item: 0, path: folder }, attributes);
+    const withheld = await job.local.folder({ item: 0, path: folder }, attributes);
+    if (withheld) {
+      addTo(tally, withheld);
+      return inner;
+    }
     for await (const { name: bytes, ...listed } of listing(sftp, child(root, folder))) {
       const name = exactText(bytes);
       const path = child(folder, name ?? bytes.toString());

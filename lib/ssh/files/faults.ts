@@ -21,6 +21,14 @@ export function explainWrite(cause: unknown, path: string): Fault {
     : fault;
 }
 
+/** There is nothing to download at a path, which may have been meant as a pattern. */
+export function missingSource(path: string): Fault {
+  if (!/[*?]/.test(path)) return fileNotFound(path);
+  return new Fault("file_not_found", `file not found: ${path}`, {
+    suggestion: "Wildcards are not expanded: name each file, or copy the folder with --recursive.",
+  });
+}
+
 /** The server could not store a file. */
 export function cannotWrite(path: string, words: string): Fault {
   return new Fault("cannot_write", `the server could not write ${path}: ${words}`, {

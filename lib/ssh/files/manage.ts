@@ -1,4 +1,5 @@
 /** Looks at and changes remote names. */
+import { dirname } from "node:path/posix";
 import type { RemoteFile } from "../../../schemas/transfers.ts";
 import { exactText } from "../../bytes.ts";
 import { Fault } from "../../fault.ts";
@@ -78,7 +79,9 @@ async function diagnose(
   { status }: Refusal,
 ): Promise<Fault | undefined> {
   const found = await (op === "ls" ? sftp.stat(path) : sftp.lstat(path)).catch(() => undefined);
-  if (!found) return undefined;
+  if (!found) {
+    return op === "mkdir" && status === STATUS.missing ? fileNotFound(dirname(path)) : undefined;
+  }
   const isFolder = kindOf(found) === "dir";
   const failed = (message: string, suggestion: string) =>
     new Fault("operation_failed", message, { suggestion });
@@ -91,7 +94,12 @@ async function diagnose(
   if ((op === "ls" || op === "rmdir") && !isFolder) return notFolder(path);
   if (op === "rmdir") return failed(`${path} is not empty, or is in use`, "Empty it first.");
   if (op !== "rename") return undefined;
-  return status === STATUS.missing ? fileNotFound(to!) : failed(
+  if (to!.endsWith("/") && !isFolder) {
+    return new Fault("invalid_argument", `the file ${path} cannot take a folder's name`, {
+      suggestion: "Give its whole new path, with the file's name at the end.",
+    });
+  }
+  return status === STATUS.missing ? fileNotFound(dirname(to!)) : failed(
     `the server could not rename ${path} to ${to}`,
     "Both must be on one file system, and a folder cannot be replaced.",
   );

@@ -9,7 +9,7 @@ import { give } from "../../sandbox/channel.ts";
 import { quote } from "../../shell/quote.ts";
 import { fileNotFound } from "../../store/files.ts";
 import { notRegular, ownerNotKept } from "../../transfer/faults.ts";
-import type { Copied, Destinations, Sources, UploadItem } from "../../transfer/messages.ts";
+import type { Begun, Copied, Destinations, Sources, UploadItem } from "../../transfer/messages.ts";
 import { child, temporaryName } from "../../transfer/names.ts";
 import { tallyOf } from "../../transfer/tally.ts";
 import { excerpt } from "../connect/excerpt.ts";
@@ -81,7 +81,7 @@ export async function scpDownload(
   const [mtime, atime] = (await header(/^T(\d{1,12}) \d+ (\d{1,12}) \d+$/)).map(Number);
   const [mode, length] = await header(/^C([0-7]{4}) (\d{1,15}) /);
   const meta = { mode: parseInt(mode, 8), size: Number(length), mtime, atime };
-  const { id } = (await job.local.begin({ item, path: "" }, meta))!;
+  const { id } = await job.local.begin({ item, path: "" }, meta) as Begun;
   let size = 0;
   const copyUpTo = async (end: number) => {
     for (let count = 1; size < end && count > 0; size += count) {

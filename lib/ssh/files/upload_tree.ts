@@ -1,10 +1,12 @@
 /** Sends a folder and all that is in it. */
+import { dirname } from "node:path/posix";
+import { fileNotFound } from "../../store/files.ts";
 import { notFolder } from "../../transfer/faults.ts";
 import type { Source, Sources } from "../../transfer/messages.ts";
 import { child } from "../../transfer/names.ts";
 import { addTo, type Tally, tallyOf } from "../../transfer/tally.ts";
 import { together } from "./budget.ts";
-import { Refusal, succeeds } from "./exchange.ts";
+import { Refusal, STATUS, succeeds } from "./exchange.ts";
 import { explainWrite } from "./faults.ts";
 import { type Job, treeBudget } from "./job.ts";
 import type { Lanes } from "./lanes.ts";
@@ -85,7 +87,7 @@ async function makeFolder(
   if (!(refusal instanceof Refusal)) throw refusal;
   if (found && kindOf(found) === "dir") return false;
   if (found) throw notFolder(path);
-  if (!parent) throw refusal;
+  if (!parent) throw refusal.status === STATUS.missing ? fileNotFound(dirname(path)) : refusal;
   await parent;
   return await makeFolder(sftp, path, mode);
 }
