@@ -126,10 +126,13 @@ Deno.test("slips of the hand are refused with the way out", async () => {
       ["invalid_argument", ["web1", "notes"], /a source and a destination/],
       ["invalid_argument", ["web1", "web1", "."], /Name the new file/],
       ["invalid_argument", ["web1", "web1", "-"], /ssh-cli file/],
+      ["invalid_argument", ["web1:/etc/hosts", "notes"], /a word of its own/],
       ["file_not_found", ["web1", "logs/*.log", "out"], /Wildcards/],
     ]
   ) match((await cli.fails(code, ["scp", "download", ...args])).error.suggestion, suggestion);
   holds(here("notes"), "mine");
+  await cli.fails("invalid_argument", ["scp", "upload", "notes", "web1:notes"]);
+  await cli.ok(["scp", "upload", "notes", "./web1:notes"]);
 });
 
 Deno.test("a cut download can be repeated under its key, and both tries are journalled", async () => {

@@ -3,6 +3,7 @@ import { MIB } from "../lib/bytes.ts";
 import { scpDownload, scpUpload, sftpUpload } from "../lib/transfer/copy.ts";
 import { startNamespace } from "./support/namespace.ts";
 import { rootTest } from "./support/needs.ts";
+import { mustRun } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { eventually, exists } from "./support/temp.ts";
 import { faultOf, holds, litter, put, SERVERS, startSite } from "./support/transfers.ts";
@@ -59,6 +60,12 @@ for (const { title, start, sftp } of SERVERS) {
       await nothingIsLost();
     });
 
+    await t.step("a time before 1970 is reported as lost", async () => {
+      put(here("ancient"), "");
+      await mustRun(["touch", "-d", "1960-01-01", here("ancient")]);
+      equal((await call(scpUpload, { local: "ancient", remote: "a" })).mtime_preserved, false);
+    });
+
     if (!sftp) return;
     await t.step("a tree that is cut off holds only whole files", async () => {
       for (let index = 0; index < 200; index++) put(here(`tree/${index}`), 20_000);
@@ -85,6 +92,23 @@ for (const { title, start, sftp } of SERVERS) {
         equal((await call(operation, { ...input, resume: true })).resumed_bytes, 4 * MIB);
         ok(relay.bytes - before < 4.5 * MIB);
         holds(side("old"), content);
+        deepEqual(litter(side()), []);
+      }
+    });
+
+    await t.step("resume takes a name that has no room for a suffix", async () => {
+      const long = "é".repeat(125);
+      for (
+        const [operation, input, side] of [
+          [scpUpload, { local: "big", remote: long, resume: true }, there],
+          [scpDownload, { remote: "big", local: long, resume: true }, here],
+        ]
+      ) {
+        relay.cutAfter(6 * MIB);
+        await call(operation, input).catch(() => {});
+        equal(litter(side()).length, 1);
+        await call(operation, input);
+        holds(side(long), content);
         deepEqual(litter(side()), []);
       }
     });

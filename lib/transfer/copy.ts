@@ -1,19 +1,18 @@
 /** The library's transfers. `scp` and `sftp` differ in what they accept and report, not in engine. */
 import type { Transfer, TransferBatch } from "../../schemas/transfers.ts";
 import type { Context } from "../context.ts";
-import { Fault } from "../fault.ts";
 import { isFleet } from "../hosts/select.ts";
 import type { FleetSelection, OneHost } from "../run/input.ts";
 import { Targets } from "../run/targets.ts";
 import { documentOf, type TransferResult } from "./documents.ts";
 import { prepareDownload } from "./download.ts";
 import { carryOut, type Prepared } from "./engine.ts";
-import type {
-  DownloadInput,
-  TransferInput,
-  TreeDownloadInput,
-  TreeInput,
-  UploadInput,
+import {
+  type DownloadInput,
+  refuseSlips,
+  type TreeDownloadInput,
+  type TreeInput,
+  type UploadInput,
 } from "./input.ts";
 import { prepareUpload } from "./upload.ts";
 
@@ -102,7 +101,7 @@ export function sftpDownload(
   return transfer("sftp", prepareDownload, input, context);
 }
 
-async function transfer<Tool extends "scp" | "sftp", Input extends TransferInput>(
+async function transfer<Tool extends "scp" | "sftp", Input extends UploadInput | DownloadInput>(
   tool: Tool,
   prepare: (tool: Tool, input: Input, targets: Targets) => Promise<Prepared>,
   input: Input,
@@ -110,11 +109,6 @@ async function transfer<Tool extends "scp" | "sftp", Input extends TransferInput
 ): Promise<TransferResult<Tool>> {
   const targets = await Targets.resolve(input, context);
   const prepared = await prepare(tool, input, targets);
-  const [first] = prepared.sources;
-  if (input.vps === undefined && !isFleet(input) && targets.registry.has(first)) {
-    throw new Fault("invalid_argument", `${first} is a host, and a path is missing after it`, {
-      suggestion: "Give a source and a destination. For a file of that name, name the host first.",
-    });
-  }
+  refuseSlips(input, prepared.sources, targets.registry);
   return documentOf(tool, prepared, await carryOut(prepared, targets), isFleet(input));
 }

@@ -1,5 +1,7 @@
 /** What transfers accept. */
 import { Fault } from "../fault.ts";
+import type { Registry } from "../hosts/format.ts";
+import { isFleet } from "../hosts/select.ts";
 import type { RemoteInput } from "../run/input.ts";
 import type { CopySettings } from "./messages.ts";
 
@@ -63,6 +65,25 @@ export function settingsOf(
     refuse("scp_file_concurrency must be from 1 to 64", "Leave it out to have it chosen.");
   }
   return { tool, tree: recursive, resume, skip_unchanged, files_at_once };
+}
+
+/** Refuses a host's name where a path belongs, which would copy to the wrong place. */
+export function refuseSlips(
+  input: UploadInput | DownloadInput,
+  [first]: string[],
+  registry: Registry,
+): void {
+  if (input.vps === undefined && !isFleet(input) && registry.has(first)) {
+    throw new Fault("invalid_argument", `${first} is a host, and a path is missing after it`, {
+      suggestion: "Give a source and a destination. For a file of that name, name the host first.",
+    });
+  }
+  const joined = [input.remote].flat()
+    .find((path) => path.includes(":") && registry.has(path.split(":")[0]));
+  if (joined === undefined) return;
+  throw new Fault("invalid_argument", `${joined} joins a host and a path`, {
+    suggestion: "Name the host first, as a word of its own. For a file of that name, start with ./",
+  });
 }
 
 /** Refuses an empty local path, which would mean the working folder, and `-`, which is no stream. */

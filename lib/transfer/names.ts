@@ -1,10 +1,11 @@
 /** Names and paths that both sides of a transfer agree on. */
-import { MIB } from "../bytes.ts";
+import { MIB, utf8 } from "../bytes.ts";
 
 /** How many folders deep a tree may be. */
 export const MOST_DEPTH = 64;
 
 const SUFFIX = ".ssh-cli.partial";
+const MOST_NAME_BYTES = 255;
 const NOT_ON_WINDOWS = /[\\:*?"<>|\p{Cc}]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/iu;
 
 /** `name` inside `folder`. Nothing is resolved, as only the server knows where `..` leads. */
@@ -31,9 +32,16 @@ export function temporaryName(): string {
   return `.${crypto.randomUUID()}${SUFFIX}`;
 }
 
-/** The file that a later call with `resume` looks for. */
+/** The file that a later call with `resume` looks for. A name with no room left gets a hash. */
 export function partialName(path: string): string {
-  return path + SUFFIX;
+  const name = path.split(Deno.build.os === "windows" ? /[\\/]/ : "/").at(-1)!;
+  if (utf8(name + SUFFIX).length <= MOST_NAME_BYTES) return path + SUFFIX;
+  // FNV-1a, as Web Crypto has no synchronous hash.
+  const hash = utf8(name).reduce(
+    (sum, byte) => BigInt.asUintN(64, (sum ^ BigInt(byte)) * 0x100000001b3n),
+    0xcbf29ce484222325n,
+  );
+  return `${path.slice(0, -name.length)}.${hash.toString(16)}${SUFFIX}`;
 }
 
 /** Whether a file's temporary copy is worth keeping when its transfer fails. */

@@ -60,7 +60,8 @@ export async function scpUpload(job: Job<Sources>, item: UploadItem): Promise<Co
     throw cause;
   }
   if (await script.finish() !== 0) throw await failure(job, script, remote, dirname(remote));
-  return { ...tallyOf({ files: 1, bytes: size }), inside: landed === "inside" };
+  const tally = tallyOf({ files: 1, bytes: size, mtime_preserved: mtime >= 0 });
+  return { ...tally, inside: landed === "inside" };
 }
 
 /** Fetches one file. The name that the server sends with it is not used. */
