@@ -171,10 +171,10 @@ for (const sftp of [true, false]) {
     site.relay.freeze();
     const figure = (file, name) =>
       Number(Deno.readTextFileSync(`/proc/${call.pid}/${file}`).match(`${name}:\\s+(\\d+)`)[1]);
-    const before = figure("io", "rchar");
-    ok(before > MIB);
     await sleep(500);
-    ok(figure("io", "rchar") - before < 32 * MIB);
+    // Loading the program from source counts too.
+    const ahead = figure("io", "rchar") - site.relay.bytes;
+    ok(ahead > 0 && ahead < 80 * MIB, `${ahead} bytes were read and not sent`);
     ok(figure("status", "VmHWM") * 1024 < 400 * MIB);
     call.kill("SIGKILL");
   });
