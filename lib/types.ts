@@ -221,7 +221,13 @@ export type { AcmeLimit } from "./tls/acme/authority.ts";
 export type { AcmeDomainInput } from "./tls/acme/certificates.ts";
 export type { IdentityInput } from "./tls/identities.ts";
 export type { TransferResult } from "./transfer/documents.ts";
-export type { DownloadInput, TransferInput, TreeInput, UploadInput } from "./transfer/input.ts";
+export type {
+  DownloadInput,
+  TransferInput,
+  TreeDownloadInput,
+  TreeInput,
+  UploadInput,
+} from "./transfer/input.ts";
 export type { PathInput, RenameInput } from "./transfer/manage.ts";
 export type { TunnelInput } from "./tunnel/forward.ts";
 export type { Tunnel } from "./tunnel/open.ts";

@@ -12,7 +12,10 @@ const EXTERNAL = ["*.node", "*.wasi.cjs", "@napi-rs/keyring-*"];
 /** The bundler's `require` loads `node:module` at every start, which costs as much as Deno does. */
 const EAGER_REQUIRE =
   /import\{createRequire as (\w+)\} ?from ?"node:module";var ([\w$]+)=\1\(import\.meta\.url\);/;
-const LAZY_REQUIRE = `var $2=(id)=>{
+
+/** Ours loads each module when it is asked for, and never those that a bundle has no right to use. */
+const lazyRequire = (withheld: string[]) =>
+  `var $2=(id)=>{if(${JSON.stringify(withheld)}.includes(id))return{};
 const load=process.getBuiltinModule,found=load(id);if(found)return found;
 if(id.includes("keyring"))return load("node:module").createRequire(import.meta.url)(id);
 throw new Error("Cannot find module "+id)};`;
@@ -49,7 +52,7 @@ async function bundle(name: string, entry: string, out: string): Promise<void> {
     for (const chunk of Deno.readDirSync(chunks)) {
       let text = Deno.readTextFileSync(join(chunks, chunk.name)).replace(
         EAGER_REQUIRE,
-        LAZY_REQUIRE,
+        lazyRequire(name === "worker" ? ["node:fs", "node:child_process"] : []),
       );
       // Deno reads every module that a literal `import()` names before it runs any. A Worker needs
       // that, as it may read no file later; the main thread does not.
