@@ -139,7 +139,7 @@ export function check<S extends z.ZodObject>(
   words: string[],
   positionals: string[] = [],
 ): z.output<S> {
-  const parsed = schema.safeParse(values);
+  const parsed = schema.safeParse(values, { jitless: true });
   if (parsed.success) return parsed.data;
   const { path: [first], message } = parsed.error.issues[0];
   const key = String(first);

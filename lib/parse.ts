@@ -25,7 +25,8 @@ export function validate<T>(
   source: string,
   code: ErrorCode = "config",
 ): T {
-  const parsed = schema.safeParse(value);
+  // Compiling a schema costs more than it saves in a process this short.
+  const parsed = schema.safeParse(value, { jitless: true });
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0];
   const where = path.length > 0 ? `${source}: ${path.join(".")}` : source;

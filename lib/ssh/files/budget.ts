@@ -49,7 +49,7 @@ export class Window extends Budget {
 
   override release(weight: number, heldMs: number): void {
     if (heldMs < this.#quickestMs) this.#quickestMs = heldMs;
-    const useful = Math.min(this.most, Math.max(2 * MIB, bytesToFill(this.#quickestMs)));
+    const useful = Math.min(this.most, Math.max(4 * MIB, bytesToFill(this.#quickestMs)));
     if (heldMs < 1000) this.limit = Math.min(useful, this.limit + 3 * weight);
     else if (heldMs > 2000) this.limit = Math.max(256 * KIB, this.limit - weight);
     super.release(weight, heldMs);

@@ -60,10 +60,14 @@ export async function matchingBlocks(job: Job<LocalFiles>, files: Comparison): P
 }
 
 /** The pieces of a file of `size` bytes that lie outside `kept`. */
-export function* missingPieces(size: number, kept: Span[]): Generator<Span> {
+export function* missingPieces(
+  size: number,
+  kept: Span[],
+  piece: number = PIECE_BYTES,
+): Generator<Span> {
   let at = 0;
   for (const [offset, length] of [...kept, [size, 0]]) {
-    for (; at < offset; at += PIECE_BYTES) yield [at, Math.min(PIECE_BYTES, offset - at)];
+    for (; at < offset; at += piece) yield [at, Math.min(piece, offset - at)];
     at = offset + length;
   }
 }

@@ -73,6 +73,10 @@ async function sendStriped(
   const handles = new Map<Sftp, Handle>([[sftp, handle]]);
   const joining = new Map<Sftp, Promise<Handle | undefined>>();
   const isLong = size > sftp.channel.sendWindow;
+  // Each piece is a trip to the other thread, so a large file takes larger ones where memory allows.
+  const piece = Math.min(size, job.request.in_flight) >= 64 * PIECE_BYTES
+    ? 4 * PIECE_BYTES
+    : PIECE_BYTES;
   const send = async (offset: number, length: number) => {
     const bytes = await job.local.read(id, offset, length);
     for (const lane of isLong ? lanes.all : []) {
@@ -93,7 +97,7 @@ async function sendStriped(
   job.advance(bytesIn(kept));
   try {
     await together(job.window, job.watch.stop, async (start) => {
-      for (const [offset, length] of missingPieces(size, kept)) {
+      for (const [offset, length] of missingPieces(size, kept, piece)) {
         await start(length, () => send(offset, length));
       }
     });
