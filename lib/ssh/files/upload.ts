@@ -35,8 +35,11 @@ export async function uploadFile(
   const sealOnce = () => sealed ??= seal(staged, source, place, !job.request.tree);
   try {
     if (size > PIECE_BYTES) {
-      if (!job.request.tree && !job.request.resume) lanes.widen(performance.now() - begun);
-      await sendStriped(job, lanes, source, staged);
+      const roundTripMs = performance.now() - begun;
+      if (!job.request.tree && !job.request.resume) lanes.widen(roundTripMs);
+      // Nearby, the trips to the other thread are what costs, so a large file takes larger pieces.
+      const isBulk = roundTripMs < 20 && Math.min(size, job.request.in_flight) >= 64 * PIECE_BYTES;
+      await sendStriped(job, lanes, source, staged, isBulk ? 4 * PIECE_BYTES : PIECE_BYTES);
     } else if (size > 0) {
       await together(job.window, job.watch.stop, (start) =>
         start(size, async () => {
@@ -69,14 +72,11 @@ async function sendStriped(
   lanes: Lanes,
   { id, size }: Source,
   { sftp, path, handle, kept }: Staged,
+  piece: number,
 ): Promise<void> {
   const handles = new Map<Sftp, Handle>([[sftp, handle]]);
   const joining = new Map<Sftp, Promise<Handle | undefined>>();
   const isLong = size > sftp.channel.sendWindow;
-  // Each piece is a trip to the other thread, so a large file takes larger ones where memory allows.
-  const piece = Math.min(size, job.request.in_flight) >= 64 * PIECE_BYTES
-    ? 4 * PIECE_BYTES
-    : PIECE_BYTES;
   const send = async (offset: number, length: number) => {
     const bytes = await job.local.read(id, offset, length);
     for (const lane of isLong ? lanes.all : []) {
