@@ -128,4 +128,26 @@ export const FILES: Catalog = {
   "{} and {} have the same name": "{} e {} têm o mesmo nome",
   "Copy them in separate calls, or to different folders.":
     "Copie-os em chamadas separadas, ou para pastas diferentes.",
+  "Wildcards are not expanded: name each file, or copy the folder with --recursive.":
+    "Curingas não são expandidos: indique cada arquivo, ou copie a pasta com --recursive.",
+  "the file {} cannot take a folder's name": "o arquivo {} não pode assumir o nome de uma pasta",
+  "Give its whole new path, with the file's name at the end.":
+    "Informe o novo caminho completo, com o nome do arquivo no fim.",
+  "--include-secrets needs --recursive": "--include-secrets exige --recursive",
+  "Leave it out: a file that is named is judged by itself.":
+    "Omita a opção: um arquivo indicado pelo nome é avaliado por si só.",
+  "Name the new file, or use `ssh-cli sftp download`, which puts it inside.":
+    "Indique o novo arquivo, ou use `ssh-cli sftp download`, que o coloca dentro da pasta.",
+  "{} is a host, and a path is missing after it": "{} é um host, e falta um caminho depois dele",
+  "Give a source and a destination. For a file of that name, name the host first.":
+    "Informe uma origem e um destino. Para um arquivo com esse nome, indique antes o host.",
+  "{} joins a host and a path": "{} junta um host e um caminho",
+  "Name the host first, as a word of its own. For a file of that name, start with ./":
+    "Indique antes o host, como argumento separado. Para um arquivo com esse nome, comece com ./",
+  "a transfer cannot use standard input or output":
+    "uma transferência não pode usar a entrada nem a saída padrão",
+  "Use `ssh-cli file`, or write ./- for a file of that name.":
+    "Use `ssh-cli file`, ou escreva ./- para um arquivo com esse nome.",
+  "protected files were skipped: name each itself, or add --include-secrets":
+    "arquivos protegidos foram pulados: indique cada um pelo nome, ou acrescente --include-secrets",
 };

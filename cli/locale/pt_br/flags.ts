@@ -304,4 +304,6 @@ export const FLAGS: Catalog = {
   "Print the number of rows instead of the rows": "Imprime o número de linhas em vez das linhas",
   "Cut each text in a row to this length": "Corta cada texto de uma linha neste comprimento",
   "Print at most this many bytes": "Imprime no máximo esta quantidade de bytes",
+  "Skip no secrets in the tree; the download is then protected":
+    "Não pula os segredos da árvore; o download passa a ser protegido",
 };

@@ -174,4 +174,8 @@ export const HOSTS: Catalog = {
     "o valor de {*} foi cifrado com outra chave, ou está danificado",
   "{} is sealed, and {} is missing": "o valor de {*} está cifrado, e falta {*}",
   "has a control character": "tem um caractere de controle",
+  "the keyring holds a key that other stores may need":
+    "o chaveiro guarda uma chave de que outros armazenamentos podem precisar",
+  "Move this store under it with `ssh-cli secrets reencrypt --use-keyring`.":
+    "Passe a usar essa chave aqui com `ssh-cli secrets reencrypt --use-keyring`.",
 };

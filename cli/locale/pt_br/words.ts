@@ -50,6 +50,8 @@ export const WORDS: Catalog = {
   "special": "arquivo especial",
   "unsafe_name": "nome inseguro",
   "not_utf8": "nome fora de UTF-8",
+  "secret": "segredo",
+  "guarded": "pasta protegida",
   // Checks
   "warn": "aviso",
   "fail": "falha",
