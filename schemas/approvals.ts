@@ -81,7 +81,7 @@ export interface OperatorRemoved extends Done<"operator-removed"> {
 
 const text = z.string().optional();
 
-export const requestView = conform<RequestView>()(z.strictObject({
+const requestView = conform<RequestView>()(z.strictObject({
   id: z.string(),
   kind: z.enum(["approval", "grant"]),
   state: z.enum(["waiting", "approved", "spent", "rejected", "expired"]),

@@ -99,7 +99,7 @@ export interface ExecGroups extends Omit<ExecBatch, "results"> {
   host_keys?: PinnedKey[];
 }
 
-export const commandResult = {
+const commandResult = {
   stdout: z.string(),
   stderr: z.string(),
   exit_code: z.int().nullable(),

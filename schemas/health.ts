@@ -85,7 +85,7 @@ export const healthCheck = conform<HealthCheck>()(z.strictObject({
   ...callNotes,
 }));
 
-export const healthRow = conform<HealthRow>()(z.strictObject({
+const healthRow = conform<HealthRow>()(z.strictObject({
   ...row,
   status: z.enum(["ok", "error"]),
   latency_ms: count.optional(),

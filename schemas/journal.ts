@@ -201,7 +201,7 @@ const item = z.union([
   })),
 ]);
 
-export const haltState = conform<Halt>()(
+const haltState = conform<Halt>()(
   z.strictObject({ at: z.string(), reason: z.string(), agent: text }),
 );
 

@@ -106,7 +106,7 @@ export interface PolicyReplayed extends Done<"policy-replay"> {
 export const verdict = z.enum(["allow", "approve", "deny"]);
 export const tier = z.enum(["cooperative", "anchored", "isolated"]);
 export const reason = conform<Reason>()(z.strictObject({ code: z.string(), summary: z.string() }));
-export const policySource = conform<PolicySource>()(
+const policySource = conform<PolicySource>()(
   z.strictObject({ layer: z.enum(["system", "store", "workspace"]), path: z.string() }),
 );
 

@@ -13,7 +13,7 @@ function listOf(item: string, error: string): z.ZodOptional<z.ZodString> {
 }
 
 /** The rule for one program. Built on first use, since few policies have any. */
-export const programRule: z.ZodType<ProgramRule> = z.lazy(() => rule ??= build());
+const programRule: z.ZodType<ProgramRule> = z.lazy(() => rule ??= build());
 
 let rule: z.ZodType<ProgramRule> | undefined;
 

@@ -66,7 +66,7 @@ export interface Filed {
   rollouts: { change_id: string; plan_hash: string; policy: string; hosts: BoundHost[] }[];
 }
 
-export const DEFAULT_TTL = "15m";
+const DEFAULT_TTL = "15m";
 
 /** How far the clock may be put back before what was filed or signed stops counting. */
 const SKEW_MS = 5 * 60_000;

@@ -8,7 +8,7 @@ import { importKey, type PublicKey, publicKeyOf } from "./public_key.ts";
 /** A signature made for any other purpose is no approval. */
 export const NAMESPACE = "ssh-cli-approval";
 
-export const MAX_SIGNATURE_BYTES = 16 * KIB;
+const MAX_SIGNATURE_BYTES = 16 * KIB;
 
 const MAGIC = utf8("SSHSIG");
 const DIGESTS = new Map([["sha256", "SHA-256"], ["sha512", "SHA-512"]]);

@@ -90,7 +90,7 @@ export async function setActiveHost(
 }
 
 /** What a result says of the secrets key. */
-export async function keyNotes(
+async function keyNotes(
   vault: Vault,
   context: Context,
 ): Promise<Pick<HostSaved<string>, "secrets_key_auto_created" | "key_file" | "key_source">> {

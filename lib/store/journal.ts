@@ -10,7 +10,7 @@ import { checkVersion } from "../parse.ts";
 import { ifExists, lock, syncFolder, writeAll, writing } from "./files.ts";
 import { inStore } from "./location.ts";
 
-export const JOURNAL_VERSION = 1;
+const JOURNAL_VERSION = 1;
 
 /** A file is closed once it has passed this size. */
 export const SEGMENT_BYTES = 8 * MIB;

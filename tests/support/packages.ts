@@ -3,7 +3,7 @@ import { mustRun } from "./process.ts";
 import { exists } from "./temp.ts";
 
 /** Where fetched programs are kept between runs. */
-export function cacheDir(): string {
+function cacheDir(): string {
   return `${homedir()}/.cache/ssh-cli-tests`;
 }
 

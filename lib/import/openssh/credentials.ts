@@ -17,7 +17,7 @@ export type Credentials = Pick<
 >;
 
 /** No way to log in. */
-export const NO_CREDENTIALS: Credentials = {
+const NO_CREDENTIALS: Credentials = {
   key_path: undefined,
   fallback_keys: undefined,
   certificate: undefined,
