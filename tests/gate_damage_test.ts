@@ -1,9 +1,9 @@
 import { deepEqual, equal, match, notEqual } from "node:assert/strict";
+import { DAY, HOUR } from "../lib/duration.ts";
 import { Fault } from "../lib/fault.ts";
 import { verifyAudit } from "../lib/journal/audit.ts";
 import { readJournal } from "../lib/journal/read.ts";
 import { appendEvent } from "../lib/journal/write.ts";
-import { DAY, HOUR } from "../lib/policy/duration.ts";
 import { later, startGate } from "./support/gate.ts";
 import { enrol, writePolicy } from "./support/operator.ts";
 

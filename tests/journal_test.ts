@@ -1,4 +1,5 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
+import { DAY } from "../lib/duration.ts";
 import { exec } from "../lib/exec/exec.ts";
 import { Fault } from "../lib/fault.ts";
 import { gateStatus } from "../lib/gate/status.ts";
@@ -6,7 +7,6 @@ import { editHost } from "../lib/hosts/manage.ts";
 import { listAudit, verifyAudit } from "../lib/journal/audit.ts";
 import { readJournal } from "../lib/journal/read.ts";
 import { appendEvent } from "../lib/journal/write.ts";
-import { DAY } from "../lib/policy/duration.ts";
 import { SEGMENT_BYTES } from "../lib/store/journal.ts";
 import { ROOT, startCli } from "./support/cli.ts";
 import { faultOf, later, requestOf, startGate } from "./support/gate.ts";

@@ -1,7 +1,7 @@
 /** The morning report: first what needs a person, then what happened, then what goes on. */
+import { DAY } from "../../lib/duration.ts";
 import type { QuestionView, TaskView } from "../../schemas/board.ts";
 import type { CallGroup, Report, Rollout, SeenJob, WaitingApproval } from "../../schemas/report.ts";
-import { DAY } from "../../lib/policy/duration.ts";
 import type { Entry, Line, Page, Section } from "./page.ts";
 import { answersText, holdText, standingText } from "./tasks.ts";
 import type { Style, Ui } from "./ui.ts";

@@ -2,8 +2,8 @@
 import type { RequestState, RequestView } from "../../schemas/approvals.ts";
 import type { RiskClass } from "../../schemas/classes.ts";
 import type { PlannedHost } from "../../schemas/plan.ts";
+import { isDuration, parseDuration } from "../duration.ts";
 import { formatEndpoint } from "../hosts/endpoint.ts";
-import { isDuration, parseDuration } from "../policy/duration.ts";
 
 /** A host as a signature binds it. One address can be another machine behind another jump host. */
 export interface BoundHost extends PlannedHost {

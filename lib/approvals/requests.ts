@@ -1,8 +1,8 @@
 /** Lists and shows requests and grants. */
 import type { RequestList, RequestShown, RequestView } from "../../schemas/approvals.ts";
 import type { Context } from "../context.ts";
+import { DAY, parseDuration } from "../duration.ts";
 import { Fault } from "../fault.ts";
-import { DAY, parseDuration } from "../policy/duration.ts";
 import { readRequest, readRequests } from "../store/requests.ts";
 import { type Filed, payloadOf, viewOf } from "./request.ts";
 

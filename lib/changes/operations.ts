@@ -2,6 +2,7 @@
 import type { ChangeHost, ChangeResult } from "../../schemas/changes.ts";
 import type { Action } from "../../schemas/plan.ts";
 import type { Context } from "../context.ts";
+import { DAY } from "../duration.ts";
 import { Fault } from "../fault.ts";
 import { KEEP_DAYS } from "../remote/state.ts";
 import type { Targets } from "../run/targets.ts";
@@ -98,7 +99,7 @@ export async function changeStatus(input: ChangeRef, context: Context = {}): Pro
 /** Callers repeat a command that was cut off, and a new change would take the steps again. */
 function cutShort({ plan_hash, hosts }: ChangeHead, context: Context): string | undefined {
   const names = new Set(hosts.map(({ name }) => name));
-  const last = listChanges({ since: Date.now() - KEEP_DAYS * 86_400_000 }, context)
+  const last = listChanges({ since: Date.now() - KEEP_DAYS * DAY }, context)
     .findLast((change) =>
       change.plan_hash === plan_hash ||
       change.results.some((host) => names.has(host.name) && isTouched(host))

@@ -2,6 +2,7 @@
 import type { Job, JobProgress, JobResult } from "../../schemas/jobs.ts";
 import type { Action } from "../../schemas/plan.ts";
 import type { Context } from "../context.ts";
+import { DAY } from "../duration.ts";
 import { checkCommand, checkLength } from "../exec/commands.ts";
 import { type Shell, shellOn } from "../exec/shell.ts";
 import { Fault, toFault } from "../fault.ts";
@@ -202,7 +203,7 @@ async function checkRoom(shell: Shell, mine: JobRecord, context: Context): Promi
   const { job } = mine;
   for (const { job: other, endpoint, user } of readJobs(context)) {
     const live = other.state === "running" || other.state === "unknown";
-    const old = Date.now() - Date.parse(other.updated_at) > KEEP_DAYS * 86_400_000;
+    const old = Date.now() - Date.parse(other.updated_at) > KEEP_DAYS * DAY;
     if (!live && old && other.job_id !== job.job_id) removeJob(other.job_id, context);
     // The host sees only the leases of one account at a time.
     const unseen = endpoint === mine.endpoint && (other.sudo !== job.sudo || user !== mine.user);

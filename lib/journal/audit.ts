@@ -1,8 +1,8 @@
 /** Lists the journal, and checks its chain of hashes. */
 import type { AuditList, AuditVerified, JournalItem } from "../../schemas/journal.ts";
 import type { Context } from "../context.ts";
+import { parseSince } from "../duration.ts";
 import { Fault } from "../fault.ts";
-import { parseSince } from "../policy/duration.ts";
 import { readBytes } from "../store/files.ts";
 import { journalFiles, type Link, linkOf, ORIGIN, SEGMENT_BYTES } from "../store/journal.ts";
 import { parseObject } from "../store/state.ts";

@@ -1,6 +1,6 @@
 /** Counts changes against budgets. */
+import { parseDuration } from "../duration.ts";
 import type { Objection } from "./decide.ts";
-import { parseDuration } from "./duration.ts";
 import type { Terms } from "./policy.ts";
 import { selects, type Standing } from "./standing.ts";
 

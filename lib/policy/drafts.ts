@@ -8,6 +8,7 @@ import type {
 } from "../../schemas/policy.ts";
 import { sha256 } from "../bytes.ts";
 import type { Context } from "../context.ts";
+import { parseSince } from "../duration.ts";
 import { Fault } from "../fault.ts";
 import { guardLocal } from "../gate/guard.ts";
 import { journalItems } from "../journal/read.ts";
@@ -17,7 +18,6 @@ import { localPath } from "../store/location.ts";
 import { MAX_POLICY_BYTES, readPolicyText, storePolicy } from "../store/policy.ts";
 import { readRegistry } from "../store/registry.ts";
 import { decide } from "./decide.ts";
-import { parseSince } from "./duration.ts";
 import { lintLayers } from "./lint.ts";
 import { emptyPolicy, loadPolicy, requirePolicy, withWorkspaces } from "./load.ts";
 import { withOperators } from "./operator_blocks.ts";

@@ -1,9 +1,9 @@
 import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { classify } from "../../lib/classify/classify.ts";
+import { HOUR } from "../../lib/duration.ts";
 import { mask } from "../../lib/journal/mask.ts";
 import { charge, type Ledger } from "../../lib/policy/budget.ts";
 import { decide } from "../../lib/policy/decide.ts";
-import { HOUR } from "../../lib/policy/duration.ts";
 import { withOperators } from "../../lib/policy/operator_blocks.ts";
 import { parsePolicy } from "../../lib/policy/parse.ts";
 import { classifyEffects } from "../../lib/policy/parts.ts";
