@@ -11,7 +11,8 @@ import { readJournal } from "../lib/journal/read.ts";
 import { applyPolicy } from "../lib/policy/drafts.ts";
 import { updatePins } from "../lib/store/known_hosts.ts";
 import type { Action } from "../schemas/plan.ts";
-import { faultOf, later, requestOf, startGate } from "./support/gate.ts";
+import { faultOf } from "./support/faults.ts";
+import { later, requestOf, startGate } from "./support/gate.ts";
 import { makeKey } from "./support/keys.ts";
 import { enrol, writePolicy } from "./support/operator.ts";
 

@@ -8,7 +8,7 @@ import { signerFor } from "../lib/ssh/connect/signer.ts";
 import { encode, reader, uint32 } from "../lib/ssh/connect/wire.ts";
 import { generateKey } from "../lib/ssh/keygen.ts";
 import { fc } from "./support/deps.ts";
-import { faultOf } from "./support/gate.ts";
+import { faultOf } from "./support/faults.ts";
 import { type KeyOptions, makeKey } from "./support/keys.ts";
 import { mustRun, run } from "./support/process.ts";
 import { tempDir } from "./support/temp.ts";

@@ -4,13 +4,14 @@ import { MIB } from "../lib/bytes.ts";
 import { Fault } from "../lib/fault.ts";
 import { scpUpload } from "../lib/transfer/copy.ts";
 import { FROM_SOURCE } from "./support/cli.ts";
+import { faultOf } from "./support/faults.ts";
 import { startNamespace } from "./support/namespace.ts";
 import { rootTest } from "./support/needs.ts";
 import { enrol } from "./support/operator.ts";
 import { run } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { eventually, exists } from "./support/temp.ts";
-import { faultOf, holds, litter, put, startSite } from "./support/transfers.ts";
+import { holds, litter, put, startSite } from "./support/transfers.ts";
 
 Deno.test("the commands, through the sandbox", async (t) => {
   await using site = await startSite(startSshd(), {});

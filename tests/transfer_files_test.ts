@@ -2,10 +2,11 @@ import { deepEqual, equal, ok } from "node:assert/strict";
 import { MIB } from "../lib/bytes.ts";
 import { editHost } from "../lib/hosts/manage.ts";
 import { scpDownload, scpUpload, sftpDownload, sftpUpload } from "../lib/transfer/copy.ts";
+import { faultOf } from "./support/faults.ts";
 import { run } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { exists } from "./support/temp.ts";
-import { faultOf, holds, litter, put, SERVERS, startSite } from "./support/transfers.ts";
+import { holds, litter, put, SERVERS, startSite } from "./support/transfers.ts";
 
 const modeOf = (path) => Deno.statSync(path).mode & 0o7777;
 

@@ -6,12 +6,13 @@ import { TYPE } from "../lib/ssh/files/packets.ts";
 import { Receiver } from "../lib/store/destinations.ts";
 import { scpDownload, scpUpload, sftpDownload } from "../lib/transfer/copy.ts";
 import * as manage from "../lib/transfer/manage.ts";
+import { faultOf } from "./support/faults.ts";
 import { mockSsh } from "./support/mock_servers.ts";
 import { allowAll } from "./support/operator.ts";
 import { startSshd } from "./support/servers.ts";
 import { tempDir } from "./support/temp.ts";
 import { tool } from "./support/tools.ts";
-import { faultOf, holds, litter, put, startSite, startTwistedServer } from "./support/transfers.ts";
+import { holds, litter, put, startSite, startTwistedServer } from "./support/transfers.ts";
 
 const namesIn = (dir) => Array.from(Deno.readDirSync(dir), ({ name }) => name).sort();
 

@@ -1,9 +1,10 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { sftpDownload } from "../lib/transfer/copy.ts";
+import { faultOf } from "./support/faults.ts";
 import { enrol, writePolicy } from "./support/operator.ts";
 import { startSshd } from "./support/servers.ts";
 import { exists } from "./support/temp.ts";
-import { faultOf, holds, put, startSite } from "./support/transfers.ts";
+import { holds, put, startSite } from "./support/transfers.ts";
 
 const ORDINARY = ["index.html", ".env.example", "pages/[id].js", "pages/*", "secrets/README.md"];
 const SECRETS = [".env", "deploy/id_ed25519", "secrets/db"];

@@ -9,12 +9,13 @@ import {
   sftpRmdir,
   sftpStat,
 } from "../lib/transfer/manage.ts";
+import { faultOf } from "./support/faults.ts";
 import { allowAll } from "./support/operator.ts";
 import { mustRun } from "./support/process.ts";
 import { startSshd } from "./support/servers.ts";
 import { exists } from "./support/temp.ts";
 import { tool } from "./support/tools.ts";
-import { faultOf, holds, litter, put, SERVERS, startSite } from "./support/transfers.ts";
+import { holds, litter, put, SERVERS, startSite } from "./support/transfers.ts";
 
 /** Every file and folder with its mode and time, and every file's checksum. */
 function survey(dir: string): Promise<string> {

@@ -1,12 +1,11 @@
-import { equal, fail } from "node:assert/strict";
 import type { Context } from "../../lib/context.ts";
-import { type Fault, toFault } from "../../lib/fault.ts";
 import { admit, type Pass } from "../../lib/gate/gate.ts";
 import { addHost } from "../../lib/hosts/manage.ts";
 import type { RemoteInput } from "../../lib/run/input.ts";
 import { Targets } from "../../lib/run/targets.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { startCli } from "./cli.ts";
+import { faultOf } from "./faults.ts";
 
 /** A store with `web1`, `web2` and the protected `db1`, which are decided on and never dialled. */
 export async function startGate() {
@@ -43,15 +42,6 @@ export async function startGate() {
     /** Asserts that the gate wants an approval, and gives the request's id. */
     asks: (...call: Parameters<typeof open>) => requestOf(passes(...call)),
   };
-}
-
-/** The fault of a call that must fail with this code. */
-export function faultOf(code: string, call: Promise<unknown>): Promise<Fault> {
-  return call.then(() => fail(`expected ${code}`), (cause) => {
-    const fault = toFault(cause);
-    equal(fault.code, code, `${fault.message}\n${(cause as Error).stack}`);
-    return fault;
-  });
 }
 
 /** The id of the request that a call must file. */

@@ -1,5 +1,5 @@
 /** A client, a server and files for the tests of transfers. */
-import { equal, rejects } from "node:assert/strict";
+import { equal } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
@@ -64,14 +64,6 @@ export function litter(dir: string): string[] {
   return [...Deno.readDirSync(dir)].flatMap(({ name, isDirectory }) =>
     isDirectory ? litter(`${dir}/${name}`) : name.includes("ssh-cli.partial") ? [name] : []
   );
-}
-
-/** Asserts that a call fails with this code, and gives the fault. */
-export async function faultOf(code: string, call: Promise<unknown>) {
-  let fault;
-  await rejects(call, (thrown) => Boolean(fault = thrown));
-  equal(fault.code, code, fault.message);
-  return fault;
 }
 
 /**
