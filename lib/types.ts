@@ -37,6 +37,7 @@ export type {
   Reply,
   Task,
 } from "../schemas/board_files.ts";
+export type { Step, Upload } from "../schemas/change_file.ts";
 export type {
   ChangeHost,
   ChangePlan,
@@ -44,8 +45,6 @@ export type {
   ChangeState,
   ChangeSummary,
   HostState,
-  Step,
-  Upload,
   UploadDiff,
 } from "../schemas/changes.ts";
 export type { PathUse, Reason, RiskClass } from "../schemas/classes.ts";

@@ -11,7 +11,7 @@ import { listChanges } from "../lib/changes/summary.ts";
 import { resume } from "../lib/gate/halt.ts";
 import { healthCheck } from "../lib/health/check.ts";
 import { editHost } from "../lib/hosts/manage.ts";
-import type { ChangeFile } from "../schemas/changes.ts";
+import type { ChangeFile } from "../schemas/change_file.ts";
 import { CHANGE, startFleet, states } from "./support/fleet.ts";
 import { rootTest, startNamespace } from "./support/namespace.ts";
 import { allowAll, enrol } from "./support/operator.ts";

@@ -12,7 +12,7 @@ import { planHash } from "../lib/changes/record.ts";
 import { listChanges } from "../lib/changes/summary.ts";
 import { halt, resume } from "../lib/gate/halt.ts";
 import { addHost, editHost } from "../lib/hosts/manage.ts";
-import type { ChangeFile } from "../schemas/changes.ts";
+import type { ChangeFile } from "../schemas/change_file.ts";
 import { startCli } from "./support/cli.ts";
 import { CHANGE, startFleet, states } from "./support/fleet.ts";
 import { startRelay } from "./support/relay.ts";

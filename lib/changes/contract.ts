@@ -1,12 +1,14 @@
 /** What a change must declare before it may be applied. */
-import type { ChangeFile, Finding, Step } from "../../schemas/changes.ts";
+import type { ChangeFile, Step } from "../../schemas/change_file.ts";
+import type { Finding } from "../../schemas/changes.ts";
 import type { PathUse } from "../../schemas/classes.ts";
 import { Findings } from "../classify/classification.ts";
 import { classify } from "../classify/classify.ts";
 import { classifyUses, PathJudge, resolve } from "../classify/paths.ts";
 import { Fault } from "../fault.ts";
 
-export type { ChangeFile, Finding } from "../../schemas/changes.ts";
+export type { ChangeFile } from "../../schemas/change_file.ts";
+export type { Finding } from "../../schemas/changes.ts";
 
 const PATTERN = /[*?]|\{.*,.*\}/;
 

@@ -1,6 +1,6 @@
 /** What a change declares, with the defaults filled in. */
 import { dirname } from "node:path/posix";
-import type { ChangeFile, Upload } from "../../schemas/changes.ts";
+import type { ChangeFile, Upload } from "../../schemas/change_file.ts";
 import { resolve } from "../classify/paths.ts";
 import { quote } from "../shell/quote.ts";
 

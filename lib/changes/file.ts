@@ -1,6 +1,6 @@
 /** Reads a change file. */
 import { dirname } from "node:path";
-import { type ChangeFile, changeFile } from "../../schemas/changes.ts";
+import { type ChangeFile, changeFile } from "../../schemas/change_file.ts";
 import { MIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";

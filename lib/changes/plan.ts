@@ -1,5 +1,6 @@
 /** Shows what a change would do, and changes nothing. */
-import type { ChangePlan, Upload, UploadDiff } from "../../schemas/changes.ts";
+import type { Upload } from "../../schemas/change_file.ts";
+import type { ChangePlan, UploadDiff } from "../../schemas/changes.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { exactText, KIB } from "../bytes.ts";
 import type { Context } from "../context.ts";

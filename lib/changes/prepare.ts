@@ -1,5 +1,5 @@
 /** Turns a change file into what is hashed, judged and recorded. */
-import type { ChangeFile, Upload } from "../../schemas/changes.ts";
+import type { ChangeFile, Upload } from "../../schemas/change_file.ts";
 import type { Host } from "../../schemas/host.ts";
 import type { Action, Effect } from "../../schemas/plan.ts";
 import { MIB, sha256 } from "../bytes.ts";

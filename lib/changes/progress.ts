@@ -1,5 +1,6 @@
 /** Reads what a host's script printed. */
-import type { ChangeFile, ChangeHost, HostState } from "../../schemas/changes.ts";
+import type { ChangeFile } from "../../schemas/change_file.ts";
+import type { ChangeHost, HostState } from "../../schemas/changes.ts";
 import { Fault } from "../fault.ts";
 import { failureOf } from "../run/documents.ts";
 import { filesOf } from "./declared.ts";

@@ -1,5 +1,5 @@
 /** Ties the record of a change to its plan, so that what runs is what was judged and signed. */
-import { type ChangeFile, changeFile } from "../../schemas/changes.ts";
+import { type ChangeFile, changeFile } from "../../schemas/change_file.ts";
 import { sha256 } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";

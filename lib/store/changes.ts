@@ -1,5 +1,6 @@
 /** This side's record of each change: `changes/ID.jsonl`, a head and then what became of hosts. */
-import type { ChangeFile, ChangeHost } from "../../schemas/changes.ts";
+import type { ChangeFile } from "../../schemas/change_file.ts";
+import type { ChangeHost } from "../../schemas/changes.ts";
 import { MIB, utf8 } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault, toFault } from "../fault.ts";

@@ -5,7 +5,7 @@ import { planWaves } from "../../lib/changes/waves.ts";
 import { judgeCapacity, type Level, type Measurement } from "../../lib/health/capacity.ts";
 import { parseProbe } from "../../lib/health/probe.ts";
 import { trimPiece } from "../../lib/jobs/piece.ts";
-import { changeFile } from "../../schemas/changes.ts";
+import { changeFile } from "../../schemas/change_file.ts";
 import { fc } from "../support/deps.ts";
 
 const upload = (to: string) => ({ upload: { from: "app.conf", to } });

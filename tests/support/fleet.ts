@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { addHost } from "../../lib/hosts/manage.ts";
 import { quote } from "../../lib/shell/quote.ts";
-import type { ChangeFile, ChangeSummary } from "../../schemas/changes.ts";
+import type { ChangeFile } from "../../schemas/change_file.ts";
+import type { ChangeSummary } from "../../schemas/changes.ts";
 import { startCli } from "./cli.ts";
 import { mustRun } from "./process.ts";
 import { type Server, startDropbear, startSshd } from "./servers.ts";
