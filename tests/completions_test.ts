@@ -16,7 +16,7 @@ async function startWithHosts() {
   const cli = await startCli();
   const hosts = Object.entries({ web1: "edge", db1: "store", [ODD]: "eu" }).map(([name, tag]) =>
     `[hosts.${JSON.stringify(name)}]\nname = ${JSON.stringify(name)}\nhost = "192.0.2.1"\n` +
-    `port = 22\nusername = "ann"\nuse_agent = true\ntags = ["${tag}"]\n`
+    `port = 22\nusername = "ops"\nuse_agent = true\ntags = ["${tag}"]\n`
   );
   await Deno.mkdir(cli.store, { recursive: true });
   await Deno.writeTextFile(`${cli.store}/config.toml`, `schema_version = 3\n${hosts.join("")}`);
@@ -39,7 +39,7 @@ Deno.test("hosts come from the store that the line names, and a bad line gives n
   await using cli = await startWithHosts();
   const ask = async (stdin: string) =>
     (await cli.run(["completions", "fish", "--candidates"], { stdin })).stdout;
-  equal(await ask("ssh-cli --json health-check --timeout 5 w"), "words\nweb1\tann@192.0.2.1\n");
+  equal(await ask("ssh-cli --json health-check --timeout 5 w"), "words\nweb1\tops@192.0.2.1\n");
   equal(await ask("ssh-cli --config-dir elsewhere health-check w"), "words\n");
   equal(await ask("ssh-cli health-check --all w"), "words\n");
   equal(await ask("ssh-cli nonsense w"), "words\n");

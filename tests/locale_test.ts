@@ -76,7 +76,7 @@ Deno.test("a person gets results, warnings, prompts and errors in Portuguese", a
     "erro: host não encontrado: opne\nVocê quis dizer open?\n",
   );
   match(
-    await screen(["operator", "init", "ana"], [[/Nova frase-senha:/, "a"], [/Repita-a:/, "b"]]),
+    await screen(["operator", "init", "oncall"], [[/Nova frase-senha:/, "a"], [/Repita-a:/, "b"]]),
     /erro: as duas frases-senha são diferentes/,
   );
 });

@@ -121,7 +121,7 @@ Deno.test("init writes starter rules once, and explain gives the reason", async 
 
   const why = await cli.ok(["rules", "explain", "nginx", "/etc/nginx/a"]);
   deepEqual([why.matches, why.summary], [false, "it needs a host: web"]);
-  const web1 = ["--name", "web1", "--host", "192.0.2.1", "--user", "ann", "--tag", "web"];
+  const web1 = ["--name", "web1", "--host", "192.0.2.1", "--user", "ops", "--tag", "web"];
   await cli.ok(["vps", "add", ...web1, "--use-agent"]);
   const { screen } = await cli.terminal(["rules", "match", "/etc/nginx/a", "--host", "web1"]);
   match(screen, /nginx.md +advise +\/etc\/nginx\/a\n {2}Mine.\\x1b\[2J\n/);

@@ -10,35 +10,35 @@ export const ACCOUNTS: ProgramRules = {
     flags: "-p|--password=?",
     operands: "word...",
     destructive: "-L|--lock|-s=*nologin|-s=*false root",
-    examples: ["protected: usermod -aG sudo alice"],
+    examples: ["protected: usermod -aG sudo deploy"],
   },
   "userdel deluser groupdel delgroup": {
     class: "protected",
     destructive: "-r|-f|--remove*",
-    examples: ["protected: deluser alice sudo", "destructive: userdel -r alice"],
+    examples: ["protected: deluser deploy sudo", "destructive: userdel -r deploy"],
   },
   "passwd": {
     class: "protected",
     read: "-S|--status !-d|-l|-u|-e",
     flags: "-a",
-    examples: ["read: passwd -S alice", "protected: passwd -l alice"],
+    examples: ["read: passwd -S deploy", "protected: passwd -l deploy"],
   },
   "chage": {
     class: "protected",
     read: "-l|--list",
-    examples: ["read: chage -l alice", "protected: chage -E 0 alice"],
+    examples: ["read: chage -l deploy", "protected: chage -E 0 deploy"],
   },
   "getent": {
     class: "read",
     protected: "shadow|gshadow",
-    examples: ["read: getent passwd alice", "protected: getent shadow"],
+    examples: ["read: getent passwd deploy", "protected: getent shadow"],
   },
   "lastlog faillock faillog lslogins pam_tally2": {
     class: "read",
     flags: "-a -u|--user= -tb=",
     protected: "--reset|-r",
     write: "-C|-S|--clear",
-    examples: ["read: faillock --user alice", "protected: faillock --user alice --reset"],
+    examples: ["read: faillock --user deploy", "protected: faillock --user deploy --reset"],
   },
   "visudo": {
     class: "protected",
@@ -74,13 +74,13 @@ export const ACCOUNTS: ProgramRules = {
   "htpasswd": {
     class: "protected",
     operands: "word...",
-    examples: ["protected: htpasswd -b /etc/nginx/.htpasswd alice x"],
+    examples: ["protected: htpasswd -b /etc/nginx/.htpasswd deploy x"],
   },
   "realm sssctl ipa samba-tool": {
     read: "list|discover|domain-list|domain-status|user-checks|*-find|*-show, user|group list|show",
     protected:
       "join|leave|permit|deny|passwd|*-add*|*-mod|*-del|*-disable, user|group * !list !show",
-    examples: ["read: realm list", "protected: ipa user-add bob"],
+    examples: ["read: realm list", "protected: ipa user-add tester"],
   },
   "klist": { class: "read", flags: "-aefklst", examples: ["read: klist"] },
   "ldapsearch ldapwhoami": {
@@ -88,7 +88,7 @@ export const ACCOUNTS: ProgramRules = {
     flags: "-xLZWQ -HhbDswYz=",
     protected: "** *password*",
     unknown: "$, * $, ** ?",
-    examples: ["read: ldapsearch -x uid=alice cn", "protected: ldapsearch -x uid=a userPassword"],
+    examples: ["read: ldapsearch -x uid=deploy cn", "protected: ldapsearch -x uid=a userPassword"],
   },
   "ldapadd ldapmodify ldapdelete": {
     class: "protected",

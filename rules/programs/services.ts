@@ -144,6 +144,6 @@ export const SERVICES: ProgramRules = {
   "squeue sinfo sacct lpstat lpq": {
     class: "read",
     flags: "*",
-    examples: ["read: squeue -u alice"],
+    examples: ["read: squeue -u deploy"],
   },
 };

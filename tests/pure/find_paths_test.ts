@@ -28,7 +28,7 @@ Deno.test("paths are picked out of prose as they are written", () => {
 Deno.test("paths are picked out of commands", () => {
   finds("`cat /a/b|tee >/c/d --out=/e -I/f`", "/a/b", "/c/d", "/e", "/f");
   finds('"/usr/bin/python3 app.py"', "/usr/bin/python3", "app.py");
-  finds("scp ann@web1:/etc/a web2:/etc/b $HOME/c", "/etc/a", "/etc/b", "~/c");
+  finds("scp ops@web1:/etc/a web2:/etc/b $HOME/c", "/etc/a", "/etc/b", "~/c");
 });
 
 Deno.test("paths are picked out of diffs, logs, markup and text without spaces", () => {
@@ -46,7 +46,7 @@ Deno.test("paths are picked out of diffs, logs, markup and text without spaces",
 
 Deno.test("what only looks like a path is left", () =>
   finds(
-    "e.g. v1.2.3 and/or 3/4 on 2026/01/02, i.e. https://a.example/b.go or ann@example.com... Yes.",
+    "e.g. v1.2.3 and/or 3/4 on 2026/01/02, i.e. https://a.example/b.go or ops@example.com... Yes.",
   ));
 
 Deno.test("tool calls give their arguments, and not the hook's own fields or the output", () => {

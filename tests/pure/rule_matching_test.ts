@@ -31,7 +31,7 @@ Deno.test("globs match by their anchor", () =>
     ["a/**/**/b/**/c", "a/b/c a/x/y/b/z/c", "a/c"],
     ["/etc/nginx/**", "/etc/nginx /etc/nginx/ //etc/x/../nginx/a", "/etc /etc/nginx2 etc/nginx/a"],
     ["/etc/nginx", "/etc/nginx/sites/a", "/etc/nginx/../hosts"],
-    ["~/.ssh/**", "~/.ssh/config /home/ann/.ssh/x /root/.ssh", "/.ssh/x .ssh/x /home/.ssh"],
+    ["~/.ssh/**", "~/.ssh/config /home/ops/.ssh/x /root/.ssh", "/.ssh/x .ssh/x /home/.ssh"],
     ["app/(auth)/[id]/*.tsx", "app/(auth)/[id]/page.tsx", "app/auth/[id]/page.tsx"],
     ["/dev/sd[!a]", "/dev/sdb", "/dev/sda"],
     ["/srv/web{01..03}/**", "/srv/web02/a", "/srv/web04/a /srv/web2/a"],
@@ -50,7 +50,7 @@ Deno.test("a recursive operation reaches the rules below it", () =>
   table([
     ["/etc/nginx/**", "/ /etc /e* /etc/nginx/a", "/var /etc/ssh ~"],
     ["/etc/**/*.pem", "/etc/ssl", "/srv"],
-    ["~/.ssh/**", "~ / /home /home/ann /root", "/etc ~/app"],
+    ["~/.ssh/**", "~ / /home /home/ops /root", "/etc ~/app"],
     ["**/db/migrations/**", "/srv/db", "/srv/www"],
     ["*.go", "", "/srv"],
   ], { recursive: true, side: "remote" }));
@@ -87,9 +87,9 @@ Deno.test("~ is the home of the account that logs in", () => {
     paths: ["~/app/a"],
     hosts: [{ name: "a", tags: [], username }],
   });
-  equal(applies({ paths: ["/home/ann/app/**"] }, as("ann")), true);
-  equal(applies({ paths: ["/home/ann/app/**"] }, as("bob")), false);
-  equal(applies({ paths: ["/root/**"] }, { ...as("bob"), elevation: "sudo" }), true);
+  equal(applies({ paths: ["/home/ops/app/**"] }, as("ops")), true);
+  equal(applies({ paths: ["/home/ops/app/**"] }, as("tester")), false);
+  equal(applies({ paths: ["/root/**"] }, { ...as("tester"), elevation: "sudo" }), true);
 });
 
 Deno.test("! takes out only what lies wholly inside it", () => {
