@@ -1,6 +1,7 @@
+import { remembered } from "../remembered.ts";
 import type { Option } from "./options.ts";
 import { fits } from "./path_set.ts";
-import { isComputed, items, remembered } from "./text.ts";
+import { isComputed, items } from "./text.ts";
 
 interface Term {
   negated: boolean;

@@ -52,13 +52,3 @@ export function baseName(path: string): string {
 export function display(text: string): string {
   return text.slice(0, 200).replace(/[\uE000-\uE002]+/g, "*");
 }
-
-/** Wraps `make` so that it runs once for each text. */
-export function remembered<T>(make: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value === undefined) known.set(text, value = make(text));
-    return value;
-  };
-}

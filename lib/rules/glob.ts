@@ -5,6 +5,7 @@
  */
 import { fits } from "../classify/path_set.ts";
 import { picomatch } from "../deps/picomatch.ts";
+import { remembered } from "../remembered.ts";
 import { alternatives } from "./braces.ts";
 
 /** What a pattern is relative to. One for `anywhere` matches at any depth. */
@@ -32,7 +33,6 @@ const MAX_NAMES = 28;
 const MAX_STARS = 8;
 const MAX_STARS_IN_REGEXP = 3;
 const MAX_FILE_NAME = 255;
-const MAX_REMEMBERED = 10_000;
 const BRACKETS = /\[[!^]?\]?(?:\[:\w+:\]|[^\]/]){0,64}\]/g;
 const GROUPS = /([*+!])\(([^()]*)\)/g;
 /** Marks the names that are left to picomatch: all with more syntax than `*` and `?`. */
@@ -118,15 +118,6 @@ const matcherOf = remembered((glob): (name: string) => boolean => {
   const escaped = glob.replace(/(\\.|[*+!]\([^()]*\))|[()|"+]/g, (all, kept) => kept ?? `\\${all}`);
   return picomatch(escaped, { dot: true, posix: true, nonegate: true, windows: false });
 });
-
-/** Keeps what `read` gave. A pattern is read when its file is checked, and for each action. */
-export function remembered<T>(read: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    if (known.size === MAX_REMEMBERED) known.clear();
-    return known.getOrInsertComputed(text, read);
-  };
-}
 
 /** Whether a shell could expand `name` to something that fits `glob`. */
 function mayExpand(name: string, glob: string, floating: boolean): boolean {

@@ -6,9 +6,10 @@ import { Fault, toFault } from "../fault.ts";
 import { findNames } from "../store/find_names.ts";
 import type { RuleFile } from "../store/rule_files.ts";
 import { readDelivered, recordDelivered } from "../store/rules_delivered.ts";
+import { remembered } from "../remembered.ts";
 import type { RuledAction, Ruling } from "./consult.ts";
 import { deliverable, withinBudget } from "./deliver.ts";
-import { compileGlob, nameFits, remembered } from "./glob.ts";
+import { compileGlob, nameFits } from "./glob.ts";
 import { errorsIn, problemLine, type Rule, rulesIn } from "./load.ts";
 import { matchRules } from "./match.ts";
 

@@ -8,7 +8,7 @@ import { ifExists, readText, statOf } from "./files.ts";
 import { ancestors, homeDir, isVisibleFolder, localPath, locateStore } from "./location.ts";
 
 /** The size limit of one rule file. */
-export const MAX_RULE_BYTES = 128 * KIB;
+const MAX_RULE_BYTES = 128 * KIB;
 const MAX_ENTRIES = 5000;
 const MAX_DEPTH = 8;
 const MARKDOWN = /\.(mdc?|markdown)$/i;
