@@ -7,11 +7,11 @@ import { delimiter, join } from "node:path";
 import { quoteIfNeeded } from "../../lib/shell/quote.ts";
 import { ifExists, writeAtomic } from "../../lib/store/files.ts";
 import { homeDir, locateStore } from "../../lib/store/location.ts";
-import { build } from "./build.ts";
+import { build, deno } from "./build.ts";
 import { type Options, permissionsOf, runTask, typedPath } from "./options.ts";
 
 const USAGE = "usage: deno task install [--root DIR] [--keyring] [--strict [DIR...]]";
-const RUN = ["run", "--quiet", "--no-config", "--no-lock", "--no-remote", "--no-npm"];
+const OFFLINE = ["--quiet", "--no-config", "--no-lock", "--no-remote", "--no-npm"];
 const WINDOWS = Deno.build.os === "windows";
 
 async function install(options: Options): Promise<string> {
@@ -29,6 +29,10 @@ async function install(options: Options): Promise<string> {
   remove(lib);
   await Deno.rename(`${lib}.new`, lib);
 
+  // Deno parses a module once and keeps the result. Left to the first call, that slows and swells it.
+  const chunks = [...Deno.readDirSync(lib)].filter(({ name }) => name.endsWith(".js"));
+  await deno(["cache", ...OFFLINE, ...chunks.map(({ name }) => join(lib, name))]);
+
   const command = join(bin, WINDOWS ? "ssh-cli.cmd" : "ssh-cli");
   writeAtomic(command, (WINDOWS ? batchFile : shellScript)(lib, options), { mode: 0o755 });
   const onPath = Deno.env.get("PATH")?.split(delimiter).includes(bin);
@@ -41,7 +45,7 @@ function shellScript(lib: string, options: Options): string {
     ? "\0$HOME\0/Library/Application Support/ssh-cli"
     : "\0${XDG_CONFIG_HOME:-$HOME/.config}\0/ssh-cli";
   const flags = permissionsOf(options, { home: "\0$HOME\0", stores: [store], code: lib }, lib);
-  const words = [join(lib, "deno"), ...RUN, ...flags, join(lib, "main.js")].map((word) =>
+  const words = [join(lib, "deno"), "run", ...OFFLINE, ...flags, join(lib, "main.js")].map((word) =>
     word.split("\0").map((part, index) => index % 2 ? `"${part}"` : part && quoteIfNeeded(part))
       .join("")
   );
@@ -55,7 +59,8 @@ function batchFile(lib: string, options: Options): string {
   const places = { home: homeDir(), stores: [locateStore({}).dir], code: lib };
   const words = [
     join(lib, "deno.exe"),
-    ...RUN,
+    "run",
+    ...OFFLINE,
     ...permissionsOf(options, places, lib),
     join(lib, "main.js"),
   ];
