@@ -26,8 +26,9 @@ export async function build(out: string, { keyring = false } = {}): Promise<void
   const main = `import { main } from ${source("cli/main")};
 globalThis.SSH_CLI_COMMIT = ${JSON.stringify(await commit())};
 main(Deno.args).then(Deno.exit);`;
+  // The first bundle on a machine downloads the bundler, and two at once would trip over each other.
+  await bundle("main", main, out);
   await Promise.all([
-    bundle("main", main, out),
     ...Object.entries(WORKERS).map(([name, path]) => bundle(name, `import ${source(path)};`, out)),
     keyring && copyKeyringAddon(out),
   ]);

@@ -1,5 +1,6 @@
 // What `deno task test` runs: `run.ts [test files] [options of deno test]`.
 import { relative, resolve } from "node:path";
+import { run } from "./process.ts";
 import { filesUnder, tempDir } from "./temp.ts";
 import { canGet, tool, TOOLS } from "./tools.ts";
 
@@ -47,6 +48,8 @@ async function fetchTools(): Promise<void> {
   console.log("Fetching the servers and tools that this machine lacks");
   const results = await Promise.allSettled(TOOLS.filter(canGet).map(tool));
   for (const result of results) if (result.status === "rejected") console.error(`${result.reason}`);
+  // Deno fetches its bundler on first use, which fails when parallel tests do it at once.
+  await run([Deno.execPath(), "bundle", "--quiet", "lib/uuid.ts"]);
 }
 
 async function main(args: string[]): Promise<number> {
