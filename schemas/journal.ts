@@ -64,6 +64,8 @@ export interface JournalCall extends JournalAction {
   approval?: string;
   /** False while it runs, and for ever if its process was killed. */
   finished: boolean;
+  /** When it was cut off: a glob for the temporary files that may lie beside its destinations. */
+  may_have_left?: string;
   /** What became of each host. */
   hosts: JournalOutcome[];
 }
@@ -175,6 +177,7 @@ const item = z.union([
     ...action,
     approval: text,
     finished: z.boolean(),
+    may_have_left: text,
     hosts: z.array(z.strictObject({
       ...host,
       status: z.enum(["ok", "failed", "not_started", "unknown"]),

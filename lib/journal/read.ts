@@ -4,6 +4,7 @@ import type { Context } from "../context.ts";
 import { journalLines, linkOf } from "../store/journal.ts";
 import { parseObject } from "../store/state.ts";
 import type { Entry } from "./entry.ts";
+import { temporaryNames } from "./leftovers.ts";
 
 /** How many lines, written while the clock was behind, may lie between those that are wanted. */
 const MAX_OUT_OF_ORDER = 500;
@@ -98,7 +99,9 @@ export function* journalItems(
       const hosts = entry.hosts.map((host): JournalOutcome => (
         { ...host, status: "unknown", ...known.get(host.name) }
       ));
-      yield { ...entry, kind: "call", finished, hosts };
+      const wasCutOff = !finished || hosts.some(({ status }) => status === "unknown");
+      const may_have_left = wasCutOff ? temporaryNames(entry.operation) : undefined;
+      yield { ...entry, kind: "call", finished, hosts, ...(may_have_left && { may_have_left }) };
     } else yield entry;
   }
 }

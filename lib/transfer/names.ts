@@ -4,7 +4,8 @@ import { MIB, utf8 } from "../bytes.ts";
 /** How many folders deep a tree may be. */
 export const MOST_DEPTH = 64;
 
-const SUFFIX = ".ssh-cli.partial";
+/** How the name of a transfer's temporary file ends. */
+export const SUFFIX = ".ssh-cli.partial";
 const MOST_NAME_BYTES = 255;
 const NOT_ON_WINDOWS = /[\\:*?"<>|\p{Cc}]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d) *(\.|$)/iu;
 

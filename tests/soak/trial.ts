@@ -1,6 +1,7 @@
 /** One operation: makes its calls under faults, and holds each answer against what happened. */
 import { basename } from "node:path";
 import { sleep, within } from "../../lib/abortable.ts";
+import { fits } from "../../lib/classify/path_set.ts";
 import { readJournal } from "../../lib/journal/read.ts";
 import type { Answer, Call } from "./calls.ts";
 import { disturb, type Disturbance, drawFault } from "./faults.ts";
@@ -131,14 +132,18 @@ export class Trial {
     }
   }
 
-  /** Nobody can report what a crash leaves, on this machine or on the host. */
+  /** What a crash leaves, on this machine or on the host, only the journal can report. */
   #checkLitter(answer: Answer, { kind }: Disturbance): void {
     for (const path of sweep(this.lane)) {
       const reported = JSON.stringify(answer).includes(basename(path));
       const byTransfer = path.endsWith(".partial");
       const byCaller = byTransfer || path.startsWith(`${this.lane.disk.path}/`);
       const crashed = byCaller ? kind === "SIGKILL" : kind === "restart";
-      demand(reported || crashed, "litter", `${path} was left`);
+      const foretold = readJournal({ limit: 4 }, { config_dir: this.lane.store })
+        .some((item) => item.may_have_left && fits(basename(path), item.may_have_left));
+      // The folder of su's FIFOs holds no data, and is the one thing that goes unreported.
+      const isFifos = /^\/tmp\/ssh-cli-[0-9a-f]{24}$/.test(path);
+      demand(reported || (crashed && (foretold || isFifos)), "litter", `${path} was left`);
       this.options.count("left", reported ? "file_reported" : "file_after_crash");
     }
   }
