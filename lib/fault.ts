@@ -114,3 +114,8 @@ export function toFault(cause: unknown): Fault {
       return fault("unexpected");
   }
 }
+
+/** Throws `cause`, marked as having come before anything was sent. */
+export function unsent(cause: unknown): never {
+  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+}

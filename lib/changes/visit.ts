@@ -3,7 +3,7 @@ import type { Host } from "../../schemas/host.ts";
 import { sleep } from "../abortable.ts";
 import { concat } from "../bytes.ts";
 import { type RunOptions, shellOn } from "../exec/shell.ts";
-import { Fault, toFault } from "../fault.ts";
+import { Fault, toFault, unsent } from "../fault.ts";
 import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { failureOf } from "../run/documents.ts";
 import { midway, type Run } from "../run/run.ts";
@@ -83,7 +83,7 @@ export class Visit {
       this.run.pass.check();
       if (Date.now() >= deadline) throw new Fault("not_attempted", "the timebox ran out");
     } catch (cause) {
-      throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+      unsent(cause);
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Runtime } from "../../schemas/doctor.ts";
 import { statOf } from "../store/files.ts";
+import { mayRead } from "../store/location.ts";
 
 /** Describes the machine, as far as this process is allowed to look. */
 export function runtimeFacts(): Runtime {
@@ -24,6 +25,5 @@ function anySet(...variables: string[]): boolean {
 }
 
 function isVisible(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted" &&
-    statOf(path) !== undefined;
+  return mayRead(path) && statOf(path) !== undefined;
 }

@@ -4,7 +4,7 @@ import type { Host } from "../../schemas/host.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { sha256 } from "../bytes.ts";
 import type { Context } from "../context.ts";
-import { Fault, toFault } from "../fault.ts";
+import { Fault, unsent } from "../fault.ts";
 import { isFleet } from "../hosts/select.ts";
 import { batchOf, failureOf, rowOf, single } from "../run/documents.ts";
 import type { FleetSelection, OneHost, RemoteInput } from "../run/input.ts";
@@ -111,7 +111,7 @@ function openSaved(dir: string, { name }: Host): SavedOutput {
   try {
     return saveOutput(dir, name);
   } catch (cause) {
-    throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+    unsent(cause);
   }
 }
 

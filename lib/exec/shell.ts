@@ -1,7 +1,7 @@
 /** Runs commands and scripts on one connection: what exec, files, jobs and changes all build on. */
 import type { CommandResult } from "../../schemas/exec.ts";
 import type { Host } from "../../schemas/host.ts";
-import { concat, MIB } from "../bytes.ts";
+import { concat, MIB, utf8 } from "../bytes.ts";
 import { Fault } from "../fault.ts";
 import {
   firstLine,
@@ -124,9 +124,7 @@ function ownOutput(
   { stdout, stdout_base64, truncated_stdout }: CommandResult,
   { name }: Host,
 ): Uint8Array {
-  const bytes = stdout_base64
-    ? Uint8Array.fromBase64(stdout_base64)
-    : new TextEncoder().encode(stdout);
+  const bytes = stdout_base64 ? Uint8Array.fromBase64(stdout_base64) : utf8(stdout);
   // One character for each byte, so that an index in the text is an index in the bytes.
   const at = new TextDecoder("latin1").decode(bytes.subarray(0, MIB)).indexOf(OUTPUT_BEGINS);
   if (at >= 0 && !truncated_stdout) return bytes.subarray(at + OUTPUT_BEGINS.length);

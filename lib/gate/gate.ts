@@ -1,6 +1,6 @@
 /** The gate that every action passes. */
 import type { Action } from "../../schemas/plan.ts";
-import { Fault, toFault } from "../fault.ts";
+import { unsent } from "../fault.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
 import { appendEvent, JournalWriter, orWarn } from "../journal/write.ts";
 import { limitedBy, selects } from "../policy/standing.ts";
@@ -47,12 +47,12 @@ export async function admit(action: Action, targets: Targets, net: string[]): Pr
   const journal = new JournalWriter(context);
   if (hosts.length > 0) {
     const intent = await hear(id, call, weighed);
-    if (changes) await appendEntries([intent], true, context).catch(notSent);
+    if (changes) await appendEntries([intent], true, context).catch(unsent);
     else journal.add(intent);
     try {
       key?.begin(hosts.map(({ name }) => name));
     } catch (cause) {
-      notSent(cause);
+      unsent(cause);
     }
   }
 
@@ -107,8 +107,4 @@ function guardedKeys({ targets, policy, changes }: Case): string[] {
   if (!matters || !isOpen) return [];
   const limited = registry.values().filter(limitedBy(policy));
   return [...new Set(limited.flatMap((host) => [pins.get(endpointKey(host)) ?? []].flat()))];
-}
-
-function notSent(cause: unknown): never {
-  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
 }

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { DAY } from "../duration.ts";
 import { checkCommand, checkLength } from "../exec/commands.ts";
 import { type Shell, shellOn } from "../exec/shell.ts";
-import { Fault, toFault } from "../fault.ts";
+import { Fault, toFault, unsent } from "../fault.ts";
 import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
 import { mask } from "../journal/mask.ts";
@@ -157,7 +157,7 @@ function announce(record: JobRecord, context: Context): void {
   try {
     writeJob({ ...record, job: { ...record.job, ...UNSEEN } }, context);
   } catch (cause) {
-    throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+    unsent(cause);
   }
 }
 

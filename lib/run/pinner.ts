@@ -1,4 +1,5 @@
 import type { HostNotes, PinnedKey } from "../../schemas/common.ts";
+import { sleep } from "../abortable.ts";
 import type { Context } from "../context.ts";
 import { Fault } from "../fault.ts";
 import { endpointKey } from "../hosts/endpoint.ts";
@@ -51,7 +52,7 @@ export class Pinner {
   async #write(): Promise<void> {
     if (this.#unsaved.length === 0) return;
     // One turn of the event loop lets the keys of a whole wave of hosts gather.
-    await new Promise((resolve) => setTimeout(resolve));
+    await sleep(0);
     await updatePins(this.context, (stored) => {
       for (const { endpoint, fingerprint, status } of this.#unsaved.splice(0)) {
         const other = status === "first_use" &&

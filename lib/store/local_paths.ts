@@ -2,13 +2,11 @@
 import { isAbsolute, join, relative, sep } from "node:path";
 import type { Context } from "../context.ts";
 import { ifExists } from "./files.ts";
-import { ancestors, localPath, realPath } from "./location.ts";
+import { ancestors, localPath, mayRead, realPath } from "./location.ts";
 
 /** Where a path really leads. One outside Deno's permissions can only be taken by its name. */
 export function visiblePath(path: string): string {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted"
-    ? realPath(path)
-    : path;
+  return mayRead(path) ? realPath(path) : path;
 }
 
 /** Whether `path` is `folder`, or lies below it. */

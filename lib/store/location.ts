@@ -70,7 +70,8 @@ export function isVisibleFolder(path: string): boolean {
   return mayRead(path) && statOf(path)?.isDirectory === true;
 }
 
-function mayRead(path: string): boolean {
+/** Whether a path lies inside this process's Deno permissions. */
+export function mayRead(path: string): boolean {
   return Deno.permissions.querySync({ name: "read", path }).state === "granted";
 }
 

@@ -5,7 +5,14 @@ import { KIB } from "../bytes.ts";
 import type { Context } from "../context.ts";
 import { Fault, toFault } from "../fault.ts";
 import { ifExists, readText, statOf } from "./files.ts";
-import { ancestors, homeDir, isVisibleFolder, localPath, locateStore } from "./location.ts";
+import {
+  ancestors,
+  homeDir,
+  isVisibleFolder,
+  localPath,
+  locateStore,
+  mayRead,
+} from "./location.ts";
 
 /** The size limit of one rule file. */
 const MAX_RULE_BYTES = 128 * KIB;
@@ -45,13 +52,13 @@ export function readRuleFiles(context: Context): RuleFile[] {
     };
     const parent = dirname(dir);
     try {
-      if (isGranted(parent) && !statOf(parent)) continue;
+      if (mayRead(parent) && !statOf(parent)) continue;
       const beside = join(parent, "RULES.md");
       if (isVisibleFolder(dir)) walk(dir, add);
-      else if (isGranted(dir) && ifExists(() => Deno.lstatSync(dir))?.isSymlink) {
+      else if (mayRead(dir) && ifExists(() => Deno.lstatSync(dir))?.isSymlink) {
         add(basename(dir), dir, "it is a link that leads to no folder");
       }
-      if (isGranted(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
+      if (mayRead(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
     } catch (cause) {
       add(basename(dir), dir, toFault(cause).message);
     }
@@ -139,10 +146,6 @@ function read(source: string): { text?: string; error?: string } {
 
 function realFolder(dir: string): string {
   return isVisibleFolder(dir) ? Deno.realPathSync(dir) : dir;
-}
-
-function isGranted(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
 }
 
 /** A call with its own store needs no home folder. */

@@ -1,5 +1,5 @@
 /** Copies what a request names: over SFTP, or else with the scp protocol. */
-import { Fault, toFault } from "../../fault.ts";
+import { Fault, toFault, unsent } from "../../fault.ts";
 import { notFolder, notRegular } from "../../transfer/faults.ts";
 import type {
   Copied,
@@ -15,7 +15,7 @@ import { child } from "../../transfer/names.ts";
 import { mapPooled } from "../../pool.ts";
 import { downloadFile } from "./download.ts";
 import { downloadTree } from "./download_tree.ts";
-import { explain, explainWrite, missingSource, unsent } from "./faults.ts";
+import { explain, explainWrite, missingSource } from "./faults.ts";
 import { Job } from "./job.ts";
 import { Lanes } from "./lanes.ts";
 import { kindOf } from "./packets.ts";

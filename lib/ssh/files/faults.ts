@@ -49,8 +49,3 @@ export function cutShort(path: string, received: number, size: number): Fault {
     suggestion: "Try again once nothing is changing the file.",
   });
 }
-
-/** Throws `cause`, marked as having come before anything was sent. */
-export function unsent(cause: unknown): never {
-  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
-}

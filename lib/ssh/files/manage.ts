@@ -2,13 +2,13 @@
 import { dirname } from "node:path/posix";
 import type { RemoteFile } from "../../../schemas/transfers.ts";
 import { exactText } from "../../bytes.ts";
-import { Fault } from "../../fault.ts";
+import { Fault, unsent } from "../../fault.ts";
 import { mapPooled } from "../../pool.ts";
 import { fileNotFound } from "../../store/files.ts";
 import { notFolder } from "../../transfer/faults.ts";
 import type { Found, ManageRequest } from "../../transfer/messages.ts";
 import { Refusal, STATUS } from "./exchange.ts";
-import { explain, unsent } from "./faults.ts";
+import { explain } from "./faults.ts";
 import { listing } from "./listing.ts";
 import { type Attributes, kindOf } from "./packets.ts";
 import { renameOver } from "./replace.ts";

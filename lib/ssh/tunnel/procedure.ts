@@ -1,7 +1,7 @@
 /** The network side of a tunnel. */
 import type { TunnelCounts } from "../../../schemas/tunnel.ts";
 import { abortable, within } from "../../abortable.ts";
-import { Fault, toFault } from "../../fault.ts";
+import { toFault, unsent } from "../../fault.ts";
 import type { Forward } from "../../tunnel/forward.ts";
 import { recycleBuffers } from "../files/recycling.ts";
 import type { Link } from "../link.ts";
@@ -41,7 +41,7 @@ export async function procedure(
     hooks.listening(await abortable(port, ended));
   } catch (cause) {
     broken.abort();
-    throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+    unsent(cause);
   }
   if (!ended.aborted) await new Promise((resolve) => ended.addEventListener("abort", resolve));
   if (!signal.aborted) throw ended.reason;
