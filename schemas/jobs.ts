@@ -82,6 +82,8 @@ export interface JobTail extends Done<"job-tail">, JobProgress, HostNotes, CallN
   offset: number;
   /** How many bytes after the given cursor the host no longer has. */
   dropped?: number;
+  /** At least this much of the job's output never reached its log, as the disk was full. */
+  lost_bytes?: number;
   /** Where the next piece starts. */
   cursor: number;
   /** Whether more output is already waiting at the cursor. */
@@ -139,6 +141,7 @@ export const documents: Record<string, z.ZodType> = {
     output_base64: z.string().optional(),
     offset: count,
     dropped: count.optional(),
+    lost_bytes: count.optional(),
     cursor: count,
     more: z.boolean(),
     ...hostNotes,

@@ -122,10 +122,11 @@ const tail = defineCommand({
     const next = more
       ? ui.t`${state}; more at --cursor ${cursor}`
       : ui.t`${state}; --cursor ${cursor}`;
-    const gap = piece.dropped
-      ? `${ui.paint("dim", ui.t`${piece.dropped} bytes are no longer kept`)}\n`
-      : "";
-    return gap + ui.block(output.replace(/[^\n]$/, "$&\n")) + ui.paint("dim", next);
+    const gaps = [
+      piece.dropped && ui.t`${piece.dropped} bytes are no longer kept`,
+      piece.lost_bytes && ui.t`at least ${piece.lost_bytes} bytes were lost to a full disk`,
+    ].map((gap) => gap ? `${ui.paint("dim", gap)}\n` : "");
+    return gaps.join("") + ui.block(output.replace(/[^\n]$/, "$&\n")) + ui.paint("dim", next);
   },
 });
 

@@ -51,7 +51,7 @@ const SUPERVISE = `${ISOLATED}${KEEP_OUTPUT}if [ "$port" ]; then
     { echo listening; exit; }
 fi
 take "$d/turn" && true >>"$d/log" && echo >"$d/exit" && echo >"$d/stop" &&
-  echo >"$d/drained" || exit
+  echo >"$d/drained" && { [ -s "$d/lost" ] || echo 0 >"$d/lost"; } || exit
 echo started; exec >/dev/null 2>&1
 code=$(
   exec 3>&1 >/dev/null
@@ -106,8 +106,8 @@ export function sweepScript(names: string[]): string {
 }
 
 /**
- * Prints a job's state, then its log's size, the piece's offset and the length of its margin, then
- * the piece with a margin on each side, by which it is masked.
+ * Prints a job's state, then the line of `read_output`, then the piece with a margin on each side,
+ * by which it is masked.
  */
 export function tailScript(job: Job, bytes: number, cursor?: number): string {
   const most = bytes + 2 * CONTEXT_CHARS;

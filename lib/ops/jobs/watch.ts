@@ -79,7 +79,7 @@ export async function jobTail(input: JobTailInput, context: Context = {}): Promi
       const answer = await shell.script(tailScript(job, bytes, cursor), asOwner(job));
       const body = answer.indexOf(NEWLINE, answer.indexOf(NEWLINE) + 1) + 1;
       const head = new TextDecoder().decode(answer.subarray(0, body));
-      const [size, from, margin] = head.split("\n")[1].split(" ").map(Number);
+      const [size, from, margin, lost_bytes] = head.split("\n")[1].split(" ").map(Number);
       const seen = readState(head, job);
       remember(record, seen, context);
       const around = answer.subarray(body);
@@ -102,6 +102,7 @@ export async function jobTail(input: JobTailInput, context: Context = {}): Promi
         ...(base64 && { output_base64: base64 }),
         offset: from + start,
         ...cursor !== undefined && from > cursor && { dropped: from - cursor },
+        ...lost_bytes > 0 && { lost_bytes },
         cursor: from + end,
         more: goesOn || end < trimPiece(raw, cuts)[1],
       };

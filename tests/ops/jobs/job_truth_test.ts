@@ -1,4 +1,4 @@
-import { deepEqual, equal, notEqual, rejects } from "node:assert/strict";
+import { deepEqual, equal, notEqual, ok, rejects } from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { truncateSync, utimesSync, writeFileSync } from "node:fs";
 import type { Context } from "../../../lib/base/context.ts";
@@ -107,7 +107,7 @@ Deno.test("the end of a 6 GB log is read under BusyBox", async () => {
   equal((await jobTail({ job_id, cursor: 6e9 + 5 }, context)).output, "end\n");
 });
 
-rootTest("a job that fills its disk has an exit code, and every full disk is seen", async () => {
+rootTest("a job that fills its disk has an exit code and a count of its lost output", async () => {
   await using namespace = await startNamespace({ users: [{ name: "deploy" }] });
   await using fleet = await startFleet(1, () => startSshd({ namespace }));
   const { context } = fleet;
@@ -122,4 +122,7 @@ mount -nt tmpfs -o size=1m tmpfs '/srv/my 1logs'; head -c 1000k /dev/zero >'/srv
   const command = "head -c 2000k /dev/zero; exit 7";
   const { job_id } = await jobStart({ vps: "web1", command }, context);
   equal((await ended(job_id, context)).exit_code, 7);
+  const { cursor, lost_bytes } = await jobTail({ job_id }, context);
+  const uncounted = 2000 * 1024 - cursor - lost_bytes;
+  ok(uncounted >= 0 && uncounted < 64 * 1024, `${cursor} kept, ${lost_bytes} lost`);
 });
