@@ -1,6 +1,7 @@
 import { KIB } from "../../lib/base/bytes.ts";
 import * as z from "../../lib/deps/zod.ts";
 import { Fault } from "../../lib/base/fault.ts";
+import { headlineOf } from "../../lib/gate/approvals/headline.ts";
 import { requireText } from "../../lib/store/files.ts";
 import { localPath } from "../../lib/store/location.ts";
 import type { RequestShown } from "../../schemas/approvals.ts";
@@ -41,7 +42,7 @@ const listing = defineCommand({
         timeText(request.expires_at),
         request.operation,
         namesText(request.hosts),
-        brief(request.commands.join("; ") || request.summary),
+        brief(headlineOf(request)),
       ]),
     ),
 });

@@ -1,4 +1,5 @@
 import * as z from "../../lib/deps/zod.ts";
+import { headlineOf } from "../../lib/gate/approvals/headline.ts";
 import type { Reason, RiskClass } from "../../schemas/classes.ts";
 import type { PolicyWritten, Verdict } from "../../schemas/policy.ts";
 import { type Command, defineCommand } from "../command.ts";
@@ -143,7 +144,7 @@ const replay = defineCommand({
           was,
           [would_be, VERDICT_STYLES[would_be]],
           hosts.join(","),
-          commands.join("; ") || operation,
+          headlineOf({ operation, summary: operation, commands }),
         ]),
       ),
       ui.t`Decided otherwise: ${differences.length} of ${replayed}.`,

@@ -1,5 +1,6 @@
 /** The entries of the morning report, in words. */
 import { DAY } from "../../lib/base/duration.ts";
+import { headlineOf } from "../../lib/gate/approvals/headline.ts";
 import type { QuestionView, TaskView } from "../../schemas/board.ts";
 import type {
   CallGroup,
@@ -120,7 +121,7 @@ export class Wording {
       : ui.t`Approve ${operation}?`;
     return {
       text: about(task, text),
-      code: clip(commands.join("; ")),
+      code: commands.length > 0 ? clip(headlineOf(request)) : undefined,
       details: [
         { text: ui.t`Reason: ${summary}. It lapses at ${stamp(expires_at)}.` },
         run(`approve ${id}`),

@@ -241,3 +241,10 @@ Deno.test("what a tree's delete removes is listed, and nothing else goes under t
     deepEqual(readdirSync(host.path("site")).sort(), ["index.html", "kept.log"]);
   }
 });
+
+Deno.test("the list of requests shows a validated edit by its file, and then its check", async () => {
+  await using fleet = await startProtected(1);
+  await fleet.ask(editFile({ ...EDIT, vps: "web1", validate: "./check" }, fleet.context));
+  const { stdout } = await fleet.cli.run(["approvals", "list", "--output-format", "text"]);
+  match(stdout, /file-edit +web1 +\w+ ~\/app\.conf; \.\/check/);
+});

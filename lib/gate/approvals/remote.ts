@@ -118,7 +118,9 @@ async function needOf(call: GateRequest, evaluation: Evaluation): Promise<Need> 
     ? { change_id, plan_hash, continues }
     : undefined;
 
-  const summary = hideInQuote(action.description ?? whole.reasons[0].summary);
+  // An edit is told of by its file, whatever its validation does.
+  const main = effects[0]?.kind === "path" && commands.length > 0 ? call.parts[0] : whole;
+  const summary = hideInQuote(action.description ?? main.reasons[0].summary);
   const shown = { summary, commands: commands.map(hide), task: input.task };
   const demand = demandOf(call, facts, hosts);
   const kept = JSON.stringify(demand).length > MAX_SCRIPT_CHARS

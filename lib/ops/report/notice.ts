@@ -1,5 +1,6 @@
 /** The morning report, cut down to a notification. */
 import type { Report } from "../../../schemas/report.ts";
+import { headlineOf } from "../../gate/approvals/headline.ts";
 import type { Notice } from "../../gate/notify/message.ts";
 
 /** Counts what needs a person, then what happened. The detail names what needs a person. */
@@ -33,7 +34,7 @@ export function reportNotice(report: Report): Notice {
     detail: [
       ...halt ? [`Halt: ${halt.reason}`] : [],
       ...failed.map(({ change_id, intent, state }) => `Rollout ${change_id} ${state}: ${intent}`),
-      ...approvals.map((it) => `Request ${it.id}: ${it.commands.join("; ") || it.summary}`),
+      ...approvals.map((it) => `Request ${it.id}: ${headlineOf(it)}`),
       ...questions.map(({ id, text }) => `Question ${id}: ${text}`),
     ],
   };
