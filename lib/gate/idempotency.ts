@@ -2,9 +2,12 @@
 import { sha256 } from "../base/bytes.ts";
 import type { Context } from "../base/context.ts";
 import { Fault, toFault } from "../base/fault.ts";
+import { remembered } from "../base/remembered.ts";
+import { declarationOf } from "../rules/operations.ts";
 import { isId, newId } from "../store/ids.ts";
 import { openKey, readKey } from "./idempotency_records.ts";
 import { boundTo } from "./binding.ts";
+import { undoneBy, undosOf } from "./journal/undone.ts";
 import type { GateRequest } from "./request.ts";
 import type { HostOutcome } from "./pass.ts";
 
@@ -39,6 +42,10 @@ export async function claim(key: string, call: GateRequest): Promise<Claim | und
   if (key === "" || key.length > 256) {
     throw new Fault("invalid_argument", "an idempotency key has from 1 to 256 characters");
   }
+  // No content is kept, so a replayed read would come back empty. It is safe to make again.
+  const { operation, effects } = call.action;
+  const isDownload = effects.some((it) => it.kind === "local" && it.access !== "read");
+  if (declarationOf(operation).reads && !isDownload) return undefined;
   const { hosts, context } = call.targets;
   const places = hosts.map(({ name, host, port, username }) => [name, host, port, username]).sort();
   const action = await sha256(JSON.stringify([await boundTo(call.action), places]));
@@ -71,6 +78,7 @@ export async function claim(key: string, call: GateRequest): Promise<Claim | und
       });
     }
   }
+  markUndone(replayed, context);
   const owned = held.move();
   return {
     replayed,
@@ -91,6 +99,19 @@ export async function claim(key: string, call: GateRequest): Promise<Claim | und
     },
     [Symbol.dispose]: () => owned.dispose(),
   };
+}
+
+/** An outcome that has been undone is still replayed, and must not pass for the present state. */
+function markUndone(replayed: Map<string, HostOutcome>, context: Context): void {
+  const undosFor = remembered((call_id) => undosOf(call_id, context));
+  let isAnyUndone = false;
+  for (const [host, { call_id, changes }] of replayed) {
+    const undo_id = call_id && changes?.changed?.length && undosFor(call_id).get(host);
+    if (!undo_id) continue;
+    Object.assign(changes, undoneBy(undo_id));
+    isAnyUndone = true;
+  }
+  if (isAnyUndone) context.warn?.("what this key did was undone since: use a new key to redo it");
 }
 
 function isLine(line: Line | undefined): line is Line {

@@ -7,6 +7,7 @@ import type { HostChanges } from "../../../schemas/common.ts";
 import type { SeenOutput } from "../../../schemas/journal.ts";
 import { MIB, sha256, utf8 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
+import { HOUR } from "../../base/duration.ts";
 import { toFault } from "../../base/fault.ts";
 import { formatRecord } from "../../store/records.ts";
 import { dayOf, isPast, pruneDays } from "../../store/days.ts";
@@ -40,8 +41,13 @@ export interface HostDetails extends RecordedChanges, SeenOutput {
   name: string;
 }
 
+/** How far back a call's first line may be. The clock may have been put back since it got its id. */
+export function earliestLineOf(call_id: string): number {
+  return timeOf(call_id) - HOUR;
+}
+
 /** When a call began, which is the start of its id. */
-export function timeOf(call_id: string): number {
+function timeOf(call_id: string): number {
   return parseInt(call_id.replace("-", "").slice(0, 12), 16);
 }
 

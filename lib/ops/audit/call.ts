@@ -7,17 +7,14 @@ import { quoteIfNeeded } from "../../base/quote.ts";
 import {
   DETAILS_FORMAT,
   detailsFile,
+  earliestLineOf,
   type HostDetails,
-  timeOf,
 } from "../../gate/journal/details.ts";
 import { journalItems } from "../../gate/journal/read.ts";
 import { readText } from "../../store/files.ts";
 import { parseRecord } from "../../store/records.ts";
 
 const CALL_ID = /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-[\da-f]{4}-[\da-f]{12}$/;
-
-/** Allows for a clock that was set back between a call's id and its first line. */
-const CLOCK_SLACK_MS = 3_600_000;
 
 /** The call or the refusal with this id, as a person may have typed it. */
 export function findCall(typed: string, context: Context): JournalCall | JournalRefusal {
@@ -26,7 +23,7 @@ export function findCall(typed: string, context: Context): JournalCall | Journal
   if (!CALL_ID.test(id)) {
     throw new Fault("invalid_argument", `${typed} is not the id of a call`, { suggestion });
   }
-  for (const item of journalItems(context, timeOf(id) - CLOCK_SLACK_MS)) {
+  for (const item of journalItems(context, earliestLineOf(id))) {
     if (item.kind !== "event" && item.id === id) return item;
   }
   throw new Fault("not_found", `the journal has no call ${id}`, { suggestion });

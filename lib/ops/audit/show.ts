@@ -1,6 +1,7 @@
 /** Tells all that is known of one call. */
 import type { AuditShown } from "../../../schemas/journal.ts";
 import type { Context } from "../../base/context.ts";
+import { undoneBy, undosOf } from "../../gate/journal/undone.ts";
 import { withoutBlanks } from "./audit.ts";
 import { detailsOf, findCall, undoCommand } from "./call.ts";
 
@@ -25,14 +26,17 @@ export function showAudit({ call_id }: ShowInput, context: Context = {}): AuditS
   const head = { ok: true, event: "audit-show", call_id: found.id } as const;
   if (found.kind === "refusal") return { ...head, call: found, results: [] };
   const details = detailsOf(found, context);
+  const undos = undosOf(found.id, context);
+  const isOver = undos.size > 0 && details.keys().every((name) => undos.has(name));
   return {
     ...head,
     call: withoutBlanks(found),
     results: found.hosts.map(({ name, status, details_sha256 }) => {
       const { backup: _, ...kept } = details.get(name) ?? { backup: undefined };
       const isPruned = details_sha256 !== undefined && !details.has(name);
-      return { name, status, ...kept, ...isPruned && { pruned: true as const } };
+      const undone = undos.has(name) && undoneBy(undos.get(name)!);
+      return { name, status, ...kept, ...undone, ...isPruned && { pruned: true as const } };
     }),
-    undo: undoCommand(found, details.values()),
+    undo: isOver ? undefined : undoCommand(found, details.values()),
   };
 }
