@@ -168,7 +168,10 @@ export interface Halt {
 }
 
 /** Changes are stopped. */
-export interface Halted extends Done<"halted">, Halt {}
+export interface Halted extends Done<"halted">, Halt {
+  /** Set on a read-only store. No change can start there, but only for as long as it stays so. */
+  stored?: false;
+}
 
 /** Changes may go on. */
 export interface Resumed extends Done<"resumed"> {
@@ -275,6 +278,8 @@ export const documents: Record<string, z.ZodType> = {
     head: text,
     torn_tail: z.boolean(),
   })),
-  "halted": conform<Halted>()(z.strictObject({ ...done("halted"), ...haltState.shape })),
+  "halted": conform<Halted>()(
+    z.strictObject({ ...done("halted"), ...haltState.shape, stored: z.literal(false).optional() }),
+  ),
   "resumed": conform<Resumed>()(z.strictObject({ ...done("resumed"), was_halted: z.boolean() })),
 };

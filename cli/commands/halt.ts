@@ -12,7 +12,10 @@ const halt = defineCommand({
   output: ["halted"],
   examples: [["halt"], ["halt", "--reason", "the database is failing over"]],
   run: async (input, { context }) => await (await switches()).halt(input, context),
-  text: (_, ui) => ui.t`All changes are halted. \`ssh-cli resume\` lets them go on.`,
+  text: ({ stored }, ui) =>
+    stored === false
+      ? ui.t`No change can start while the store is read-only. Repeat the halt once it is not.`
+      : ui.t`All changes are halted. \`ssh-cli resume\` lets them go on.`,
 });
 
 const resume = defineCommand({

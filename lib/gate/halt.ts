@@ -2,8 +2,9 @@
 import type { Halt, Halted, Resumed } from "../../schemas/journal.ts";
 import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";
-import { appendOrWarn, BRIEF_WAIT_MS } from "./journal/write.ts";
-import { removeFile } from "../store/files.ts";
+import { inStore } from "../store/location.ts";
+import { appendOrWarn, BRIEF_WAIT_MS, journalFault } from "./journal/write.ts";
+import { removeFile, statOf } from "../store/files.ts";
 import { lock } from "../store/lock.ts";
 import { haltFile, keepRoomForHalt, readHalt, writeHalt } from "./halt_file.ts";
 import { guardLocal } from "./guard.ts";
@@ -25,7 +26,14 @@ export async function halt(
 ): Promise<Halted> {
   const reason = await noteOf(input.reason, context) || "no reason was given";
   const state = { at: new Date().toISOString(), reason, agent: context.agent };
-  const earlier = await replaceHalt(state, context);
+  let earlier: Halt | undefined;
+  try {
+    earlier = await replaceHalt(state, context);
+  } catch (cause) {
+    if (!await isReadOnly(context)) throw cause;
+    context.warn?.("the halt is not stored, and holds only while the store is read-only");
+    return { ok: true, event: "halted", ...state, stored: false };
+  }
   const { agent } = context;
   await appendOrWarn({ kind: "event", event: "halt", agent, details: { reason } }, context, true);
   if (earlier?.reason !== reason) {
@@ -34,6 +42,12 @@ export async function halt(
     await notify({ event: "halt", ...notice }, context);
   }
   return { ok: true, event: "halted", ...state };
+}
+
+/** Whether no change can be journalled, and so none can start. Another's store proves nothing. */
+async function isReadOnly(context: Context): Promise<boolean> {
+  const { code } = Object((await journalFault(context))?.cause);
+  return ["EROFS", "EACCES"].includes(code) && statOf(inStore(context))?.uid === Deno.uid();
 }
 
 /** Gives the halt that was in force. */

@@ -46,8 +46,7 @@ export function writeHalt(halt: Halt, context: Context): void {
       else Deno.openSync(path, { write: true, create: true, mode: 0o600 }).close();
     } catch (cause) {
       throw new Fault("cannot_write", `the halt cannot be stored: ${toFault(cause).message}`, {
-        suggestion: "No change can start while the store is read-only, and `job stop`, " +
-          "`change rollback` and `undo` still work. Repeat the halt as soon as it can be written.",
+        suggestion: "Changes are not halted. Check the store's owner, mode and free space.",
         cause,
       });
     }

@@ -2,15 +2,13 @@
 import type { Halt } from "../../schemas/journal.ts";
 import type { PolicySource, Tier } from "../../schemas/policy.ts";
 import type { Context } from "../base/context.ts";
-import { type Envelope, toFault } from "../base/fault.ts";
+import type { Envelope } from "../base/fault.ts";
 import { sortedHosts } from "../hosts/format.ts";
+import { journalFault } from "./journal/write.ts";
 import { loadPolicy } from "./policy/load.ts";
 import { hostContexts } from "../policy/host_context.ts";
-import { statOf } from "../store/files.ts";
 import { readHalt } from "./halt_file.ts";
-import { appendEntries } from "./journal/files.ts";
 import { readPins } from "../hosts/known_hosts.ts";
-import { inStore } from "../store/location.ts";
 import { readRegistry } from "../hosts/registry.ts";
 
 /** How the gate stands. */
@@ -43,8 +41,7 @@ export async function protectedHosts(context: Context = {}): Promise<string[]> {
 /** How the gate stands. It works whatever is broken, and makes no store where there is none. */
 export async function gateStatus(context: Context = {}): Promise<GateStatus> {
   const { tier, layers, fault, operators } = await loadPolicy(context);
-  const probe = async () => statOf(inStore(context)) && await appendEntries([], false, context);
-  const journal_fault = await probe().then(() => undefined, (cause) => toFault(cause).toJSON());
+  const journal_fault = (await journalFault(context))?.toJSON();
   return {
     tier,
     layers: layers.map(({ layer, path }) => ({ layer, path })),

@@ -74,7 +74,11 @@ rootTest(
     };
     await sh(`cp -a ${gate.store} store`);
     equal((await sh(`mount -n -o remount,ro -t tmpfs tmpfs ${disk}`)).code, 0);
-    deepEqual(await outcomes(), { change: "cannot_write", stop: "ok", halt: "cannot_write" });
+    deepEqual(await outcomes(), { change: "cannot_write", stop: "ok", halt: false });
+    const writable = await namespace.tmpfs(256 * 1024);
+    equal((await sh(`mount -n --bind ${writable} store/journal`)).code, 0);
+    deepEqual(await outcomes(), { change: "ok", stop: "ok", halt: "cannot_write" });
+    await sh("umount -n store/journal");
 
     await sh(
       `mount -n -o remount,rw -t tmpfs tmpfs ${disk}; rm store/journal/current.jsonl; cat /dev/zero >fill`,

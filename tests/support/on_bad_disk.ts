@@ -20,6 +20,9 @@ async function pass(operation: string, recovery: boolean): Promise<void> {
 console.log(JSON.stringify({
   change: await endOf(pass("exec", false)),
   stop: await endOf(pass("job-stop", true)),
-  halt: await endOf(halt({ reason: "full" }, context)),
+  halt: await halt({ reason: "full" }, context).then(
+    ({ stored }) => stored ?? "ok",
+    ({ code }) => code,
+  ),
   reason: readHalt(context)?.reason,
 }));

@@ -47,6 +47,8 @@ export const RESULTS: Catalog = {
   "Wrote {} bytes to {} on {}, sha256 {}.": "{} bytes gravados em {} no host {}, sha256 {}.",
   "All changes are halted. `ssh-cli resume` lets them go on.":
     "Todas as mudanças estão suspensas. `ssh-cli resume` as libera.",
+  "No change can start while the store is read-only. Repeat the halt once it is not.":
+    "Nenhuma mudança pode começar enquanto o armazenamento for somente leitura. Repita a suspensão quando deixar de ser.",
   "Changes may go on.": "As mudanças estão liberadas.",
   "There was no halt.": "Não havia suspensão.",
   "HOST": "HOST",
@@ -310,6 +312,7 @@ export const RESULTS: Catalog = {
   "{} needs no signature, as a grant covers it.":
     "{} não precisa de assinatura, pois uma concessão a cobre.",
   "CALL": "CHAMADA",
+  "at least {} bytes were lost to a full disk": "ao menos {} bytes se perderam com o disco cheio",
   "{} bytes are no longer kept": "{} bytes não estão mais guardados",
   "Wrote {}. Put it on an HTTPS host that the agent cannot write.":
     "{} foi gravado. Coloque-o em um host HTTPS em que o agente não possa escrever.",

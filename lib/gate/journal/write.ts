@@ -1,5 +1,7 @@
 import type { Context } from "../../base/context.ts";
-import { toFault } from "../../base/fault.ts";
+import { type Fault, toFault } from "../../base/fault.ts";
+import { statOf } from "../../store/files.ts";
+import { inStore } from "../../store/location.ts";
 import { appendEntries } from "./files.ts";
 import type { JournalLine } from "./entry.ts";
 
@@ -24,6 +26,15 @@ export function orWarn(writing: Promise<void>, context: Context): Promise<void> 
 /** Records something that stands whether or not it can be recorded, such as a refusal. */
 export function appendOrWarn(entry: JournalLine, context: Context, durable = false): Promise<void> {
   return orWarn(appendEntries([entry], durable, context, BRIEF_WAIT_MS), context);
+}
+
+/** Why nothing could be recorded now, if that is so. It makes no store where there is none. */
+export async function journalFault(context: Context): Promise<Fault | undefined> {
+  try {
+    if (statOf(inStore(context))) await appendEntries([], false, context);
+  } catch (cause) {
+    return toFault(cause);
+  }
 }
 
 /** Writes the entries of one call in order. Those that arrive during a write share the next. */

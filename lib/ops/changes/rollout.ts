@@ -215,7 +215,7 @@ export class Rollout implements AsyncDisposable {
     if (!previous || !failed(previous)) return false;
     const { halt } = await import("../../gate/halt.ts");
     const reason = `two changes in a row failed: ${previous.id}, ${id}`;
-    return await halt({ reason }, context).then(() => true, (cause) => {
+    return await halt({ reason }, context).then(({ stored }) => stored ?? true, (cause) => {
       context.warn?.(`not halted: ${toFault(cause).message}`);
       return false;
     });
