@@ -15,11 +15,18 @@ import { checkStore } from "./store.ts";
 import { Trial } from "./trial.ts";
 import { end, processesOf, sweep, Violation } from "./truth.ts";
 
+/** Set in the soak's namespaces, to its process id outside them. */
 const INSIDE = "SSH_CLI_SOAK_INSIDE";
+
+/**
+ * With process ids of its own, a look at `/proc` is short, and nothing outlives the run. The shell
+ * is the first process there, and reaps the orphans.
+ */
+const UNSHARE = ["unshare", "-mp", "--kill-child", "--mount-proc", "sh", "-c", '"$@"; exit', "sh"];
 
 async function soak(seed: number, total: number, seconds: number, only?: string): Promise<number> {
   const size = Math.min(12, Math.ceil(total / 20));
-  await using site = await startSite(size, seed);
+  await using site = await startSite(size, seed, Number(Deno.env.get(INSIDE)));
   const proved = await proveChecks(site.lanes);
   const begun = performance.now();
   const counts: Record<string, Record<string, number>> = { operations: {}, violations: {} };
@@ -96,7 +103,8 @@ async function main(): Promise<number> {
     throw new Error("the soak needs root, and the right to make a mount namespace");
   }
   const again = [Deno.execPath(), "run", "-A", "--no-check", import.meta.filename!, ...Deno.args];
-  return (await spawnTied(["unshare", "-m", ...again], { env: { [INSIDE]: "1" } }).status).code;
+  const env = { [INSIDE]: `${Deno.pid}` };
+  return (await spawnTied([...UNSHARE, ...again], { env }).status).code;
 }
 
 Deno.exit(await main());

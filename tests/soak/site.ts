@@ -65,13 +65,16 @@ const GUARDED = '[[rules]]\nverdict = "approve"\nclass = "write"\n' +
   '[[rules]]\nverdict = "deny"\nprograms = ["banned"]\n';
 const PLENTY = 256 * 1024 * 1024;
 
-/** Mounts disks, so the calling process must have a mount namespace of its own. */
-export async function startSite(size: number, seed: number) {
+/**
+ * Mounts disks, so the calling process must have a mount namespace of its own. `serial` tells its
+ * accounts from those of another soak on the machine.
+ */
+export async function startSite(size: number, seed: number, serial: number) {
   await using stack = new AsyncDisposableStack();
   const dir = stack.use(await tempDir());
   chmodSync(dir.path, 0o755);
   const users = Array.from({ length: 3 * size }, (_, at) => {
-    const name = `soak${Deno.pid}x${at}x`;
+    const name = `soak${serial}x${at}x`;
     const sudoers = SUDOERS[(at + Math.floor(at / 3)) % 3].replace("USER", name);
     return { name, sudoers, password: PLANTED.password, shell: at % 2 ? "sh" : "bash" };
   });
@@ -84,7 +87,7 @@ export async function startSite(size: number, seed: number) {
     startNamespace({ users, rootPassword: PLANTED.password }).then((started) => stack.use(started)),
   ]);
   // `/tmp` is shared, and only a uid that nobody else has tells whose litter is whose.
-  const uidOf = (at: number) => 100_000 + (Deno.pid % 10_000) * 100 + at;
+  const uidOf = (at: number) => 100_000 + (serial % 10_000) * 100 + at;
   const renumber = users.map(({ name }, at) => `s/^${name}:x:[0-9]*/${name}:x:${uidOf(at)}/`);
   await mustRun([...namespace.enter, "sed", "-i", renumber.join(";"), "/etc/passwd"]);
 

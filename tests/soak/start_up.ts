@@ -25,6 +25,7 @@ export function breaksSftp(host: SoakHost | undefined, message: string): boolean
 /** Gives a host a start-up file with a few oddities, or more often an empty one. */
 export function drawStartUp(host: SoakHost, random: Random): void {
   const lines = random.chance(35) ? ODDITIES.filter(() => random.chance(25)) : [];
+  if (host.startUp === lines.join("\n")) return;
   host.startUp = lines.join("\n");
   writeFileSync(`${host.home}/.bashrc`, `${host.startUp}\n`);
 }

@@ -1,5 +1,5 @@
 /** What really happened, read from the machine and not from the product. */
-import { readdirSync, readFileSync, readlinkSync, rmSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createHash } from "node:crypto";
 import { exists } from "../support/temp.ts";
 import type { Lane, SoakHost } from "./site.ts";
@@ -59,21 +59,23 @@ export function allMarks({ home }: SoakHost, id: string): string[] {
 
 /** The processes that serve a connection to one of these hosts, or were started over one. */
 export function processesOf(hosts: SoakHost[]): { pid: number; line: string; host: SoakHost }[] {
-  return readdirSync("/proc").filter((name) => /^\d+$/.test(name)).flatMap((pid) => {
-    try {
-      const cwd = readlinkSync(`/proc/${pid}/cwd`);
-      const line = readFileSync(`/proc/${pid}/cmdline`, "utf8").replaceAll("\0", " ").trim();
-      const isServer = () =>
-        readFileSync(`/proc/${pid}/status`, "utf8").includes(`\nPPid:\t${Deno.pid}\n`);
-      const host = hosts.find(({ home, disk, name, server }) =>
-        `${cwd}/`.startsWith(`${home}/`) || cwd.startsWith(`${disk.path}/`) ||
-        line.includes(`: ${name}`) || (line.includes(server.dir) && !isServer())
-      );
-      return host ? [{ pid: Number(pid), line, host }] : [];
-    } catch {
-      return [];
-    }
-  });
+  return [...Deno.readDirSync("/proc")].filter(({ name }) => /^\d+$/.test(name)).flatMap(
+    ({ name: pid }) => {
+      try {
+        const cwd = Deno.readLinkSync(`/proc/${pid}/cwd`);
+        const line = Deno.readTextFileSync(`/proc/${pid}/cmdline`).replaceAll("\0", " ").trim();
+        const isServer = () =>
+          Deno.readTextFileSync(`/proc/${pid}/status`).includes(`\nPPid:\t${Deno.pid}\n`);
+        const host = hosts.find(({ home, disk, name, server }) =>
+          `${cwd}/`.startsWith(`${home}/`) || cwd.startsWith(`${disk.path}/`) ||
+          line.includes(`: ${name}`) || (line.includes(server.dir) && !isServer())
+        );
+        return host ? [{ pid: Number(pid), line, host }] : [];
+      } catch {
+        return [];
+      }
+    },
+  );
 }
 
 /** Ends a process that one of the soak's own calls started. */
