@@ -17,6 +17,7 @@ const check = defineCommand({
   input: z.strictObject({
     vps: OPTIONAL_VPS,
     resources: toggle("Also judge memory, disks, inodes and load"),
+    relearn: toggle("Probe the shell even where that runs a forced command"),
     ...FLEET,
     ...CONNECTION,
   }),

@@ -40,7 +40,7 @@ const add = defineCommand({
     const added = await (await manage()).addHost({ ...input, vars: variablesOf(vars) }, context);
     if (!check) return added;
     const { healthCheck } = await import("../../lib/ops/health/check.ts");
-    const checked = healthCheck({ vps: added.name, otp }, context);
+    const checked = healthCheck({ vps: added.name, otp, relearn: true }, context);
     return { ...added, check: await checked.catch((cause) => toFault(cause).toJSON()) };
   },
   failure: ({ check }) => check && "error_code" in check ? Fault.from(check as never) : undefined,

@@ -9,7 +9,6 @@ import { pinName } from "../base/endpoint.ts";
 import { Fault, unsent } from "../base/fault.ts";
 import { Hints } from "../hosts/hints.ts";
 import type { Targets } from "../hosts/targets.ts";
-import type { ExecReply } from "../ssh/exec/procedure.ts";
 import { lockedOut } from "../ssh/locked_out.ts";
 import { inStore } from "../store/location.ts";
 import type { AdmittedSession } from "./judged.ts";
@@ -28,14 +27,16 @@ export interface Learnt {
   is_stale?: boolean;
   /** Why the account can run nothing. */
   fault?: Fault;
-  /** What a forced command did in place of the probe, if it succeeded and showed no sign of it. */
-  forced?: ExecReply;
+  /** A forced command ran for the probe and succeeded, so each probe may do its work again. */
+  is_costly?: boolean;
 }
 
 const KINDS: readonly ShellKind[] = ["posix", "other", "none"];
 const NOT_UNIX = /Windows|Cisco|ROSSSH|HUAWEI|Comware/i;
 const DAY_MS = 86_400_000;
 const REMEMBER_DAYS = 7;
+/** In place of the day, for an answer that holds until it is asked for again. */
+const KEPT = "kept";
 /** A short `--timeout` is meant for the command. */
 const MIN_TIMEOUT_MS = 15_000;
 
@@ -55,7 +56,7 @@ export class LoginShell {
   constructor(
     private readonly session: AdmittedSession,
     private readonly host: Host,
-    targets: Targets,
+    private readonly targets: Targets,
     private readonly signal: AbortSignal,
   ) {
     const { context, input } = targets;
@@ -70,9 +71,16 @@ export class LoginShell {
 
   /** What this call or an earlier one has learnt. */
   get known(): Learnt | undefined {
+    const { kind, age } = this.#stored;
+    const stored = kind && age < REMEMBER_DAYS ? { kind, is_stale: age !== 0 } : undefined;
+    return probed.get(this.session) ?? stored;
+  }
+
+  /** The last answer, and its age in days. */
+  get #stored(): { kind?: ShellKind; age: number } {
     const [written, day] = this.#hints.get(this.#account)?.split(" ") ?? [];
-    const kind = KINDS.find((it) => it === written && today() - Number(day) < REMEMBER_DAYS);
-    return probed.get(this.session) ?? (kind && { kind, is_stale: Number(day) !== today() });
+    const kind = KINDS.find((it) => it === written);
+    return { kind, age: day === KEPT ? 0 : today() - Number(day) };
   }
 
   /** Whether the server has said at the login that there is no shell. May take a round trip. */
@@ -86,25 +94,37 @@ export class LoginShell {
     return this.known ?? await this.learn();
   }
 
-  /** Finds out anew, once for a connection. Throws if the host does not answer. */
-  async learn(): Promise<Learnt> {
+  /**
+   * Finds out anew, once for a connection. Throws if the host does not answer. `afresh` disregards
+   * that the account used to have a shell.
+   */
+  async learn({ afresh = false } = {}): Promise<Learnt> {
     const earlier = probed.get(this.session);
     if (earlier) return earlier;
     if (await this.isRuledOut()) return { kind: "none" };
-    const learnt = await this.#probe();
+    const hadShell = !afresh && (this.#stored.kind ?? "none") !== "none";
+    const learnt = await this.#probe(hadShell);
     probed.set(this.session, learnt);
-    this.#hints.set(this.#account, learnt.kind ? `${learnt.kind} ${today()}` : "");
+    // What has replaced a shell, such as a notice of maintenance, may soon be gone.
+    const day = learnt.is_costly && !hadShell ? KEPT : today();
+    if (learnt.kind) this.#hints.set(this.#account, `${learnt.kind} ${day}`);
+    else this.forget();
+    if (learnt.is_costly) {
+      const { name } = this.host;
+      this.targets.context.warn?.(`${name} has a forced command, which ran to learn its shell`);
+    }
     return learnt;
   }
 
   /** Has the next call find out anew, as the shell did not behave as it was known to. */
   forget(): void {
-    this.#hints.set(this.#account, "");
+    const { kind } = this.#stored;
+    if (kind) this.#hints.set(this.#account, `${kind} 0`);
   }
 
-  async #probe(): Promise<Learnt> {
+  async #probe(hadShell: boolean): Promise<Learnt> {
     const { name, timeout_ms, max_output_chars } = this.host;
-    const reply = await this.session.call(
+    const { result, fault } = await this.session.call(
       "exec",
       {
         command: PROBE,
@@ -116,7 +136,6 @@ export class LoginShell {
       {},
       this.signal,
     );
-    const { result, fault } = reply;
     const said = outputOf(result);
     if (said.includes("ssh-cli-posix.")) return { kind: "posix" };
     if (said.includes("ssh-cli-sh")) return { kind: "other" };
@@ -130,8 +149,9 @@ export class LoginShell {
       unsent(Fault.from(fault));
     }
     if (result.signal) return {};
-    const ignoredIt = result.exit_code === 0 && said !== "" && !said.includes("ssh-cli-");
-    return { kind: "none", ...ignoredIt && { forced: reply } };
+    if (result.exit_code === 0 && said === "" && hadShell) return { fault: goneSilent(name) };
+    // Gear that exits with 0 on an error quotes the line.
+    return { kind: "none", is_costly: result.exit_code === 0 && !said.includes("ssh-cli-") };
   }
 }
 
@@ -165,4 +185,12 @@ function takenOver(name: string): Fault {
       details: { dispatched: false },
     },
   );
+}
+
+function goneSilent(name: string): Fault {
+  return new Fault("operation_failed", `the login shell on ${name} no longer runs commands`, {
+    suggestion: "Check the account's start-up files, such as ~/.bashrc, for an `exit`. If it now " +
+      `has a forced command, run \`ssh-cli health-check ${name} --relearn\`.`,
+    details: { dispatched: false },
+  });
 }

@@ -45,7 +45,7 @@ export interface RunOptions {
   raw_output?: (...chunk: Parameters<OutputHook>) => void;
 }
 
-type SendOptions = RunOptions & Pick<ExecRequest, "unguarded" | "inline">;
+type SendOptions = RunOptions & Pick<ExecRequest, "unguarded" | "inline" | "hold_input">;
 
 /** What became of a command, with its output masked. `fault` is absent only when it exited with 0. */
 export interface Ran {
@@ -106,19 +106,24 @@ export function shellOn(
     const { kind, fault } = (needsShell ? await login.get() : login.known) ?? {};
     if (fault) throw fault;
     const line = kind === "other" ? inSh(`exec sh -c ${quote(command)}`) : command;
-    const ran = await sendMasked(line, { ...options, unguarded: kind === "none" });
-    if (!ran.fault && outputOf(ran.result) === "") await doubtSilence();
+    const isRead = session.pass.classification.class === "read";
+    const hold_input = isRead && kind !== undefined && kind !== "none";
+    const sending = { ...options, unguarded: kind === "none", hold_input };
+    const { outran_input, ...ran } = await sendMasked(line, sending);
+    if (!ran.fault && outputOf(ran.result) === "") await doubtSilence(isRead, outran_input);
     return ran;
   }
 
   /**
-   * A shell that a start-up file has replaced ends in silence, and with 0. The probe costs a
-   * session, so a read makes do with today's answer, and a change with that of its backup's script.
+   * A shell that a start-up file has replaced ends in silence, and with 0, once its input has ended.
+   * The probe costs a session. So a read that ended before its input makes do with today's answer,
+   * and a change with that of its backup's script.
    */
-  async function doubtSilence(): Promise<void> {
+  async function doubtSilence(isRead: boolean, outranInput = false): Promise<void> {
     const { known } = login;
-    const isRead = session.pass.classification.class === "read";
-    if (known && (known.kind === "none" || scripted.has(session) || (isRead && !known.is_stale))) {
+    if (
+      known && (known.kind === "none" || scripted.has(session) || (outranInput && !known.is_stale))
+    ) {
       return;
     }
     const { fault } = await login.learn().catch(() => ({ fault: undefined }));
@@ -134,7 +139,10 @@ export function shellOn(
     return await sendMasked(inSh(command), { ...options, stdin });
   }
 
-  async function sendMasked(command: string, options: SendOptions): Promise<Ran> {
+  async function sendMasked(
+    command: string,
+    options: SendOptions,
+  ): Promise<Ran & Pick<ExecReply, "outran_input">> {
     const { raw_output } = options;
     const live = options.output && maskedHook(options.output, masker);
     const output: OutputHook = (stream, bytes) => {
@@ -143,7 +151,8 @@ export function shellOn(
     };
     const reply = await send(command, { ...options, output: (live || raw_output) && output });
     const unshown = await live?.end().then(() => undefined, toFault);
-    return { result: maskedResult(reply, masker), fault: faultOf(reply) ?? unshown };
+    const ran = { result: maskedResult(reply, masker), fault: faultOf(reply) ?? unshown };
+    return reply.outran_input ? { ...ran, outran_input: true } : ran;
   }
 
   async function send(command: string, options: SendOptions): Promise<ExecReply> {
@@ -168,6 +177,7 @@ export function shellOn(
       background: options.background,
       inline: options.inline,
       unguarded: options.unguarded,
+      hold_input: options.hold_input,
       timeout_ms,
       keep_chars,
     };

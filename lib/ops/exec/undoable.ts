@@ -36,14 +36,7 @@ export async function runUndoable(
     calls_sudo: calls_sudo && !host.disable_sudo,
     any_home: true,
   });
-  const { saved, forced } = await backup.save({ stays: true });
-  // Input and further steps have to arrive, even if the forced command then runs again.
-  const commands = effects.filter((effect) => effect.kind === "command");
-  if (forced && commands.length === 1 && commands[0].stdin === undefined) {
-    const undoable_reason = "the host has a forced command, which ran once in place of this one";
-    session.changes = { undoable: false, undoable_reason };
-    return { value: forced };
-  }
+  const saved = await backup.save({ stays: true });
   let attempt: Attempt<HostRun> | undefined;
   try {
     return attempt = await run();

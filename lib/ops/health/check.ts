@@ -13,6 +13,8 @@ import { Targets } from "../../hosts/targets.ts";
 export interface HealthInput extends RemoteInput {
   /** Also measures memory, disks, inodes and load. */
   resources?: boolean;
+  /** Probes the shell even where that runs a forced command. */
+  relearn?: boolean;
 }
 
 interface Measured {
@@ -48,7 +50,7 @@ export async function healthCheck(
   const work: Work<Measured> = {
     async run(session, host, signal) {
       const begun = performance.now();
-      await requireUsable(session, host, targets, signal);
+      await requireUsable(session, host, targets, signal, input.relearn);
       const resources = input.resources ? await measure(session, host, targets, signal) : undefined;
       return {
         value: { ...resources && { resources }, probe_ms: Math.round(performance.now() - begun) },
@@ -87,11 +89,12 @@ async function requireUsable(
   host: Host,
   targets: Targets,
   signal: AbortSignal,
+  afresh = false,
 ): Promise<void> {
   const login = new LoginShell(session, host, targets, signal);
   // A forced command would run at every check.
-  if (login.known?.kind === "none") return;
-  const { fault } = await login.learn();
+  if (login.known?.kind === "none" && !afresh) return;
+  const { fault } = await login.learn({ afresh });
   if (!fault) return;
   // A jump host needs no shell, and nor does an account for files.
   if (fault.code !== "authentication_failed") throw fault;

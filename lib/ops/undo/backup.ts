@@ -2,14 +2,12 @@
  * How an operation saves paths before it writes them. What changed, and whether it can be undone,
  * then reaches its result and the journal by itself.
  */
-import type { CommandResult } from "../../../schemas/exec.ts";
 import type { Host } from "../../../schemas/host.ts";
 import { concat } from "../../base/bytes.ts";
 import { unsent } from "../../base/fault.ts";
 import { quote } from "../../base/quote.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
 import { LoginShell } from "../../gate/login_shell.ts";
-import { maskedResult } from "../../gate/masked_output.ts";
 import { type RunOptions, sessionsBesideBackup, shellOn, type Tried } from "../../gate/shell.ts";
 import type { Targets } from "../../hosts/targets.ts";
 import { newMarker } from "../../remote/script.ts";
@@ -96,7 +94,7 @@ export async function withBackup<T>(
   work: (isSaved: boolean) => Promise<T>,
 ): Promise<T> {
   const backup = await Backup.of(on, plan);
-  const { saved } = await backup.save();
+  const saved = await backup.save();
   try {
     return await work(saved);
   } finally {
@@ -132,25 +130,24 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
   }
 
   /**
-   * Makes the backup. `forced` is what a forced command did, if one ran in place of the probe and
-   * succeeded. Throws only where the work must not follow.
+   * Makes the backup, and says whether it did. Throws only where the work must not follow.
    *
    * With `stays`, for work that is commands, the script waits beside them for the seal if the
    * server allows that many sessions. The backup and the seal then take one round trip each.
    */
-  async save({ stays = false } = {}): Promise<{ saved: boolean; forced?: CommandResult }> {
+  async save({ stays = false } = {}): Promise<boolean> {
     const { session, host, targets, signal } = this.on;
     const without = (reason: string) => {
       session.changes = { undoable: false, undoable_reason: `no backup was made: ${reason}` };
-      return { saved: false };
+      return false;
     };
     // A forced command would run once more for each script.
     const login = new LoginShell(session, host, targets, signal);
     const shell = await login.get();
-    if (shell.forced) {
-      return { ...without(NO_SHELL), forced: maskedResult(shell.forced, session.masker) };
+    if (shell.fault) return without(NO_SHELL);
+    if (shell.kind === "none") {
+      return without(`${NO_SHELL}, as last learnt; \`health-check --relearn\` asks again`);
     }
-    if (shell.fault || shell.kind === "none") return without(NO_SHELL);
     const count = sessionsBesideBackup(this.plan.elevation);
     const [isRuledOut, hasRoom] = await Promise.all([
       login.isRuledOut(),
@@ -163,7 +160,7 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     if (!saved || signal.aborted) await this.#waiting?.end(signal);
     // A second try at a wrong password could lock the account.
     if (signal.aborted || fault?.details.password_rejected) unsent(signal.reason ?? fault);
-    if (saved) return { saved };
+    if (saved) return true;
     if (output) {
       return without(session.masker.text(gapIn(records) ?? fault?.message ?? "its script failed"));
     }

@@ -28,6 +28,8 @@ export interface ExecRequest {
   stdin?: Uint8Array;
   /** Sends the input at once, as to a forced command, which would not run the guard before it. */
   unguarded?: boolean;
+  /** Keeps an empty input open for a while, to see whether the command ends without it. */
+  hold_input?: boolean;
   /** Marks a script that waits for more input while commands run. Stopping one ends that input. */
   background?: boolean;
   /** A command line that does what `command` does with `stdin`, for a server that takes it. */
@@ -48,12 +50,17 @@ export interface ExecReply {
   result: CommandResult;
   cuts: { stdout?: Cut; stderr?: Cut };
   fault?: Envelope;
+  /** It exited while `hold_input` kept its input open, so nothing there was waiting for that. */
+  outran_input?: boolean;
 }
 
 type Ending = Partial<CommandResult> & Pick<CommandResult, "outcome"> & { fault?: Fault };
 
 /** How long the output may stay open after the command has exited. */
 const GRACE_MS = 1000;
+
+/** The longest that `hold_input` delays a command which does read its input. */
+const HOLD_MS = 1000;
 
 /** From here on, spent packets are worth freeing by hand. */
 const BULK_BYTES = 16 * KIB;
@@ -110,7 +117,8 @@ export async function procedure(
   const unsent = result.outcome === "not_started" && { dispatched: false };
   const failure = fault ?? forwarder.failure;
   const cuts = { stdout: stdout.cut, stderr: stderr.cut };
-  return { result, cuts, fault: failure && { ...failure.toJSON(), ...unsent } };
+  const { outran_input } = flow;
+  return { result, cuts, outran_input, fault: failure && { ...failure.toJSON(), ...unsent } };
 }
 
 /** OpenSSH takes no input until a command has started, which costs a round trip, but long commands. */
@@ -122,6 +130,7 @@ function takes({ software }: Link, inline: string | undefined): boolean {
 interface Flow {
   received: number;
   flushed(): Promise<void>;
+  outran_input?: boolean;
 }
 
 async function runToEnd(
@@ -141,8 +150,11 @@ async function runToEnd(
   try {
     if (request.background) background.set(link, process);
     else if (hooks.more) link.expectBulk();
+    if (request.hold_input && !request.stdin?.length) {
+      flow.outran_input = await exitsUnfed(process, request, signal);
+    }
     // Input that reached sudo before the command had started would be read as the password.
-    if (!process.refusal?.()) feed(process, request, hooks);
+    if (!process.refusal?.() && !flow.outran_input) feed(process, request, hooks);
     const exit = await abortable(process.exited, signal);
     const complete = await abortable(outputEnds(link, process, flow), signal).catch(() => false);
     if (!await process.accepted) return { outcome: "not_started", fault: refused(link) };
@@ -186,6 +198,15 @@ async function start(
     return await (await import("./guard.ts")).spawnGuarded(link, command, listen, signal);
   }
   return await spawn(link, command, { listen }, signal);
+}
+
+async function exitsUnfed(
+  { exited }: RemoteProcess,
+  { timeout_ms }: ExecRequest,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const waiting = within(Math.min(HOLD_MS, timeout_ms / 4), exited.then(() => true));
+  return await abortable(waiting, signal) === true;
 }
 
 async function feed(

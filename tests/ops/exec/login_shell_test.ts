@@ -4,9 +4,11 @@ import { DAY } from "../../../lib/base/duration.ts";
 import { startCli } from "../../support/cli.ts";
 import { later } from "../../support/gate.ts";
 import { writeKey } from "../../support/keys.ts";
+import { mockSsh } from "../../support/mock_servers.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
+import { sshRunsOn } from "../../support/openssh.ts";
 import { startSshd } from "../../support/servers.ts";
-import { exists } from "../../support/temp.ts";
+import { eventually, exists } from "../../support/temp.ts";
 
 const register = (name, { host, port, user, keyPath }, cli, more = {}) =>
   addHost({ name, host, port, user, key: keyPath, ...more }, cli.context);
@@ -21,15 +23,19 @@ rootTest("a command runs as sh under any login shell, which is probed once", asy
   await using cli = await startCli();
   const command = `x='a  b!'; set -- $x; echo "\${X:-y}" $# none* 'c\\d' 2>&1\ncat; exit 3`;
   for (const vps of shells) {
-    await register(vps, server, cli, { user: vps });
+    if (vps === "fish") await cli.add(vps, { ...server, user: vps }, "--check");
+    else await register(vps, server, cli, { user: vps });
     if (vps === "tcsh") await healthCheck({ vps }, cli.context);
     for (const stdin of [undefined, "in"]) {
       const before = sessions(server);
       const { stdout, stderr, exit_code } = await exec({ vps, command, stdin }, cli.context);
       deepEqual([stdout, stderr, exit_code], [`y 2 none* c\\d\n${stdin ?? ""}`, "", 3], vps);
-      equal(sessions(server) - before, stdin || vps === "tcsh" ? 1 : 2, vps);
+      equal(sessions(server) - before, stdin || vps === "tcsh" || vps === "fish" ? 1 : 2, vps);
     }
   }
+  const bySsh = (user) => sshRunsOn({ ...server, user }, command);
+  equal((await bySsh("ash")).stdout, "y 2 none* c\\d\n");
+  match((await bySsh("fish")).stderr, /^fish: /);
   equal((await exec({ vps: "bash", command: "a=(x y); echo ${a[1]}" }, cli.context)).stdout, "y\n");
 });
 
@@ -58,14 +64,73 @@ Deno.test("a start-up file that has begun to swallow commands is found out", asy
   await using server = await startSshd();
   await using cli = await startCli();
   await register("a", server, cli);
-  for (const [command, days] of [["touch ran", 0], ["./deploy && ./check", 0], ["test -d /", 1]]) {
-    await Deno.writeTextFile(`${server.home}/.bashrc`, "");
+  const bashrc = (text) => Deno.writeTextFile(`${server.home}/.bashrc`, text);
+  for (
+    const [line, command, days, cause] of [
+      ["exec sh", "touch ran", 0, /starts another/],
+      ["exec sh", "./deploy && ./check", 0, /starts another/],
+      ["exec sh", "test -d /", 0, /starts another/],
+      ["exit 0", "touch ran", 0, /no longer runs commands/],
+      ["exit 0", "test -d /", 1, /no longer runs commands/],
+    ]
+  ) {
+    await bashrc("");
     await healthCheck({ vps: "a" }, cli.context);
-    await Deno.writeTextFile(`${server.home}/.bashrc`, "exec sh\n");
+    await bashrc(`${line}\n`);
     const call = later(days * DAY, () => exec({ vps: "a", command }, cli.context));
     const ended = await call.catch((fault) => fault.toJSON());
-    match(JSON.stringify(ended), /starts another, and runs no command/, command);
+    match(JSON.stringify(ended), cause, command);
     ok(ended.outcome !== "exited", command);
+  }
+  // Only a person can say that the silence is a forced command's.
+  await rejects(healthCheck({ vps: "a" }, cli.context), { suggestion: /--relearn/ });
+  await healthCheck({ vps: "a", relearn: true }, cli.context);
+  await bashrc("");
+  const write = async () => await exec({ vps: "a", command: "touch ran" }, cli.context);
+  match((await write()).undoable_reason, /--relearn/);
+  await cli.ok(["health-check", "a", "--relearn"]);
+  ok((await write()).undoable);
+});
+
+Deno.test("a silent read takes one session, and a read of the empty input ends", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await register("a", server, cli);
+  await healthCheck({ vps: "a" }, cli.context);
+  // A try that takes over a second, as on a busy machine, is followed by the probe.
+  await eventually(async () => {
+    const before = sessions(server);
+    await exec({ vps: "a", command: "test -d /" }, cli.context);
+    return sessions(server) === before + 1;
+  });
+  equal((await exec({ vps: "a", command: "wc -c" }, cli.context)).stdout, "0\n");
+});
+
+Deno.test("network gear gets each command unchanged, and a known make gets no probe", async () => {
+  for (const [ident, probes] of [["Cisco-1.25", 0], ["Switch_2.1", 1]]) {
+    const lines = [];
+    const answer = (accept, _reject, { command }) => {
+      lines.push(command);
+      const channel = accept();
+      const isKnown = /^(show|copy) /.test(command);
+      channel.write(isKnown ? "done\r\n" : `% Invalid input: ${command}\r\n`);
+      channel.exit(0);
+      channel.end();
+    };
+    await using gear = await mockSsh({
+      config: { ident },
+      onReady: (client) => client.on("session", (accept) => accept().on("exec", answer)),
+    });
+    await using cli = await startCli();
+    const login = { host: "127.0.0.1", port: gear.port, user: "admin" };
+    await register("sw", login, cli, { password: "enable me" });
+    await healthCheck({ vps: "sw" }, cli.context);
+    const commands = ["show ip route | include 'via 10.*'", "copy running-config > flash:backup"];
+    for (const command of commands) {
+      equal((await exec({ vps: "sw", command }, cli.context)).stdout, "done\r\n");
+    }
+    equal((await sshRunsOn({ ...login, keyPath: "none" }, commands[0])).stdout, "done\r\n");
+    deepEqual(lines.slice(probes), [...commands, commands[0]], ident);
   }
 });
 
@@ -100,6 +165,9 @@ rootTest(
     await using cli = await startCli();
     await cli.add("old", server, "--check");
     await namespace.run(["passwd", "-e", "old"]);
+    const bySsh = await sshRunsOn(server, "id");
+    deepEqual([bySsh.code, bySsh.stdout], [1, ""]);
+    match(bySsh.stderr, /password has expired/);
     await Deno.writeTextFile(`${cli.cwd}/f`, "x");
     for (
       const line of [

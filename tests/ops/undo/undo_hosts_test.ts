@@ -2,9 +2,11 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import * as ssh from "../../../mod.ts";
+import { DAY } from "../../../lib/base/duration.ts";
 import { startCli } from "../../support/cli.ts";
 import { faultOf } from "../../support/faults.ts";
 import { startFleet } from "../../support/fleet.ts";
+import { later } from "../../support/gate.ts";
 import { writeKey } from "../../support/keys.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
 import { allowAll } from "../../support/operator.ts";
@@ -21,13 +23,14 @@ Deno.test("a key's forced command runs once, and is given the command unchanged"
   deepEqual([result.exit_code, result.undoable, host.read("runs")], [3, false, "echo a >file\n"]);
 });
 
-Deno.test("a server's forced command runs once for each call", async () => {
-  const config = ["ForceCommand echo ran >>runs; echo forced"];
+Deno.test("a server's forced command gets the first write, and is probed once only", async () => {
+  const config = ['ForceCommand echo "$SSH_ORIGINAL_COMMAND" >>runs; echo queued'];
   await using host = await startUndoHost(() => startSshd({ config }));
-  for (const runs of ["ran\n", "ran\nran\n"]) {
-    const { stdout, undoable } = await host.run("echo a >file");
-    deepEqual([stdout, undoable, host.read("runs")], ["forced\n", false, runs]);
+  for (const days of [0, 30]) {
+    const { stdout, undoable } = await later(days * DAY, () => host.run("echo a >file"));
+    deepEqual([stdout, undoable], ["queued\n", false]);
   }
+  deepEqual(host.read("runs").split("\n").slice(1), ["echo a >file", "echo a >file", ""]);
 });
 
 Deno.test("--delete needs an approval only where it cannot be undone", async () => {
