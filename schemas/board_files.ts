@@ -29,6 +29,8 @@ export interface Task {
   sealed_gate?: string;
   /** Runs the gate through sudo. */
   sudo?: boolean;
+  /** Runs the gate as this account, through sudo. */
+  as?: string;
   /** Keeps it from being picked, whatever its hosts. */
   protected?: boolean;
   /** Says that it is too large to work on without subtasks. */
@@ -121,6 +123,7 @@ export const taskFields = {
   gate: words(4000).optional(),
   sealed_gate: z.string().optional(),
   sudo: z.boolean().optional(),
+  as: z.string().optional(),
   protected: z.boolean().optional(),
   broad: z.boolean().optional(),
   notes: z.string().max(4000).optional(),

@@ -29,6 +29,7 @@ const add = defineCommand({
     }),
     gate: option("COMMAND", "The command that proves it done, by exiting 0 on each host"),
     sudo: toggle("Run the gate through sudo"),
+    as: option("USER", "Run the gate as this account, through sudo"),
     protected: toggle("Never pick it, whatever its hosts"),
     broad: toggle("It is too large to work on without subtasks"),
     notes: option("TEXT", "Anything else that its reader should know"),

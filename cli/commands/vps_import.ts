@@ -2,7 +2,7 @@ import * as z from "../../lib/deps/zod.ts";
 import { Fault } from "../../lib/base/fault.ts";
 import type { HostImport, ImportNote, ImportReport } from "../../schemas/hosts.ts";
 import { type Command, defineCommand } from "../command.ts";
-import { option, toggle } from "../flags.ts";
+import { list, option, toggle } from "../flags.ts";
 import type { Ui } from "../render/ui.ts";
 
 export const vpsImport: Command = defineCommand({
@@ -14,6 +14,9 @@ export const vpsImport: Command = defineCommand({
     config: option("FILE", "The file for --ssh-config, when it is not ~/.ssh/config"),
     file: option("FILE", "A file that `vps export` wrote, in TOML or JSON"),
     ssh_config: toggle("OpenSSH's configuration, with the keys in its known_hosts"),
+    also: list("NAME", "Also import a name that only a pattern of the ssh_config matches", {
+      commas: true,
+    }),
     ansible: option("FILE", "An Ansible inventory; its groups become tags"),
     playbook_dir: option("DIR", "Where the playbooks' group_vars and host_vars are; default here"),
     allow_incomplete: toggle("Also store hosts that lack a credential or a masked secret"),

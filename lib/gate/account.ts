@@ -10,11 +10,7 @@ const ACCOUNT = /^[\p{L}\p{N}_][\p{L}\p{N}_.@$-]{0,254}$/u;
 export function withAccount<T extends Action>(action: T, input: RemoteInput): T {
   const as = action.as ?? input.as;
   if (as === undefined) return action;
-  if (!ACCOUNT.test(as) || /^\d+$/.test(as)) {
-    throw new Fault("invalid_argument", "--as takes the name of an account", {
-      suggestion: "Give a name such as postgres, and not a number.",
-    });
-  }
+  checkAccount(as);
   if (action.elevation !== "sudo" || (input.as ?? as) !== as) {
     throw new Fault(
       "invalid_argument",
@@ -25,4 +21,12 @@ export function withAccount<T extends Action>(action: T, input: RemoteInput): T 
     );
   }
   return { ...action, as };
+}
+
+/** Refuses what cannot follow `--as`. */
+export function checkAccount(name: string): void {
+  if (ACCOUNT.test(name) && !/^\d+$/.test(name)) return;
+  throw new Fault("invalid_argument", "--as takes the name of an account", {
+    suggestion: "Give a name such as postgres, and not a number.",
+  });
 }

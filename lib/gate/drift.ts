@@ -31,9 +31,7 @@ export async function driftObjections(
 async function findJoining(hosts: Host[], { input, registry, context }: Targets): Promise<Drift[]> {
   if (!input.tags) return [];
   const called = new Set(hosts.map(({ name }) => name));
-  const ids = new Set(hosts.flatMap(({ sources = [] }) => sources));
-  const others = registry.values()
-    .filter(({ name, sources }) => !called.has(name) && sources?.some((id) => ids.has(id)));
+  const others = registry.values().filter(({ name }) => !called.has(name));
   const retagged = await findDrift([...others], { ...context, warn: undefined }, ["tags"]);
   return retagged.filter(({ name, tags }) =>
     withTags([{ ...registry.get(name)!, tags }], input.tags).length > 0

@@ -12,6 +12,7 @@ import { hostContexts, marksOf } from "../policy/host_context.ts";
 import { consultRules, type RulesResult } from "./rules/consult.ts";
 import type { Targets } from "../hosts/targets.ts";
 import type { FileChange } from "./approvals/outline.ts";
+import { driftObjections } from "./drift.ts";
 import type { GatedAction } from "./preview.ts";
 import { Secrets } from "./secrets.ts";
 
@@ -87,10 +88,7 @@ export async function loadRequest(action: Action, targets: Targets): Promise<Gat
   }
   const secrets = new Secrets(targets.vault, commands.map(({ command }) => command));
   const logins = hosts.flatMap((host) => [host, ...jumpsOf(targets.registry, host)]);
-  if (logins.some(({ sources }) => sources)) {
-    const { driftObjections } = await import("./drift.ts");
-    objections.unshift(...await driftObjections(action, logins, changes, targets));
-  }
+  objections.unshift(...await driftObjections(action, logins, changes, targets));
   await secrets.learn([input, ...logins]);
   const personal = replaces || flagged.length > 0;
   return {

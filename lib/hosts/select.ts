@@ -1,5 +1,6 @@
 /** Finds the hosts that a call is aimed at. */
 import type { Host } from "../../schemas/host.ts";
+import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";
 import { anyFits, checkNamePattern } from "../base/glob/name.ts";
 import type { Selection } from "../base/input.ts";
@@ -54,6 +55,32 @@ export function selectHosts(
   throw tags?.length
     ? new Fault("invalid_argument", `no host has the tag ${tags.join(" or ")}`, { suggestion })
     : new Fault("invalid_argument", "no host is selected", { suggestion });
+}
+
+/** Like {@linkcode selectHosts}. Its fault says how to get a name or tag that a source has. */
+export async function requireHosts(
+  registry: Registry,
+  selection: Selection,
+  context: Context,
+  active: () => string | undefined = () => undefined,
+): Promise<Host[]> {
+  try {
+    return selectHosts(registry, selection, active);
+  } catch (cause) {
+    const { sourceHint } = await import("./sources/hint.ts");
+    const suggestion = await sourceHint(registry, selection, context);
+    if (!suggestion || !(cause instanceof Fault)) throw cause;
+    throw new Fault(cause.code, cause.message, { suggestion });
+  }
+}
+
+/** The host of that name, by {@linkcode requireHosts}. */
+export async function requireHost(
+  registry: Registry,
+  vps: string,
+  context: Context,
+): Promise<Host> {
+  return (await requireHosts(registry, { vps }, context))[0];
 }
 
 /** The hosts that have any of the tags; all of them when no list is given. */

@@ -4,7 +4,7 @@ import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";
 import { bareHost, certifiedName, formatEndpoint, isAddress, pinName } from "../base/endpoint.ts";
 import type { Registry } from "./format.ts";
-import { jumpsOf, selectHosts } from "./select.ts";
+import { jumpsOf, requireHosts } from "./select.ts";
 import type { Reach } from "../base/sandbox.ts";
 import { Vault } from "./secrets/vault.ts";
 import type { KeyMaterial } from "../keys/private_key.ts";
@@ -32,9 +32,9 @@ export class Targets {
     readonly registry: Registry,
     readonly input: RemoteInput,
     readonly context: Context,
+    selected: Host[],
   ) {
-    this.hosts = selectHosts(registry, input, () => readActive(context))
-      .map((host) => withLimits(host, input));
+    this.hosts = selected.map((host) => withLimits(host, input));
     this.pins = readPins(context, registry.values());
     this.offers = new Offers(context);
     this.vault = new Vault(context);
@@ -48,14 +48,8 @@ export class Targets {
   /** Reads the store and selects the hosts. */
   static async resolve(input: RemoteInput, context: Context): Promise<Targets> {
     const registry = await readRegistry(context);
-    try {
-      return new Targets(registry, input, context);
-    } catch (cause) {
-      const unknown = (input.hosts ?? [input.vps]).find((name) => name && !registry.has(name));
-      const suggestion = unknown && (await import("./sources/hint.ts")).importHint(unknown);
-      if (!suggestion || !(cause instanceof Fault)) throw cause;
-      throw new Fault(cause.code, cause.message, { suggestion });
-    }
+    const hosts = await requireHosts(registry, input, context, () => readActive(context));
+    return new Targets(registry, input, context, hosts);
   }
 
   /** All that must be reachable to dial these hosts. */

@@ -4,7 +4,7 @@ import type { HostView } from "../../schemas/hosts.ts";
 import type { Context } from "../base/context.ts";
 import { readRegistry } from "./registry.ts";
 import { extrasOf, sortedHosts } from "./format.ts";
-import { findHost, withTags } from "./select.ts";
+import { requireHost, withTags } from "./select.ts";
 
 /** What stands for a secret that is set. It tells nothing of its length. */
 export const MASK = "***";
@@ -34,7 +34,7 @@ export async function listHosts(
  * ```
  */
 export async function showHost(input: { name: string }, context: Context = {}): Promise<HostView> {
-  return viewOf(findHost(await readRegistry(context), input.name));
+  return viewOf(await requireHost(await readRegistry(context), input.name, context));
 }
 
 /** A host as it is shown. `show` gives the text for a secret that is set. */

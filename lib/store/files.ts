@@ -20,6 +20,15 @@ export function statOf(path: string): Deno.FileInfo | undefined {
   return ifExists(() => Deno.statSync(path));
 }
 
+/**
+ * What changes when a file does. The time of the last change cannot be set back, but Deno gives it
+ * in whole seconds only.
+ */
+export function versionOf(info: Deno.FileInfo | undefined): string {
+  if (!info) return "absent";
+  return `${info.ino} ${info.size} ${info.mtime?.getTime()} ${info.ctime?.getTime()}`;
+}
+
 /** Reads a file or pipe of at most `limit` bytes. A larger one is the fault `code`. */
 export function readBytes(
   path: string,

@@ -6,7 +6,7 @@ import { startAgent, writeKey } from "../support/keys.ts";
 import { mockSsh } from "../support/mock_servers.ts";
 import { startNamespace } from "../support/namespace.ts";
 import { testWith } from "../support/needs.ts";
-import { sshReaches } from "../support/openssh.ts";
+import { sshReaches, sshRunsOn } from "../support/openssh.ts";
 import { mustRun } from "../support/process.ts";
 import { startSshd } from "../support/servers.ts";
 
@@ -75,6 +75,15 @@ testWith(
     match(`${error.message} ${error.suggestion}`, /Verification code.* --otp-stdin/);
     equal((await cli.ok([...call, "--otp-stdin"], { stdin: `${codes[0]}\r\n` })).stdout, "ann\n");
     await cli.fails("authentication_failed", [...call, "--otp-stdin"], { stdin: codes[0] });
+    const askpass = `${cli.home}/askpass`;
+    for (const [code, said] of [[codes[0], ""], [codes[3], "ann\n"]]) {
+      await Deno.writeTextFile(askpass, `#!/bin/sh\necho ${code}\n`, { mode: 0o700 });
+      const { stdout } = await sshRunsOn(server, "whoami", {
+        env: { SSH_ASKPASS: askpass, SSH_ASKPASS_REQUIRE: "force" },
+        options: ["BatchMode=no", "NumberOfPasswordPrompts=1"],
+      });
+      equal(stdout, said);
+    }
     const { screen } = await cli.terminal(call, [[/a: Verification code/, codes[1]]]);
     match(screen, /^ann$/m);
     ok(!screen.includes(codes[1]));

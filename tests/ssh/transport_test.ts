@@ -1,5 +1,6 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { randomBytes } from "node:crypto";
+import { sha256 } from "../../lib/base/bytes.ts";
 import { MLKEM, offerFor } from "../../lib/ssh/connect/algorithms.ts";
 import { startCli } from "../support/cli.ts";
 import {
@@ -11,6 +12,7 @@ import {
   timesLogged,
 } from "../support/dialing.ts";
 import { testWith } from "../support/namespace.ts";
+import { sshRunsOn } from "../support/openssh.ts";
 import { SERVERS, startSshd } from "../support/servers.ts";
 
 const MODERN = offerFor({});
@@ -82,6 +84,26 @@ testWith(
     await assertSurvivesRekeying(SERVERS["sshd-current"], only, { known_offer: { kex: MLKEM } });
   },
 );
+
+testWith(["sshd-current"], "every new key comes from ML-KEM, as it does for ssh", async () => {
+  await using server = await SERVERS["sshd-current"]({
+    config: ["RekeyLimit 256K", "LogLevel DEBUG1"],
+  });
+  await using cli = await startCli();
+  await cli.add("a", server);
+  const stdin = randomBytes(2 ** 19).toString("hex");
+  const clients = [
+    () => sshRunsOn(server, "sha256sum", { stdin, current: true }),
+    () => cli.ok(["exec", "a", "sha256sum", "--stdin"], { stdin }),
+  ];
+  for (const client of clients) {
+    const before = server.log().length;
+    equal((await client()).stdout, `${await sha256(stdin)}  -\n`);
+    const used = server.log().slice(before).match(/(?<=kex: algorithm: )\S+/g);
+    ok(used.length > 1);
+    deepEqual([...new Set(used)], [MLKEM]);
+  }
+});
 
 testWith(["sshd-current"], "a server with nothing in common names both offers", async () => {
   const server_offer = ["sntrup761x25519-sha512"];

@@ -265,6 +265,11 @@ export const FLAGS: Catalog = {
     "Em vez de --hosts: os hosts com alguma destas tags",
   "The command that proves it done, by exiting 0 on each host":
     "O critério: o comando que prova a conclusão, saindo com 0 em cada host",
+  "Run the gate as this account, through sudo": "Executa o critério como esta conta, via sudo",
+  "Also import a name that only a pattern of the ssh_config matches":
+    "Importa também um nome que só um padrão do ssh_config abrange",
+  "Probe the shell even where that runs a forced command":
+    "Sonda o shell mesmo onde isso executa um comando forçado",
   "Run the gate through sudo": "Executa o critério via sudo",
   "Never pick it, whatever its hosts": "Nunca a escolhe, sejam quais forem seus hosts",
   "It is too large to work on without subtasks":

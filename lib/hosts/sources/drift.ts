@@ -2,17 +2,10 @@
 import type { Host } from "../../../schemas/host.ts";
 import type { Context } from "../../base/context.ts";
 import { toFault } from "../../base/fault.ts";
-import { statOf } from "../../store/files.ts";
+import { statOf, versionOf } from "../../store/files.ts";
 import { mayRead } from "../../store/location.ts";
-import { readRecord, writeRecord } from "../../store/records.ts";
-import {
-  readSource,
-  SOURCE_FORMAT,
-  sourceFiles,
-  sourcePath,
-  stampOf,
-  type Stamps,
-} from "./records.ts";
+import { type Comparison, readComparison, writeComparison } from "./comparison.ts";
+import { readSource, sourceFiles, sourcePath } from "./records.ts";
 
 /** The fields that say which machine and account a name means, and which fleets it is in. */
 const ROUTE_FIELDS: readonly (keyof Host)[] = [
@@ -37,16 +30,9 @@ export interface Drift {
   tags: string[];
 }
 
-/** How a source's files compared with its record, while they had these stamps. */
-interface Comparison {
-  stamps: Stamps;
-  /** For each host that differs: the fields that do, or why it is no longer given, and its tags. */
-  differences: [name: string, difference: (keyof Host)[] | string, tags: string[]][];
-}
-
 /**
  * The hosts whose source now differs in one of `fields`, or no longer has them. While no file has
- * changed, this reads one small file and asks for the state of the source's.
+ * changed, this reads one small file and asks for the state of those that concern these hosts.
  */
 export async function findDrift(
   hosts: Host[],
@@ -65,7 +51,7 @@ export async function findDrift(
       continue;
     }
     try {
-      for (const [name, difference, tags] of (await comparison(id, names, context)).differences) {
+      for (const [name, difference, tags] of await comparison(id, names, fields, context)) {
         const changed = typeof difference === "string"
           ? difference
           : difference.filter((field) => fields.includes(field)).join(", ");
@@ -92,32 +78,22 @@ export async function findDrift(
   return found;
 }
 
-async function comparison(id: string, names: Set<string>, context: Context): Promise<Comparison> {
+async function comparison(
+  id: string,
+  names: Set<string>,
+  fields: readonly (keyof Host)[],
+  context: Context,
+): Promise<Comparison["differences"]> {
   const files = sourceFiles(id, context);
-  try {
-    const cached = readRecord<Comparison>(files.cache, SOURCE_FORMAT, () => true);
-    if (cached && isCurrent(cached.stamps, names)) return cached;
-  } catch {
-    // A damaged cache is made again.
-  }
-  const recordStamp = stampOf(statOf(files.record));
+  // A host's own variables cannot put it in a group.
+  const owners = fields.every((field) => field === "tags") ? [] : [...names];
+  const cached = readComparison(files.cache, owners);
+  if (cached) return cached;
+  const recordVersion = versionOf(statOf(files.record));
   const fresh = await compare(id, names, context);
-  fresh.stamps.shared[files.record] = recordStamp;
-  try {
-    writeRecord(files.cache, SOURCE_FORMAT, fresh);
-  } catch {
-    // A read-only store is only slower.
-  }
-  return fresh;
-}
-
-function isCurrent({ shared, hosts }: Stamps, names: Set<string>): boolean {
-  const own = [...names].filter((name) => Object.hasOwn(hosts, name)).map((name) => hosts[name]);
-  return [shared, ...own].every((stamps) =>
-    Object.entries(stamps).every(([path, stamp]) =>
-      !mayRead(path) || stampOf(statOf(path)) === stamp
-    )
-  );
+  fresh.stamps.shared[files.record] = recordVersion;
+  writeComparison(files.cache, fresh);
+  return fresh.differences;
 }
 
 async function compare(id: string, names: Set<string>, context: Context): Promise<Comparison> {
@@ -130,6 +106,7 @@ async function compare(id: string, names: Set<string>, context: Context): Promis
   }
   const { findings, stamps } = await reader.read();
   const differences = record.hosts.flatMap(([name, before]): Comparison["differences"] => {
+    stamps.hosts[name] ??= {};
     const now = findings.hosts.get(name);
     if (!now) return [[name, findings.whySkipped(name) ?? "it is no longer there", []]];
     const changed = [...ROUTE_FIELDS, "vars" as const]

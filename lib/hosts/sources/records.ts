@@ -7,11 +7,7 @@ import { removeFile } from "../../store/files.ts";
 import { inStore, locateStore } from "../../store/location.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 
-/** The format of a source's record, and of its cache. */
-export const SOURCE_FORMAT = { versionKey: "format_version", version: 1, maxBytes: 128 * MIB };
-
-/** The coarsest step of a file system's clock, within which a second write leaves no trace. */
-const CLOCK_STEP_MS = 2000;
+const SOURCE_FORMAT = { versionKey: "format_version", version: 1, maxBytes: 128 * MIB };
 
 /** Where hosts were imported from, and all else that is needed to read it again. */
 export interface Source {
@@ -22,6 +18,8 @@ export interface Source {
   cwd: string;
   /** The folder whose `group_vars` and `host_vars` outrank the inventory's. */
   playbook_dir?: string;
+  /** Names that an ssh_config has only a pattern for, and that were imported too. */
+  also?: string[];
   /** The variables that the source depends on; `null` for one that was not set. */
   env: Record<string, string | null>;
 }
@@ -40,7 +38,7 @@ export interface SourceRecord {
   hosts: [name: string, imported: Imported][];
 }
 
-/** The state of files by path: those that concern every host, and those that concern one. */
+/** The versions of files by path: those that concern every host, and those that concern one. */
 export interface Stamps {
   shared: Record<string, string>;
   hosts: Record<string, Record<string, string>>;
@@ -54,14 +52,6 @@ export function sourceId({ kind, path }: Source): string {
 /** The path in a source's id. */
 export function sourcePath(id: string): string {
   return id.slice(id.indexOf(":") + 1);
-}
-
-/** What changes whenever a file does. One that was written just now matches no later stamp. */
-export function stampOf(info: Deno.FileInfo | undefined): string {
-  if (!info) return "absent";
-  const changed = Number(info.ctime ?? info.mtime);
-  if (Math.abs(Date.now() - changed) < CLOCK_STEP_MS) return crypto.randomUUID();
-  return `${info.ino} ${info.size} ${Number(info.mtime)} ${changed}`;
 }
 
 /** The record of a source, and the cache of how it last compared with its files. */

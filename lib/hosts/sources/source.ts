@@ -2,12 +2,15 @@
 import { resolve } from "node:path";
 import { MIB } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
-import { fileNotFound, ifExists, readBytes, statOf } from "../../store/files.ts";
+import { fileNotFound, ifExists, readBytes, statOf, versionOf } from "../../store/files.ts";
 import { homeDir } from "../../store/location.ts";
 import { Findings } from "./findings.ts";
-import { type Source, stampOf, type Stamps } from "./records.ts";
+import type { Source, Stamps } from "./records.ts";
 
 const MAX_BYTES = 16 * MIB;
+
+/** The coarsest step of a file system's clock, within which a second write leaves no trace. */
+const CLOCK_STEP_MS = 2000;
 
 /** How a source is read. */
 export interface ReadOptions {
@@ -42,7 +45,8 @@ export class SourceReader {
   stat(path: string, host?: string): Deno.FileInfo | undefined {
     const info = statOf(path);
     const stamps = host === undefined ? this.stamps.shared : this.stamps.hosts[host] ??= {};
-    stamps[path] ??= stampOf(info);
+    const age = Math.abs(Date.now() - Number(info?.ctime ?? info?.mtime ?? 0));
+    stamps[path] ??= age < CLOCK_STEP_MS ? "too new to tell" : versionOf(info);
     return info;
   }
 

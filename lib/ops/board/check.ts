@@ -9,12 +9,14 @@ export function tasksProblem(tasks: readonly Task[]): string | undefined {
   const twice = repeatedId(tasks);
   if (twice) return `two tasks have the id ${twice}`;
   const before = new Map(tasks.map(({ id }) => [keyOf(id), [] as string[]]));
-  for (const { id, hosts, tags, gate, sudo, parent, depends_on = [] } of tasks) {
+  for (const { id, hosts, tags, gate, sudo, as, parent, depends_on = [] } of tasks) {
     if (hosts?.length && tags?.length) return `task ${id} has both hosts and tags`;
     if (gate && !hosts?.length && !tags?.length) {
       return `task ${id} has a gate, but no hosts or tags to run it on`;
     }
-    if (sudo && !gate) return `task ${id} has sudo, but no gate to use it for`;
+    if ((sudo || as) && !gate) {
+      return `task ${id} has ${as ? "an account" : "sudo"}, but no gate to use it for`;
+    }
     const missing = [...depends_on, parent].find((other) => other && !before.has(keyOf(other)));
     if (missing) return `task ${id} names ${missing}, which is not on the board`;
     before.get(keyOf(id))!.push(...depends_on.map(keyOf));

@@ -57,6 +57,7 @@ export async function finishTask(
     ...selectionOf(task)!,
     command: strictCommand(await exactGate(task, context)),
     elevation: task.sudo ? "sudo" : undefined,
+    as: task.as,
     description: `the gate of task ${id}`,
     task: id,
   }, { ...context, part_of: "task-done" });

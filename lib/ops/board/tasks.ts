@@ -2,7 +2,8 @@
 import type { TaskList, TaskMoved, TaskNext, TaskView } from "../../../schemas/board.ts";
 import { boardEvent, type Task, task } from "../../../schemas/board_files.ts";
 import { Fault } from "../../base/fault.ts";
-import { selectHosts } from "../../hosts/select.ts";
+import { checkAccount } from "../../gate/account.ts";
+import { requireHosts } from "../../hosts/select.ts";
 import { mask } from "../../base/masking/records.ts";
 import { validate } from "../../base/parse.ts";
 import { keep, knownSecrets } from "../../gate/sealed.ts";
@@ -37,9 +38,13 @@ export interface TaskFilter {
 export async function addTask(input: AddTaskInput, context: BoardContext = {}): Promise<TaskMoved> {
   const [view, registry] = await Promise.all([taskViewer(context), readRegistry(context)]);
   const kept = await keep(input.gate ?? "", await knownSecrets(context), context);
+  const given = validate(task, { ...input, id: input.id ?? "T" }, "task", "invalid_argument");
+  const selection = selectionOf(given);
+  if (selection) await requireHosts(registry, selection, context);
+  if (given.as !== undefined) checkAccount(given.as);
   const board = await openBoard(context).update(({ tasks, events }) => {
-    const { id = freshId("T", [...tasks, ...events]), ...rest } = input;
-    const added = validate(task, { id, ...rest }, "task", "invalid_argument");
+    const id = input.id ?? freshId("T", [...tasks, ...events]);
+    const added = { ...given, id };
     const problem = tasksProblem([...tasks, added]) ?? gateProblem(added);
     if (problem) {
       throw new Fault("invalid_argument", problem, {
@@ -51,8 +56,6 @@ export async function addTask(input: AddTaskInput, context: BoardContext = {}): 
         suggestion: "Choose another id.",
       });
     }
-    const selection = selectionOf(added);
-    if (selection) selectHosts(registry, selection, () => undefined);
     return { task: kept.sealed ? { ...added, gate: kept.shown, sealed_gate: kept.sealed } : added };
   });
   return moved("task-added", view(board), board.tasks.at(-1)!.id);

@@ -26,7 +26,7 @@ import {
 } from "../../hosts/check.ts";
 import { endpointKey, pinName } from "../../base/endpoint.ts";
 import { checkName } from "../../base/names.ts";
-import { findHost, jumpsOf } from "../../hosts/select.ts";
+import { findHost, jumpsOf, requireHost } from "../../hosts/select.ts";
 import { formatProxy, parseProxy } from "../../hosts/proxy.ts";
 import {
   applySettings,
@@ -84,7 +84,7 @@ export async function editHost(
   context: Context = {},
 ): Promise<HostSaved<"vps-edited">> {
   using registry = await lockRegistry(context);
-  const host = findHost(registry.hosts, input.name);
+  const host = await requireHost(registry.hosts, input.name, context);
   return { ok: true, event: "vps-edited", ...await store(registry, host, input, context) };
 }
 
@@ -134,7 +134,7 @@ export async function setActiveHost(
   context: Context = {},
 ): Promise<HostEvent<"vps-connected">> {
   using registry = await lockRegistry(context);
-  const { name } = findHost(registry.hosts, input.name);
+  const { name } = await requireHost(registry.hosts, input.name, context);
   writeActive(name, context);
   return { ok: true, event: "vps-connected", name };
 }

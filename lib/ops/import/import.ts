@@ -3,8 +3,9 @@ import type { HostImport } from "../../../schemas/hosts.ts";
 import type { DryRun } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault, toFault } from "../../base/fault.ts";
+import { checkName } from "../../base/names.ts";
 import { dryRun } from "../../gate/dry_run.ts";
-import { lockRegistry, MAX_CONFIG_BYTES } from "../../hosts/registry.ts";
+import { lockRegistry, MAX_CONFIG_BYTES, readRegistry } from "../../hosts/registry.ts";
 import { Vault } from "../../hosts/secrets/vault.ts";
 import type { Findings } from "../../hosts/sources/findings.ts";
 import {
@@ -25,6 +26,8 @@ export interface ImportInput {
   file?: string;
   /** An OpenSSH client configuration; `true` for the user's own. */
   ssh_config?: string | true;
+  /** With `ssh_config`: further names, such as those that only a pattern of it matches. */
+  also?: string[];
   /** An Ansible inventory: a file in INI, YAML, JSON or TOML, or a folder of them. */
   ansible?: string;
   /** The folder of the playbooks, whose `group_vars` and `host_vars` count too. Default `cwd`. */
@@ -52,7 +55,8 @@ export async function importHosts(
   const path = localPath(pathOf(input), context);
   const vault = new Vault(context);
   const read = input.file === undefined
-    ? await new SourceReader(sourceAt(path, input, context), { signal: context.signal }).read()
+    ? await new SourceReader(await sourceAt(path, input, context), { signal: context.signal })
+      .read()
     : await readExport(exportText(path), path, vault);
   using registry = await lockRegistry(context);
   const staging = new Staging(registry, vault, context);
@@ -73,21 +77,30 @@ export async function importHosts(
   return { ok: true, event: "vps-import", ...report, ...await staging.commit("vps-import") };
 }
 
-function pathOf({ file, ssh_config, ansible, playbook_dir }: ImportInput): string {
+function pathOf({ file, ssh_config, ansible, playbook_dir, also }: ImportInput): string {
   const given = [file, ssh_config, ansible].filter((one) => one !== undefined);
-  if (given.length === 1 && (playbook_dir === undefined || ansible !== undefined)) {
+  const fits = (playbook_dir === undefined || ansible !== undefined) &&
+    (also === undefined || ssh_config !== undefined);
+  if (given.length === 1 && fits) {
     return given[0] === true ? "~/.ssh/config" : given[0];
   }
   throw new Fault("invalid_argument", "an import takes exactly one source", {
-    suggestion: "Give --file FILE, --ssh-config [FILE] or --ansible FILE [--playbook-dir DIR].",
+    suggestion:
+      "Give --file FILE, --ssh-config [FILE] [--also NAME] or --ansible FILE [--playbook-dir DIR].",
   });
 }
 
-function sourceAt(path: string, input: ImportInput, context: Context): Source {
+async function sourceAt(path: string, input: ImportInput, context: Context): Promise<Source> {
   const kind = input.ansible === undefined ? "ssh_config" : "ansible";
   const playbook_dir = input.playbook_dir && localPath(input.playbook_dir, context);
   if (playbook_dir && !statOf(playbook_dir)?.isDirectory) throw fileNotFound(playbook_dir);
-  return { kind, path, cwd: localPath(".", context), playbook_dir, env: {} };
+  const source: Source = { kind, path, cwd: localPath(".", context), playbook_dir, env: {} };
+  // Only the record has the names that were asked for before. One that was removed since is let go.
+  const earlier = lastRecord(source, context)?.source.also;
+  const registry = earlier && await readRegistry(context);
+  const kept = earlier?.filter((name) => registry!.has(name)) ?? [];
+  const also = [...new Set([...kept, ...input.also?.map((name) => checkName(name)) ?? []])];
+  return also.length > 0 ? { ...source, also } : source;
 }
 
 function exportText(path: string): string {
@@ -108,7 +121,8 @@ function lastRecord(source: Source, context: Context): SourceRecord | undefined 
 function nothingToImport(source: string, { skipped }: Findings): Fault {
   if (skipped.length === 0) {
     return new Fault("invalid_argument", `${source} names no host`, {
-      suggestion: "Check that this is the right file. A pattern with a wildcard is not a host.",
+      suggestion:
+        "Check that this is the right file. For a name that only a pattern matches, add --also NAME.",
     });
   }
   const [{ name, reason }] = skipped;

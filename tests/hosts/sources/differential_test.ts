@@ -107,6 +107,7 @@ const LAYOUTS = [
   ["inventories/live/hosts", "yaml", "inventories/live"],
   ["production.yml", "ini"],
   ["hosts.json", "json"],
+  ["inventory/hosts.toml", "toml"],
 ];
 
 function project({ below, pick, some, times }, [file, form, source = file]) {
@@ -145,7 +146,14 @@ function project({ below, pick, some, times }, [file, form, source = file]) {
     `[${name}:children]`,
     ...Object.keys(children),
   ]).join("\n");
-  const files = { [file]: { ini, yaml: yaml(groups), json: JSON.stringify(groups) }[form] };
+  const toml = Object.entries(groups).flatMap(([name, { hosts, vars, children }]) => [
+    `[${name}]\nchildren = ${JSON.stringify(Object.keys(children))}`,
+    `[${name}.vars]`,
+    ...pairs(vars, JSON.stringify),
+    ...Object.entries(hosts)
+      .flatMap(([host, own]) => [`[${name}.hosts."${host}"]`, ...pairs(own, JSON.stringify)]),
+  ]).join("\n");
+  const files = { [file]: { ini, toml, yaml: yaml(groups), json: JSON.stringify(groups) }[form] };
   for (const folder of new Set([dirname(file), "."])) {
     for (const [kind, names] of [["group", ["all", ...GROUPS]], ["host", HOSTS]]) {
       for (const name of new Set([...some(names), ...some(names)])) {

@@ -71,6 +71,17 @@ rootTest(
   },
 );
 
+rootTest("a task's gate runs as its account", async () => {
+  await using site = await accounts(DBA);
+  const { cli, context } = site;
+  const add = ["task", "add", "Be pg", "--hosts", "dba", "--gate", "whoami | grep pg", "--as"];
+  await cli.fails("invalid_argument", [...add, "#0"]);
+  const { id } = (await cli.ok([...add, "pg"])).task;
+  const { task, results } = await ssh.finishTask({ id }, context);
+  deepEqual([task.status, task.as, results[0].output], ["done", "pg", "pg"]);
+  await rejects(ssh.addTask({ title: "No gate", as: "pg" }, context), /no gate/);
+});
+
 rootTest("--as writes, uploads and undoes as that account, in its own home", async () => {
   await using site = await accounts(DBA);
   const { cli, context, namespace } = site;

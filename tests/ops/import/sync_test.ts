@@ -1,12 +1,16 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
-import { editHost, removeHost } from "../../../lib/ops/hosts/manage.ts";
+import { exec } from "../../../lib/ops/exec/exec.ts";
+import { showHost } from "../../../lib/hosts/view.ts";
+import { addHost, editHost, removeHost } from "../../../lib/ops/hosts/manage.ts";
 import { importHosts } from "../../../lib/ops/import/import.ts";
 import { syncHosts } from "../../../lib/ops/import/sync.ts";
 import { readRegistry } from "../../../lib/hosts/registry.ts";
 import { findDrift } from "../../../lib/hosts/sources/drift.ts";
 import { startCli } from "../../support/cli.ts";
+import { faultOf } from "../../support/faults.ts";
 import { later, requestOf } from "../../support/gate.ts";
 import { listed, notesOf, writeFiles } from "../../support/hosts.ts";
+import { hostBlock, sshRuns } from "../../support/openssh.ts";
 import { enrol } from "../../support/operator.ts";
 import { startSshd } from "../../support/servers.ts";
 import { exists } from "../../support/temp.ts";
@@ -65,6 +69,88 @@ Deno.test("a host that was repointed is refused until it is synced", async () =>
   await cli.ok(["exec", "web1", `touch ${cli.cwd}/ran`]);
 });
 
+Deno.test("a host whose route has changed is refused, and after a sync goes as ssh goes", async () => {
+  await using edges = await startSshd({ listen: ["127.0.0.1", "127.0.0.2"] });
+  await using spare = await startSshd();
+  await using inner = await startSshd();
+  await using cli = await startCli();
+  const config = `${cli.cwd}/config`;
+  const block = (name, server, ...lines) =>
+    hostBlock(name, server, "/dev/null", "StrictHostKeyChecking no", ...lines);
+  const write = (edge, ...route) =>
+    Deno.writeTextFile(
+      config,
+      block("db", inner, ...route) + block("edge", edge) + block("spare", spare),
+    );
+  const call = () => exec({ vps: "db", command: "pwd" }, cli.context);
+  const refusal = async () => (await faultOf("source_changed", call())).details.reasons[0].summary;
+  /** How many logins each jump server saw while a client reached the host. */
+  const passed = async (client) => {
+    const logins = () => [edges, spare].map((it) => it.log().split("Accepted publickey").length);
+    const before = logins();
+    equal((await client()).stdout, `${inner.home}\n`);
+    return logins().map((count, at) => count - before[at]);
+  };
+  await write(edges, "ProxyJump edge");
+  await importHosts({ ssh_config: config }, cli.context);
+  for (
+    const [edge, route, changed, expected] of [
+      [{ ...edges, host: "127.0.0.2" }, "ProxyJump edge", /edge has changed .*: host/, [1, 0]],
+      [edges, "ProxyJump spare", /db has changed .*: jump/, [0, 1]],
+      [edges, "HostKeyAlias db", /: jump, host_key_alias/, [0, 0]],
+    ]
+  ) {
+    await write(edge, route);
+    match(await refusal(), changed);
+    await syncHosts({}, cli.context);
+    deepEqual([await passed(call), await passed(() => sshRuns(config, "db", "pwd"))], [
+      expected,
+      expected,
+    ]);
+  }
+  await write(edges, "HostKeyAlias db", `ProxyCommand nc -x 127.0.0.1:${spare.port} %h %p`);
+  match(await refusal(), /: proxy/);
+});
+
+Deno.test("a name that only a wildcard matches is told how to import it, and then followed", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  const write = (...lines) =>
+    writeFiles(cli.home, {
+      ".ssh/config": hostBlock("node-* !node-0", server, "/dev/null", ...lines) +
+        "Host *\nServerAliveInterval 9\n",
+    });
+  await write();
+  const hint = async (name) =>
+    (await cli.fails("vps_not_found", ["vps", "show", name])).error.suggestion;
+  for (const name of ["other", "node-0"]) match(await hint(name), /^See `ssh-cli vps list`/);
+  await cli.ok((await hint("node-7")).match(/`ssh-cli (.*)`/)[1].split(" "));
+  await cli.ok(["vps", "import", "--ssh-config", "--also", "node-8"]);
+  equal((await exec({ vps: "node-7", command: "pwd" }, cli.context)).stdout, `${server.home}\n`);
+  await write("User other");
+  const { changes } = await cli.ok(["vps", "sync"]);
+  deepEqual(changes.map(({ name, change }) => `${change} ${name}`), [
+    "changed node-7",
+    "changed node-8",
+  ]);
+});
+
+Deno.test("a name or a tag that only a changed source has names the sync", async () => {
+  await using cli = await imported("[web]\nweb1\nweb2\n[old]\nweb2");
+  await removeHost({ name: "web2" }, cli.context);
+  await cli.write("[quarantine]\nweb1\n[db]\ndb1\n[old]\nweb2");
+  const call = (selection) => exec({ ...selection, command: "id", dry_run: true }, cli.context);
+  for (
+    const selection of [{ tags: ["quarantine"] }, { tags: ["d*"] }, { hosts: ["web1", "db1"] }]
+  ) {
+    await rejects(call(selection), { suggestion: /vps sync/ });
+  }
+  await rejects(showHost({ name: "db1" }, cli.context), { suggestion: /vps sync/ });
+  for (const selection of [{ tags: ["old"] }, { tags: ["none"] }, { vps: "web2" }]) {
+    await rejects(call(selection), { suggestion: /^See `ssh-cli vps list`/ });
+  }
+});
+
 Deno.test("a sync adds, moves and removes, and keeps what was done by hand", async () => {
   await using cli = await imported("[web]\nweb1 a=1 b=1 c=1\nweb2\nweb3\nweb4\n");
   const edit = { add_tag: ["mine", "late"], port: 2200, vars: { b: "own", d: "own" } };
@@ -100,6 +186,9 @@ Deno.test("a fleet is refused while a host has left or joined it in the source",
   match(await plan("web"), /"deny".*web2 has changed/);
   match(await plan("spare"), /"deny".*web2 has changed/);
   match(await plan("db"), /"allow"/);
+  await addHost({ name: "own", host: "own", user: "u", password: "x", tag: ["lab"] }, cli.context);
+  await cli.write("[web]\nweb1\n[db]\ndb1\n[lab]\nweb2");
+  match(await plan("lab"), /"deny".*web2 has changed/);
 });
 
 Deno.test("a change is noticed in any file that counts, also in one that is new", async () => {
@@ -120,6 +209,18 @@ Deno.test("a change is noticed in any file that counts, also in one that is new"
     deepEqual(await later(60_000, cli.drift), expected);
     await cli.sync();
   }
+});
+
+Deno.test("a call looks at no other host's variables", async () => {
+  const files = { "host_vars/web1.yml": "a: 1", "host_vars/web10.yml": "a: 1" };
+  await using cli = await imported("web1\nweb10\nweb2", files);
+  const hosts = await cli.hosts();
+  const drifted = async (...names) =>
+    (await later(60_000, () => findDrift(names.map((name) => hosts[name]), cli.context))).length;
+  equal(await drifted("web1"), 0);
+  await writeFiles(cli.cwd, { "host_vars/web10.yml": "{ not yaml" });
+  equal(await drifted("web2", "web1"), 0);
+  equal(await drifted("web2", "web10"), 2);
 });
 
 Deno.test("a sync of a protected host needs an approval, and only if it changes", async () => {

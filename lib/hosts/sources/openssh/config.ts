@@ -6,7 +6,7 @@ import { isVisibleFolder } from "../../../store/location.ts";
 import { badLine } from "../findings.ts";
 import type { SourceReader } from "../source.ts";
 import { type Directive, parseLine } from "./lines.ts";
-import { isLiteral } from "./patterns.ts";
+import { isLiteral, matchesList } from "./patterns.ts";
 import { expandTokens, HOST_TOKEN } from "./tokens.ts";
 
 const MAX_INCLUDE_DEPTH = 16;
@@ -61,6 +61,16 @@ export class SshConfig {
   blocksFor(name: string): Block[] {
     return [...this.#named.get(name) ?? [], ...this.#general].sort((a, b) => a - b)
       .map((index) => this.#blocks[index]);
+  }
+
+  /** A wildcard on one of the user's `Host` lines that picks out this name. A bare `*` does not. */
+  patternFor(name: string): string | undefined {
+    if (!isLiteral(name)) return undefined;
+    return this.blocksFor(name).flatMap(({ condition: line }) =>
+      line?.keyword === "host" && !line.isSystem && matchesList(line.values, name)
+        ? line.values
+        : []
+    ).find((pattern) => /[^*]/.test(pattern) && matchesList([pattern], name));
   }
 
   #read(path: string, isSystem: boolean, parent: Block | undefined, depth: number): void {

@@ -33,14 +33,14 @@ export interface Destination {
   given: Directive[];
 }
 
-/** Every host that a configuration names outright. */
+/** Every host that a configuration names outright, and those that were asked for. */
 export async function readSshConfig(reader: SourceReader): Promise<void> {
   const file = reader.source.path;
   const info = reader.stat(file);
   if (!info) throw fileNotFound(file);
   reader.findings.isCopy = !info.isFile;
   const ssh = new SshHosts(reader);
-  const { aliases } = ssh.config(file);
+  const aliases = new Set([...ssh.config(file).aliases, ...reader.source.also ?? []]);
   await ssh.addAll(
     [...aliases].map((alias) => ({ name: alias.normalize(), alias, file, given: [] })),
   );

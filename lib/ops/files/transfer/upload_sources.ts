@@ -9,7 +9,7 @@ import { changed, notFolder, notRegular } from "../../../ssh/files/shared/faults
 import type { Source, Sources } from "../../../ssh/files/shared/messages.ts";
 import { child } from "../../../ssh/files/shared/names.ts";
 import { addTo, skipping, type Tally, tallyOf } from "../../../ssh/files/shared/tally.ts";
-import { fileNotFound, ifExists } from "../../../store/files.ts";
+import { fileNotFound, ifExists, versionOf } from "../../../store/files.ts";
 import { localKind, localMeta, readAt, succeeds, walkLocal } from "./local_file.ts";
 
 const PAGE = 1024;
@@ -154,10 +154,7 @@ export class SourceList {
     using file = kind === "file" ? ifExists(() => Deno.openSync(path)) : undefined;
     if (!file) throw changed(path);
     const bytes = readAt(file, offset, Math.min(length, size));
-    const now = file.statSync();
-    if (bytes.length < length || now.size !== size || versionOf(now) !== version) {
-      throw changed(path);
-    }
+    if (bytes.length < length || versionOf(file.statSync()) !== version) throw changed(path);
     return bytes;
   }
 }
@@ -167,9 +164,4 @@ function textOfLink(path: string): string | undefined {
   let target: string | undefined;
   succeeds(() => target = Deno.readLinkSync(path));
   return target?.includes("\uFFFD") ? undefined : target;
-}
-
-/** The time of the last change cannot be set back, but Deno gives it in whole seconds only. */
-function versionOf({ ino, ctime, mtime }: Deno.FileInfo): string {
-  return `${ino} ${ctime?.getTime()} ${mtime?.getTime()}`;
 }
