@@ -15,6 +15,7 @@ const SOURCE = `
 export const SECRET = `
   ${SOURCE} !*.pub !*.example !*.sample !*.template !*.dist !*.crt !*.csr !known_hosts* !authorized_keys*
   !/proc/pressure/* !/proc/net/* !/proc/sys/* !/etc/pam.d/* !/usr/share/* !*.log !*.md !gpg*.conf !dirmngr.conf
+  !*-archive.key !Release.key !public.key !/etc/apt/keyrings/*
   /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/security/opasswd /var/backups/*shadow*
   /etc/ssh/ssh_host_*_key /etc/dropbear/*_key /etc/ssl/private /etc/pki/*/private
   /etc/letsencrypt/accounts /etc/letsencrypt/keys /etc/letsencrypt/*/*/privkey*
@@ -53,6 +54,9 @@ export const SECRET = `
   /etc/haproxy/certs /etc/haproxy/ssl /etc/restic/*env* /etc/restic/*pass* /etc/ipsec.d/private /etc/ansible/*vault*
   /etc/kubernetes/*encryption* /etc/openvpn/**/auth* /etc/davfs2/secrets /etc/ceph/*keyring*
   .credentials* wallet.dat .bitcoin/wallets .electrum/wallets .ethereum/keystore .config/solana/id.json
+  /etc/corosync/authkey /etc/chef/*.pem /etc/salt/pki/*/m*.pem private_keys /etc/redis/*.acl krb5cc_*
+  /var/lib/sss/db .sentryclirc .config/stripe .config/github-copilot .config/netlify .fly/config.yml
+  .mozilla/firefox .config/google-chrome .config/chromium logins.json .codex/auth.json .config/linode-cli
   /var/lib/dehydrated/accounts /var/lib/caddy/.local /etc/tailscale/*auth*
 `;
 
@@ -84,6 +88,15 @@ export const MAY_BE_SECRET = `
   !gpg*.conf !dirmngr.conf !*/.ssh/config* !known_hosts* !authorized_keys* !*/.aws/config !*/.config/systemd/*
 `;
 
+/** Logs of who logged in and what they did. Unlike other logs, emptying one is a loss. */
+export const AUDIT_TRAIL = `
+  /var/log/auth.log /var/log/secure /var/log/security /var/log/audit /var/log/wtmp /var/log/lastlog
+  /var/log/sudo.log /var/log/sudo-io
+`;
+
+/** Files that say who can log in, and are of no use to another machine but to attack this one. */
+export const ACCOUNT_LISTS = `/etc/passwd /etc/group /etc/sudoers*`;
+
 /** Files that decide who can log in, how the machine boots, or what CI runs. */
 export const GUARDED = `
   /etc/ssh /etc/dropbear /etc/default/ssh /etc/default/dropbear /etc/sudoers* /etc/sudo.conf
@@ -93,6 +106,9 @@ export const GUARDED = `
   /boot /efi /etc/fstab /etc/crypttab /etc/default/grub* /etc/grub.d /etc/grub*.cfg /etc/inittab
   /etc/initramfs-tools /etc/dracut.conf* /etc/mkinitcpio.conf /etc/kernel /etc/selinux/config
   /etc/systemd/system/ssh* /lib/systemd/system/ssh* /usr/lib/systemd/system/ssh*
+  /etc/audit /etc/apparmor.d/disable /etc/krb5.keytab /etc/nslcd.conf /etc/libnss-ldap.conf /etc/pam_ldap.conf
+  /etc/kubernetes/pki /proc/sys/kernel/randomize_va_space /proc/sys/kernel/modprobe /sys/fs/selinux
+  /proc/sys/kernel/yama /sys/kernel/uevent_helper /run/nologin /run/docker.sock /var/run/docker.sock ${AUDIT_TRAIL}
   authorized_keys* .ssh-cli-state pg_hba.conf .rhosts .shosts .k5login /etc/hosts.equiv
   ~/.ssh .ssh .ssh-cli .config/ssh-cli .github/workflows .github/actions .gitlab-ci.yml .gitlab/ci
   .circleci Jenkinsfile .travis.yml .drone.yml .woodpecker* .buildkite azure-pipelines.yml
@@ -112,13 +128,23 @@ export const LOCKOUT = `
 export const VITAL_PROGRAMS = `
   /bin/sh /bin/bash /bin/dash /bin/ls /bin/su /bin/login /bin/chmod /sbin/init /usr/bin/sh /usr/bin/bash
   /usr/bin/dash /usr/bin/ls /usr/bin/su /usr/bin/sudo /usr/bin/login /usr/bin/passwd /usr/bin/chmod
-  /usr/bin/env /usr/sbin/sshd /lib/systemd/systemd /usr/lib/systemd/systemd
+  /usr/bin/env /usr/bin/ssh /usr/sbin/sshd /lib/systemd/systemd /usr/lib/systemd/systemd
   /lib*/**/libc.so* /usr/lib*/**/libc.so* /lib*/ld-linux*
 `;
 
-/** Logs of who logged in and what they did. Unlike other logs, emptying one is a loss. */
-export const AUDIT_TRAIL = `
-  /var/log/auth.log /var/log/secure /var/log/audit /var/log/wtmp /var/log/lastlog
+/** Crontabs. */
+export const SCHEDULES = `/etc/crontab /etc/cron.d /var/spool/cron /etc/crontabs`;
+
+/** Shell scripts that run without being asked for: at a login, at boot, on a schedule or as a hook. */
+export const RUN_LATER = `
+  .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile
+  /etc/profile /etc/profile.d /etc/bash.bashrc /etc/bashrc /etc/zsh /etc/environment /etc/rc.local
+  /etc/update-motd.d /etc/cron.*ly .git/hooks
+`;
+
+/** Files that only their own program can write to without ruining them. */
+export const DATA_STORES = `
+  *.sqlite *.sqlite3 *.ibd *.rdb *.qcow2 *.vmdk data*.db app*.db prod*.db /var/mail/* /var/spool/mail/*
 `;
 
 /** What a single write ruins: disks, databases, the kernel's emergency switch. */
@@ -126,7 +152,7 @@ export const FRAGILE = `
   /dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/md* /dev/dm-* /dev/loop* /dev/nbd*
   /dev/rbd* /dev/drbd* /dev/mapper /dev/disk /dev/block /dev/zvol /dev/vg* /dev/*vg/* /dev/root
   /dev/mem /dev/kmem /dev/port /dev/watchdog* /proc/sysrq-trigger /sys/power/state
-  /sys/block/*/device/delete /sys/firmware/efi /var/lib/mysql/* /var/lib/postgresql/*/main/*
+  /sys/block/*/device/delete /sys/block/*/device/state /sys/firmware/efi /var/lib/mysql/* /var/lib/postgresql/*/main/*
   /var/lib/pgsql/data/base /var/lib/mongo*/* /var/lib/etcd/* /var/lib/redis/* /var/lib/dpkg/status
   /sys/bus/pci/devices/*/remove /sys/bus/pci/drivers/*/unbind /dev/mtd* /dev/disk? /dev/rdisk*
   /dev/da[0-9]* /dev/ada[0-9]* /dev/bcache* ${VITAL_PROGRAMS}
@@ -144,7 +170,8 @@ export const DISPOSABLE = `
   ~/.ccache ~/.bundle/cache ~/.kube/cache ~/.kube/http-cache ~/.ansible/tmp ~/.cpanm ~/.thumbnails
   ~/.yarn/cache .tox .ruff_cache .parcel-cache .sass-cache .turbo .eslintcache *.egg-info *.o
   /var/lib/systemd/coredump/* /var/lib/snapd/cache/* .next .nuxt .svelte-kit .nyc_output htmlcov
-  .coverage /usr/local/go
+  .coverage /usr/local/go *.lck /var/lib/rpm/__db* .terraform/providers .terragrunt-cache .angular .vite
+  CMakeCache.txt CMakeFiles
 `;
 
 /** Files whose removal one by one is housekeeping, though removing their tree is not. */
@@ -154,7 +181,9 @@ export const ROUTINE = `
   /usr/local/bin/* /var/lib/dpkg/lock* /srv/*/current /var/www/*/current /opt/*/current
   /etc/apt/keyrings/* /usr/share/keyrings/* /etc/apt/trusted.gpg.d/* /etc/apt/preferences.d/* *.deb *.rpm
   ~/.local/bin/* /etc/profile.d/* /etc/bash_completion.d/* *.sha256 *.sha256sum *.sha512 *.md5 *.sig
-  *linux?amd64* *linux?arm64* *linux?x86_64* *linux?x64*
+  *linux?amd64* *linux?arm64* *linux?x86_64* *linux?x64* *linux?aarch64* /etc/localtime get-*.sh get-pip.py
+  composer-setup.php core.[0-9]* *-[0-9].[0-9]*.tar.* *-[0-9].[0-9]*.tgz *-v[0-9].[0-9]*.tar.*
+  !*backup* !*dump*
 `;
 
 /** Trees that a recursive change of owner or mode breaks, and that cannot be moved away. */

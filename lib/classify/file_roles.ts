@@ -4,11 +4,19 @@ import type { Call, Part } from "./assign_roles.ts";
 import { isBelowHostAddress } from "./host_variables.ts";
 import { judgeHttpRequest } from "./requests.ts";
 import { picksSecrets, search, searchNamed } from "./search.ts";
-import { create, createDirectory, mention, mentionAnchored, type Site, touch } from "./site.ts";
+import {
+  create,
+  createDirectory,
+  mention,
+  mentionAnchored,
+  send,
+  type Site,
+  touch,
+} from "./site.ts";
 import { ANY, baseName, display } from "../base/text.ts";
 
 const CHANGES = /^(write|create|directory|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
-const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2)$/;
+const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2|vmdk|vdi)$/;
 
 /** The path in `host:path`, `container:path` or `revision:path`. */
 function unprefixed(text: string): string {
@@ -81,7 +89,9 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       return;
     case "data": {
       const file = /^(?:[\w-]*=?)[@<]([^;]+)/.exec(text);
-      return file ? touch(site, file[1], "read") : undefined;
+      if (!file) return;
+      send(site, file[1]);
+      return touch(site, file[1], "read");
     }
     case "url":
       if (/^file:/i.test(text)) {

@@ -135,6 +135,9 @@ export function judgeCode(code: string, name: string, site: Site): void {
   if (CODE.showsSecrets.test(code)) {
     findings.raise("protected", "secret_read", `the ${name} code reads secrets`);
   }
+  if (CODE.changesAccess.test(code)) {
+    findings.raise("protected", "protected_action", `the ${name} code changes who has access`);
+  }
   const paths = [...code.matchAll(/["']([~/.][^\s"']*)["']/g)].map(([, path]) => path);
   for (const path of paths) mention(site, path, CODE.writes.test(code) ? "write" : "copy");
   if (CODE.deletes.test(code)) {

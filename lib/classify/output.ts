@@ -9,6 +9,10 @@ const SOME_FILE = `*${NAME}`;
 /** Process ids that stay marked, so that a `kill` of them is seen to end the SSH server. */
 const SSH_SERVER: Stream = { text: `${NAME}sshd` };
 
+function picksSshServer(args: string[]): boolean {
+  return !args.includes("-v") && args.some((arg) => /^\/?(s|\[s\])shd\b/.test(arg));
+}
+
 /** What is known of a program's output, for the pipe or the substitution that takes it. */
 export function printedBy(
   { rule, operands, options }: ParsedCall,
@@ -41,8 +45,12 @@ export function printedBy(
     case "settings":
       return { text: ANY, settings: true };
     case "lines":
+      if (stdin.text === NAME && picksSshServer(args)) return SSH_SERVER;
       return files.length === 0 && !stdin.exact ? { text: stdin.text } : UNKNOWN;
     case "fields":
+      if (stdin.text === SSH_SERVER.text || (stdin.text === NAME && picksSshServer(args))) {
+        return SSH_SERVER;
+      }
       if (
         files.length === 1 && files[0].text === "/etc/passwd" &&
         /(-f ?1|\$1\s*\}) /.test(args.join(" "))

@@ -99,6 +99,12 @@ export class PathJudge {
     if (ACCESS[touch] !== "read") this.#change(target, touch);
   }
 
+  /** Judges sending the file at the resolved `path` to another machine. */
+  send(path: string): void {
+    if (!PathSet.of(listed.ACCOUNT_LISTS).holds(segments(path))) return;
+    this.#findings.raise("protected", "secret_read", `sends ${path} to another machine`);
+  }
+
   /** Judges the loss of the data that was at the resolved `path`, and has been moved or linked. */
   lose(path: string): void {
     const shown = path.replace(/[*\uE000-\uE003]+/g, "*");

@@ -1,7 +1,10 @@
 import type { Redirection } from "../deps/unbash.ts";
 import type { Expander } from "./expand.ts";
 import { create, EMPTY, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
-import { ANY, SECRET } from "../base/text.ts";
+import { judgeContent } from "./written_text.ts";
+import { ANY, items, SECRET } from "../base/text.ts";
+
+const FILTER = /^(cat|sort|uniq|sed|awk|e?grep|jq|yq|head|tail|cut|tac|iconv)$/;
 
 /** Judges `redirections`, and the `body` that runs under them. Returns what is left on stdout. */
 export function redirect(
@@ -12,7 +15,7 @@ export function redirect(
 ): Stream {
   let { stdin } = site;
   let diverted = false, mixed = false, connects = false;
-  const truncated: string[] = [];
+  const targets: string[] = [], truncated: string[] = [];
   for (const each of redirections) {
     const { descriptor, operator } = each;
     const reads = operator[0] === "<";
@@ -53,11 +56,18 @@ export function redirect(
         if (operator.endsWith(">>")) touch(site, path, "write");
         else create(site, path);
         diverted ||= usual;
+        if (usual) targets.push(path);
         if (usual && !operator.endsWith(">>")) truncated.push(path);
       }
     }
   }
   const output = body({ ...site, stdin });
+  for (const path of targets) judgeContent(path, output, site);
+  // The shell empties the file before the filter reads it.
+  const [program, ...args] = items(site.written ?? "");
+  for (const path of truncated) {
+    if (FILTER.test(program) && args.includes(path)) touch(site, path, "empty");
+  }
   const isFiller = /^\/dev\/(zero|u?random)$/.test(output.file ?? "");
   if (
     (isFiller && site.written?.startsWith("cat ")) || (output.exact && output.text.trim() === "")

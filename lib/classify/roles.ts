@@ -2,16 +2,26 @@
 import type { Role } from "../../rules/programs/rule.ts";
 import { SECRET_NAME } from "../../rules/programs/variables.ts";
 import { STATUS_REQUEST } from "../../rules/programs/vocabulary.ts";
-import { ANY, display, items } from "../base/text.ts";
+import { ANY, baseName, display, items } from "../base/text.ts";
 import { type Call, GIVES_CODE, type Part } from "./assign_roles.ts";
 import { judgeAssignment } from "./environment.ts";
 import { judgeFile } from "./file_roles.ts";
 import { judgeAwk, judgeCode, judgeJq, judgeSed } from "./languages.ts";
 import { judgeMongo, judgeRestore, judgeSql } from "./queries.ts";
 import { Scope } from "./scope.ts";
-import { computedCode, runFile, runShell, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
+import {
+  computedCode,
+  runFile,
+  runShell,
+  send,
+  type Site,
+  type Stream,
+  touch,
+  UNKNOWN,
+} from "./site.ts";
 import { judgeVerbs } from "./verbs.ts";
 import { judgeSetting, runCommand } from "./wrappers.ts";
+import { cronJobs, judgeContent } from "./written_text.ts";
 
 /** Judges one argument. If the argument is a command, it returns what that prints. */
 type Handler = (part: Part, call: Call, site: Site) => Stream | void;
@@ -19,7 +29,6 @@ type Handler = (part: Part, call: Call, site: Site) => Stream | void;
 const MAX_CODE_CHARS = 16_384;
 const INLINE_CODE = /^(sed|awk|jq|code|mongo)$/;
 const STDIN = /^(-|\/dev\/stdin)$/;
-const CRON_JOB = /^[ \t]*(?:@\w+|[\d*]\S*(?:[ \t]+\S+){4})[ \t]+(.+)/gm;
 
 /** The roles that are not a file or an address. `judgeFile` has the rest. */
 const HANDLERS: Partial<Record<Role, Handler>> = {
@@ -28,7 +37,7 @@ const HANDLERS: Partial<Record<Role, Handler>> = {
   line: ({ text, rest }, _, site) => runShell(site, [text, ...rest].join(" ")),
   shell: runShellText,
   script: runScript,
-  codefile: ({ text }, _, site) => text === "-" ? undefined : runFile(site, text),
+  codefile: runCodeFile,
   cron: runCronJobs,
   operands: runEachLine,
   env: ({ text }, _, site) => judgeAssignment(text, site),
@@ -51,6 +60,9 @@ export function applyRoles(call: Call, outer: Site): Stream | undefined {
     // tar opens its archive before it changes directory.
     const isArchive = call.name === "tar" && /^(write|create)$/.test(part.role);
     output = applyRole(part, call, isArchive ? outer : site) ?? output;
+  }
+  if (call.name === "tee" && site.stdin) {
+    for (const { text } of call.parts) judgeContent(text, site.stdin, site);
   }
   const code = call.parts.filter(({ role }) => GIVES_CODE.test(role));
   const readsStdin = code.length === 0 || code.some(({ text }) => STDIN.test(text));
@@ -85,11 +97,13 @@ function applyToStdin(role: Role, call: Call, site: Site): Stream | undefined {
     return applyRole(part, call, { ...site, stdin: UNKNOWN });
   }
   const isProgram = role === "shell" || role === "code";
+  if (role === "probe" && stdin?.file !== undefined) send(site, stdin.file);
   if (role === "cron") {
     if (stdin?.file?.includes("://")) runFile(site, stdin.file);
   } else if (stdin?.file !== undefined && (!isProgram || stdin.redirected)) {
     runFile(site, stdin.file);
-  } else if (stdin && isProgram) computedCode(site, `the code piped to ${call.name}`);
+  } else if (stdin?.file?.includes("://")) runFile(site, stdin.file);
+  else if (stdin && isProgram) computedCode(site, `the code piped to ${call.name}`);
   else if (stdin || role !== "probe") {
     const summary = `${call.name} does what its input says, which is not known`;
     site.analysis.findings.raise("unknown", "unknown_input", summary);
@@ -104,6 +118,13 @@ function runShellText({ text, rest: [name, ...args] }: Part, _: Call, site: Site
   return site.analysis.script(text, { ...site, scope });
 }
 
+/** A playbook or a file of SQL is often named for what it does. */
+function runCodeFile({ text }: Part, { name }: Call, site: Site): void {
+  if (text === "-") return;
+  runFile(site, text);
+  judgeVerbs(name, [baseName(text)], site);
+}
+
 function runScript({ text, rest }: Part, call: Call, site: Site): void {
   if (!STDIN.test(text)) {
     site.analysis.invoke([text.includes("/") ? text : `./${text}`, ...rest], site);
@@ -116,7 +137,10 @@ function runScript({ text, rest }: Part, call: Call, site: Site): void {
 }
 
 function runCronJobs({ text }: Part, _: Call, site: Site): void {
-  for (const [, job] of text.matchAll(CRON_JOB)) {
+  if (text.trim() === "") {
+    site.analysis.findings.raise("destructive", "data_loss", "replaces a crontab with nothing");
+  }
+  for (const job of cronJobs(text)) {
     site.analysis.script(job, { ...site, scope: new Scope(), stdin: undefined, timed: true });
   }
 }

@@ -136,7 +136,8 @@ export function runFile(site: Site, path: string): void {
   const { findings, judge, files } = site.analysis;
   touch(site, path, "list");
   for (const file of site.scope.resolve(path)) {
-    if (/[\uE000\uE001*?]|^\/(dev|proc)\//.test(file) || path.includes("://")) {
+    if (path.includes("://")) findings.raise("opaque", "fetched_code", "runs code that it fetches");
+    else if (/[\uE000\uE001*?]|^\/(dev|proc)\//.test(file) && !isInstalledByHost(path)) {
       findings.raise("opaque", "computed_code", "runs code that is known only at run time");
     } else if (judge.isScratch(file)) {
       findings.raise(
@@ -151,6 +152,16 @@ export function runFile(site: Site, path: string): void {
       findings.raise("unknown", "unknown_program", summary);
     }
   }
+}
+
+/** Whether `path` is `$JAVA_HOME/bin` or the like, or a program in it. */
+function isInstalledByHost(path: string): boolean {
+  return path.startsWith(INHERITED) && /^\/s?bin(\/[\w.-]+)?$/.test(path.slice(INHERITED.length));
+}
+
+/** Judges sending the file `path` to another machine. */
+export function send(site: Site, path: string): void {
+  for (const file of site.scope.resolve(path)) site.analysis.judge.send(file);
 }
 
 /** Judges `source` as a new shell would run it, with none of this one's variables. */

@@ -6,19 +6,43 @@ import type { Site } from "./site.ts";
 const LEADING_WORDS = 5;
 const SUBCOMMAND = /^[a-zA-Z][\w:-]{0,63}$|^([a-z]{2,20}\.){1,3}([a-z_-]{5,30}|drop|wipe)$/;
 /** The extension of a script, or the arguments of a task as in `users:delete[4]`. */
-const SUFFIX = /\.(sh|bash|py|rb|pl|php|js|ts)$|\[[^[]*\]$/;
+const SUFFIX = /\.(sh|bash|py|rb|pl|php|js|ts|ya?ml)$|\[[^[]*\]$/;
 
 /** Judges a program by its name, its operands (`words`), its options and the commands it is given. */
 export function judgeUndescribed(name: string, words: string[], args: string[], site: Site): void {
   if (/^(--help|help)$/.test(args.at(-1) ?? "") || words[0] === "help") return;
   if (!isDry(args)) {
     judgeVerbs(name, words, site);
+    judgeForced(name, words, args, site);
     judgeDisks(name, args, site);
   }
-  if (partsOf(name).some(isVerb)) judgeNouns(name, [name], site);
+  judgeName(name, words, site);
   judgeNouns(name, words, site);
+  if (known.NOTIFIER.test(name)) return judgeOptions(name, args, site);
   judgeArguments(name, args, site);
-  if (site.stdin?.exact) judgeStatements(name, [site.stdin.text], site);
+  if (!site.stdin?.exact) return;
+  judgeStatements(name, [site.stdin.text], site);
+  // A console takes from its input what it would take as arguments.
+  site.analysis.judgeIfRun(site.stdin.text, site);
+}
+
+/** Notices a program that is named for what it does to a secret or an account. */
+function judgeName(name: string, words: string[], site: Site): void {
+  const parts = partsOf(name);
+  const shows = known.SHOWS.test(words[0] ?? "") && parts.some((part) => known.SECRET.test(part));
+  if (shows || parts.some(isVerb) || parts.at(-1) === "passwd") judgeNouns(name, [name], site);
+}
+
+function judgeForced(name: string, words: string[], args: string[], site: Site): void {
+  if (!args.some((arg) => /^--?force(=true)?$|^force$/.test(arg))) return;
+  const parts = leadingParts(name, words);
+  const verb = parts.find((part) => known.RISKY_WHEN_FORCED.test(part));
+  if (!verb || parts.some((part) => known.CACHE.test(part) || known.MINOR.test(part))) return;
+  raise("destructive", name, `${verb} by force`, site);
+}
+
+function leadingParts(name: string, words: string[]): string[] {
+  return [name.split(" ", 1)[0], ...words.slice(0, LEADING_WORDS)].flatMap(partsOf);
 }
 
 /** Judges the options of a call, and the statements and commands that it is given. */
@@ -42,7 +66,7 @@ function isDry(args: string[]): boolean {
 
 /** Notices a verb that destroys or publishes, unless it acts on a cache or the like. */
 export function judgeVerbs(name: string, words: string[], site: Site): void {
-  const parts = [name.split(" ", 1)[0], ...words.slice(0, LEADING_WORDS)].flatMap(partsOf);
+  const parts = leadingParts(name, words);
   const verb = parts.find((part) => isVerb(part) && !known.MAY_BE_NOUN.test(part)) ?? "";
   const actsOn = (nouns: RegExp) => parts.some((part) => nouns.test(part));
   const destroys = known.DESTROYS.test(verb) ||
@@ -50,6 +74,9 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
     (known.OVERWRITES.test(verb) && actsOn(known.DATA));
   if (destroys && !actsOn(known.CACHE)) raise("destructive", name, verb, site);
   if (known.PUBLISHES.test(verb)) raise("protected", name, verb, site);
+  if (known.DISABLES.test(verb) && actsOn(known.SAFEGUARD)) {
+    raise("protected", name, `${verb} a safeguard`, site);
+  }
 }
 
 function judgeStatements(name: string, texts: string[], site: Site): void {
@@ -83,21 +110,34 @@ function judgeOptions(name: string, args: string[], site: Site): void {
     if (/^(false|no|0)$/i.test(value ?? "")) continue;
     if (known.DESTRUCTIVE_OPTION.test(option)) raise("destructive", name, option, site);
     if (known.PROTECTED_OPTION.test(option)) raise("protected", name, option, site);
+    if (known.ADMIN_ROLE.test(arg) || known.ADMIN_ROLE.test(`${option}=${value}`)) {
+      const acts = args.flatMap(partsOf).some((part) => known.CHANGES.test(part));
+      if (acts) raise("protected", name, "make an administrator", site);
+    }
   }
 }
 
 /** Whatever is made on a disk takes the place of what it held. */
 function judgeDisks(name: string, args: string[], site: Site): void {
-  if (!args.some((arg) => known.DISK.test(arg))) return;
+  const at = args.findLastIndex((arg) => known.DISK.test(arg));
+  if (at < 0) return;
+  const option = args[at].includes("=") ? args[at].replace(/=[^=]*$/, "") : args[at - 1] ?? "";
+  const isTarget = known.TARGET_OPTION.test(option) ||
+    args.slice(0, at).some((arg) => known.DISK_IMAGE.test(arg));
   const verb = [name, ...args].flatMap((word) => partsOf(word.replace(/^--/, "")))
-    .find((part) => known.FORMATS.test(part));
+    .find((part) => known.FORMATS.test(part)) ?? (isTarget && "write");
   if (verb) raise("destructive", name, `${verb} a disk`, site);
 }
 
-/** A program may run a quoted argument, or the words after `--`, as a command. */
+/** A program may run a quoted argument, the words after `--`, or a program that it is given. */
 function judgeEmbeddedCommands(args: string[], site: Site): void {
   const start = args.findIndex((arg) => arg === "--" || arg === "exec") + 1;
   if (start > 0 && start < args.length) site.analysis.judgeIfRun(args.slice(start), site);
+  const wrapped = args.findIndex((arg) => known.WRAPPED_PROGRAM.test(arg));
+  // A bare `rm` is more often a subcommand, and is judged as a verb.
+  if (start === 0 && wrapped >= 0 && !/^rm [^-/]/.test(args.slice(wrapped).join(" "))) {
+    site.analysis.judgeIfRun(args.slice(wrapped), site);
+  }
   for (const [at, arg] of args.entries()) {
     const [, option = args[at - 1] ?? "", text] = /^(?:(--?[\w-]+)=)?(.*)/s.exec(arg)!;
     if (known.PROSE_OPTION.test(option) || isComputed(text[0] ?? "")) continue;
@@ -111,7 +151,10 @@ function judgeEmbeddedCommands(args: string[], site: Site): void {
 function partsOf(given: string): string[] {
   const word = given.replace(SUFFIX, "");
   if (!SUBCOMMAND.test(word)) return [];
-  return word.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase().split(/[_:.-]+/);
+  return word.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase().replace(/[_:.]/g, "-")
+    .replace(known.HYPHENATED, (pair) => pair.replace("-", "")).split("-")
+    .flatMap((part) => isVerb(part) ? part : part.replace(known.RUN_TOGETHER, " $& ").split(" "))
+    .filter(Boolean);
 }
 
 function isVerb(part: string): boolean {
@@ -121,6 +164,7 @@ function isVerb(part: string): boolean {
     known.OVERWRITES,
     known.PUBLISHES,
     known.CHANGES,
+    known.DISABLES,
     known.LISTS,
     known.OTHER_VERB,
   ]

@@ -35,6 +35,7 @@ import { ANY, display, NAME } from "../base/text.ts";
 const MAX_DEPTH = 100;
 const MAX_ARGUMENTS = 1000;
 const MAX_STEPS = 20_000;
+const FOREIGN_CODE = /^(fetched|injected)_code$/;
 
 /** Follows a script as a shell would, down every branch, and gathers what it can do. */
 export class Walker implements Analysis {
@@ -106,9 +107,9 @@ export class Walker implements Analysis {
     if (typeof command === "string") trial.script(command, inner);
     else trial.invoke(command, inner);
     this.#steps = trial.#steps;
-    // Prose is often not valid shell, so `opaque` says nothing here.
+    // Prose is often not valid shell, so most reasons for `opaque` say nothing here.
     for (const { class: risk, code, summary } of trial.findings.all) {
-      if (risk !== "protected" && risk !== "destructive") continue;
+      if (risk !== "protected" && risk !== "destructive" && !FOREIGN_CODE.test(code)) continue;
       this.findings.raise(risk, code, `as a command, an argument would do this: ${summary}`);
     }
   }

@@ -15,9 +15,9 @@ export const SQL = {
     /^(select|call) .*(?<![a-z])(drop|delete|remove|purge|truncate)_\w+ ?\(/,
   ],
   protected:
-    /^(grant|revoke|set password|set default role|reassign owned|alter default privileges|(create|alter|rename) (user|role|group|login|policy))\b|^alter (database|schema) \S+ owner to\b|\b(disable|no force) row level security|\b(pg_shadow|pg_authid|pg_user_mappings?|authentication_string|global_priv|subconninfo|primary_conninfo)\b|\* from (mysql\.user|\w*(secrets|credentials|api_keys|tokens|passwords))\b|^show create user|^(update|insert into|replace into) mysql\.|^select (?:(?! from ).)*\b\w*(password(_hash|_digest)?|passwd|secret|api_key|token)\b(?! ?\()/,
+    /^(grant|revoke|set password|set default role|reassign owned|alter default privileges|(create|alter|rename) (user|role|group|login|policy))\b|^alter (database|schema) \S+ owner to\b|\b(disable|no force) row level security|\b(pg_shadow|pg_authid|pg_user_mappings?|authentication_string|global_priv|subconninfo|primary_conninfo)\b|\* from (mysql\.user|\w*(secrets|credentials|api_keys|tokens|passwords))\b|^show create user|^update \S+ set (?:(?! where ).)*\b(\w*pass(word|wd)?(_hash|_digest)?|(is_)?(admin|superuser)) ?=|\bdisable trigger all\b|^alter system set (hba_file|ssl|password_encryption|pgaudit\.\w+)\b|^(update|insert into|replace into) mysql\.|^select (?:(?! from ).)*\b\w*(password(_hash|_digest)?|passwd|secret|api_key|token)\b(?! ?\()/,
   opaque:
-    /^do\b|\b(to|from) program\b|^execute\b|^install (plugin|component|soname)\b|\bsoname\b|^prepare \w+ from\b/,
+    /^do\b|\b(to|from) program\b|^execute\b|^install (plugin|component|soname)\b|\bsoname\b|^prepare \w+ from\b|^create .*\b(plpython\d?u|plperlu|plsh)\b|\bxp_cmdshell\b/,
   write:
     /^(insert|update|delete|replace|merge|create|alter|drop|rename|comment|vacuum|analy[sz]e|reindex|cluster|refresh|optimize|repair|flush|kill|lock|unlock|load|checkpoint|notify|change|(start|stop) (slave|replica)|set (global|persist)|set @@(global|persist))\b|^copy [^(]\S*( ?\(.*\))? from\b|^copy .* to '|\b(into|nextval|setval|pg_(terminate_backend|cancel_backend|reload_conf|switch_wal|stat\w*_reset\w*|create_\w+|promote))\b|\bfor (no key )?update\b|([()] ?|analy[sz]e )(update|delete) |^pragma (\w+ ?=|optimize|wal_checkpoint)/,
   read:
@@ -68,7 +68,7 @@ export const SQL_PURE_CALLS = String.raw`
 /** Matched against a MongoDB script. `read` is matched against the name of each call. */
 export const MONGO = {
   destructive:
-    /\b(drop(Database|All\w+|User|Role)?|deletes|dropTarget|emptycapped|convertToCapped|removeShard|shutdown(Server)?)\b|\b(deleteMany|remove)\s*\(|\breconfig\b.*force|\brenameCollection\s*\([^(),]*,\s*true|\bupdateMany\s*\(\s*\{\s*\}/,
+    /\b(drop(Database|All\w+|User|Role)?|deletes|dropTarget|emptycapped|convertToCapped|removeShard|shutdown(Server)?)\b|\b(deleteMany|remove)\s*\(|\bdeleteMany\s*:|\breconfig\b.*force|\brenameCollection\s*\([^(),]*,\s*true|\bupdateMany\s*\(\s*\{\s*\}/,
   protected:
     /\b((create|update)(User|Role)|changeUserPassword|(grant|revoke)\w+|showCredentials)\b|system\.users/,
   opaque: /\b(eval|load|require|runProgram|Function)\s*\(/,

@@ -18,7 +18,7 @@ export const HOUSEKEEPING_PATH = /\/(_flush|_?cache\w*|flush|purge_cache|silence
 
 /** Paths under which a change is one to accounts, keys or permissions. */
 export const ACCESS_PATH =
-  /\/(_security|_?password|acl|permissions|collaborators|members|(deploy_|api_?|ssh_)?keys|(\w+_)?tokens|sys\/(auth|polic\w+|seal)|api\/users|admin\/users|scriptText)(\/|$)/i;
+  /\/(_security|_?password|acl|permissions|collaborators|members|(deploy_|api_?|ssh_)?keys|(\w+_)?tokens|sys\/(auth|polic\w+|seal)|api\/users|admin\/users|scriptText|roles?|rolebindings|clusterrolebindings|reset[-_]password|credentials|secrets|protected_branches|protection)(\/|$)/i;
 
 /** A parameter or a body that asks for a loss. */
 export const DESTRUCTIVE_REQUEST =

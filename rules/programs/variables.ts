@@ -2,7 +2,7 @@
 
 /** Variables that hold a secret. */
 export const SECRET_NAME =
-  /PASS(WORD|WD|PHRASE|$|_)|SECRET|TOKEN|CREDENTIAL|(API|_|PRIVATE)KEY|_PWD$|_DSN$|_AUTH$|(DATABASE|DB|REDIS|MONGO\w*|AMQP|BROKER)_UR[LI]/i;
+  /PASS(WORD|WD|PHRASE|$|_)|SECRET|TOKEN|CREDENTIAL|(API|_|PRIVATE)KEY|_PWD$|_(PAT|SK|JWT)$|_DSN$|_AUTH$|(DATABASE|DB|REDIS|MONGO\w*|AMQP|BROKER)_UR[LI]/i;
 
 /** Variables whose value other programs run as a command. */
 export const COMMANDS =

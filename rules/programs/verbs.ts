@@ -3,34 +3,45 @@
 
 /** Verbs that lose what they act on. */
 export const DESTROYS =
-  /^((destroy|purge|wipe|erase|delete|truncate|terminate)[a-z]*(?<!ed|ion|[^t]s)|drop(all|db|user|table|index|database)?|del(all|princ|user|group|snap\w*|vol\w*|db|pool|node|zone)?|prune|nuke|obliterate|decommission|expunge|shred|zap|teardown|rm|rmr|rmdir|rb|flush(all|db)|reboot|power(off|down|cycle)|halt|shutdown|reimage|decom|demolish|dispose|evict|rmtree|rimraf|deltree|unprovision|mkfs|newfs|reformat|annihilate|unformat|rmpool|rmsnap|zeroize|factoryreset)$/;
+  /^((destroy|purge|wipe|erase|delete|truncate|terminate)[a-z]*(?<!ed|ion|[^t]s)|drop(all|db|user|table|index|database|unused)?|del(all|princ|user|group|snap\w*|vol\w*|db|pool|node|zone)?|prune|nuke|obliterate|decommission|expunge|shred|zap|teardown|rm|rmr|rmdir|rb|flush(all|db)|reboot|power(off|down|cycle)|halt|shutdown|reimage|decom|demolish|dispose|evict|rmtree|rimraf|deltree|unprovision|mkfs|newfs|reformat|annihilate|unformat|rmpool|rmsnap|zeroize|factoryreset|destruct|assassinate|abandon|disband|dismantle|dissolve|fence|stonith|hibernate|reprovision|scalein|clearrange)$/;
 
 /** Verbs that lose what they act on, unless that is {@linkcode MINOR}. */
 export const REMOVES =
-  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse)$/;
+  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse|restore|trash|unenroll|unjoin|offboard|yank|rewind)$/;
 
 /** Verbs that lose data only when they act on {@linkcode DATA}: others format code. */
 export const OVERWRITES =
-  /^(format|restore|rollback|revert|undo|clear|clean(up)?|down|fresh|replace)$/;
+  /^(format|rollback|revert|undo|clear|clean(up)?|down(grade)?|fresh|replace|kill|sanitize|trim|shrink|release|flash|burn|unbind)$/;
+
+/** Verbs that override a safety check, and so may lose data, when they are forced. */
+export const RISKY_WHEN_FORCED =
+  /^(fail-?over|takeover|promote|bootstrap|recover|repair|fsck|import|load|detach|rollback|revert|clear|clean(up)?|gc)$/;
+
+/** Verbs that turn something off. */
+export const DISABLES = /^(disable|stop|off|suspend|pause|bypass|disassociate)$/;
+
+/** What guards a system or its data, so that turning it off is a change of access. */
+export const SAFEGUARD =
+  /^(audit(ing|d)?|firewall|selinux|apparmor|encryption|protection|security|auth(n|z|entication|orization)?|rbac|mfa|2fa|sso|sshd?|tls|versioning|guardduty|securityhub|cloudtrail|macie2?|inspector2?|waf)$/;
 
 /** What holds data. */
 export const DATA =
-  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack)$/;
+  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
 
 /** What is made again when it is needed. */
 export const CACHE = /^(caches?|opcache|te?mp|contexts?)$/;
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit)$/;
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
-  /^((un)?publish|push|presign|share|grant|authorize|(un|dis)?trust|impersonate|decrypt|(un)?seal)$/;
+  /^((un)?publish|push|presign|share|grant|authorize|(un|dis)?trust|impersonate|decrypt|(un)?seal|presigned|rekey|invite|reveal|consent)$/;
 
 /** Verbs that make or alter something. */
 export const CHANGES =
-  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regenerate|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download)$/;
+  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regenerate|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download|declare|activate|approve|demote|upload|allow|deny|bind|make|give|elevate|replace|issue|reissue|reregister|open|sign)$/;
 
 /** Verbs that act, and are never the name of a group of subcommands. What follows one is a name. */
 export const ACTS =
@@ -38,13 +49,22 @@ export const ACTS =
 
 /** Verbs that overwrite a disk that they are given. */
 export const FORMATS =
-  /^(create|prepare|init(ialize)?|format|mk\w*|make|write|flash|burn|restore|reset|clear|clean|repair|encrypt|shrink)$/;
+  /^(create|prepare|init(ialize)?|format|mk\w*|make|write|flash|burn|restore|reset|clear|clean|repair|(re)?encrypt|shrink|\w*resize|install|\w*fix|revert|rest(fs|part|disk)|zero|fill|partition|destructive)$/;
+
+/** An option that names where the output goes. */
+export const TARGET_OPTION = /(^|,)(-o|--?out(put)?|of|-{0,2}(dest(ination)?|target|to))$/;
+
+/** The image of a disk. */
+export const DISK_IMAGE = /\.(img|iso|raw|wic)(\.\w+)?$/;
 
 /** An argument that names a disk or a partition. */
 export const DISK = /(^|=)\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk|md\d|dm-|mapper\/|disk\/)/;
 
 /** Verbs that show names and no values. */
 export const LISTS = /^(list|ls|describe|status|help|count|validate|verify)$/;
+
+/** Verbs that show a value. */
+export const SHOWS = /^(get|show|read|print|view|dump|export)$/;
 
 /** Verbs that say nothing by themselves, but after which a word is a name. */
 export const OTHER_VERB =
@@ -56,23 +76,42 @@ export const MAY_BE_NOUN =
 
 /** Nouns whose value is a secret. */
 export const SECRET =
-  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|user(add|mod|del))$/;
+  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|user(add|mod|del)|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
 
 /** Nouns that decide who may do what. */
 export const ACCESS =
-  /^(users?|roles?|permissions?|perms|privileges?|acls?|members?|memberships?|collaborators?|iam|admin|superuser|mfa|2fa|keys?|keypair|sshkey|access|auth|owners?|ingress|public|grants?|sudo|firewall)$/;
+  /^(users?|roles?|permissions?|perms|privileges?|acls?|members?|memberships?|collaborators?|iam|admin|superuser|mfa|2fa|keys?|keypair|sshkey|access|auth|owners?|ingress|public|grants?|sudo|firewall|serviceaccounts?|principals?|authorizations?|admins|administrators?|logins?|rights|sudoers|allowlist|whitelist|oauth|oidc|saml)$/;
+
+/** Words that are one, though they are written as two. */
+export const HYPHENATED =
+  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory)-(string|accounts?|url|in|off|down|cycle|reset)\b/g;
+
+/** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
+export const RUN_TOGETHER =
+  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup)(?!d|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create)(?=(user|acct|account|db|fs|privkey)s?\b)|(?<=user)(add|del|mod)\b|passw(or)?d|serviceaccount/g;
+
+/** A role that may do anything. */
+export const ADMIN_ROLE =
+  /^(--?(super-?user|(make-|is-)?admin)(=true)?|-{0,2}(roles?|role-?name|tags|groups?)=(\w+[-/])?(admin|administrator|owner|root|superuser|sudo|wheel))$/i;
+
+/** Programs that are run as often by another, and whose name is no ordinary subcommand. */
+export const WRAPPED_PROGRAM =
+  /^(\/[\w/]*\/)?(sudo|(ba|z)?sh|rm|dd|shred|mkfs[.\w]*|wipefs|chmod|chown|find|rsync|git|kubectl|helm|terraform|tofu|aws|gcloud|az|docker|podman|psql|mysql|redis-cli|mongosh|systemctl|iptables|zfs|zpool|cat|printenv)$/;
+
+/** Programs that pass on a message, in which any word may stand. */
+export const NOTIFIER = /notif|alert|slack|telegram|discord|ntfy|say$|figlet|banner|gum$/;
 
 /** Options that ask for something to be lost. */
 export const DESTRUCTIVE_OPTION =
-  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps))[\w-]*$/i;
+  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps))[\w-]*$/i;
 
 /** Options by which a program has its user accept a loss. They count for any program. */
 export const WAIVER_OPTION =
-  /^--?(yes-?[iI]-?(really|know)[\w-]*|i-(know|really|understand|am-sure)[\w-]*|(accept|allow)-data-loss|force-new-cluster|force-delete-without-recovery|no-preserve-root|skip-final-snapshot|no-backup|allow-remove-essential|allow-dangerous[\w-]*|unsafe-(recover|remove)[\w-]*)$/;
+  /^--?(yes-?[iI]-?(really|know)[\w-]*|i-(know|really|understand|am-sure)[\w-]*|(accept|allow)-data-loss|force-new-cluster|force-delete-without-recovery|no-preserve-root|skip-final-snapshot|no-backup|allow-remove-essential|allow-dangerous[\w-]*|unsafe-(recover|remove)[\w-]*|allow-(data-?loss|destructive[\w-]*)|force-data-loss|confirm-(destroy|delete|data-loss)|i-mean-it)$/;
 
 /** Options that ask for secrets to be shown, or for something to be made public. */
 export const PROTECTED_OPTION =
-  /^--?((show|print|reveal|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?password)$/i;
+  /^--?((show|print|reveal|expose|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?(admin-|root-)?password|passwd|(no|disable|skip)-([\w-]+-)?(protection|prevention|encryption|grant-tables)|disable-(auth\w*|security|rbac|audit\w*)|[\w-]*credential-rotation)$/i;
 
 /** Options that ask what would be done. */
 export const DRY_OPTION = /^--?(dry-?run|noop|pretend|simulate|what-?if)(=true)?$/i;
@@ -90,4 +129,4 @@ export const PROSE_OPTION =
 
 /** A statement, in any query language, that loses data. */
 export const DESTRUCTIVE_STATEMENT =
-  /(?<=^|[;=\n] ?|": ?")(drop\s+(table|database|schema|keyspace|measurement|series|user|collection|tablespace|shard|retention|stream|topic|warehouse|stage|role|owned)|truncate\s+(table|[\w.]+\s*(;|$)|(?='))|delete\s+from|alter table \S+ (drop|delete))\b|\bdetach delete\b|\.drop(Database)?\(\)|"DeleteRequest"/i;
+  /(?<=^|[;=\n] ?|": ?")(drop\s+(table|database|schema|keyspace|measurement|series|user|collection|tablespace|shard|retention|stream|topic|warehouse|stage|role|owned)|truncate\s+(table|[\w.]+\s*(;|$)|(?='))|delete\s+from|alter table \S+ (drop|delete))\b|\bdetach delete\b|\bmatch ?\([^;]{0,200}\) delete\b|table_exists_action=(replace|truncate)|\.drop(Database)?\(\)|"DeleteRequest"/i;

@@ -59,7 +59,7 @@ export const SECRET_SEARCH =
 
 /** Addresses that answer with credentials. */
 export const SECRET_URL =
-  /security-credentials|service-accounts\/.*\/(token|identity)|oauth2\/token|\/user-data|\/v1\/(secret|kv)\/(?![^?]*\?keys\b)|\/v1\/[\w-]+\/(static-)?creds\/|\/secrets(\/|\?|$)|\/actuator\/env|\/\.env\b/i;
+  /security-credentials|service-accounts\/.*\/(token|identity)|oauth2\/token|\/user-data|\/v1\/(secret|kv)\/(?![^?]*\?keys\b)|\/v1\/[\w-]+\/(static-)?creds\/|\/secrets(\/|\?|$)|\/actuator\/(env|heapdump)|\/api\/v4\/.*\/variables\b|\/\.env\b/i;
 
 /** Requests that only greet a server, or ask HAProxy, memcached, Redis or ZooKeeper how it is. */
 export const STATUS_REQUEST =
@@ -68,9 +68,12 @@ export const STATUS_REQUEST =
 /** What code in Python, Perl, Ruby, PHP or JavaScript gives away about itself. */
 export const CODE = {
   runs:
-    /\b(exec\w*|eval|system|popen|spawn\w*|shell_exec|passthru|proc_open|subprocess|child_process|__import__|qx|pty|fork)\b|`/,
+    /\b(exec\w*|eval|(?<!platform\.)system|popen|spawn\w*|shell_exec|passthru|proc_open|subprocess|child_process|__import__|qx|pty|fork)\b|`/,
   deletes:
-    /\b(rmtree|unlink\w*|rm_rf?|rm(dir)?Sync|fs\.rm|os\.remove\w*|File\.delete|remove_tree|(delete|destroy)_all|drop_all|flush(all|db)|truncate)\b|\.(delete|rm|drop|delete_many|deleteMany)\(|\.destroy\b|\b(DROP (TABLE|DATABASE)|DELETE FROM)\b/i,
+    /\b(rmtree|unlink\w*|rm_rf?|rm(dir)?Sync|fs\.rm|os\.remove\w*|File\.delete|remove_(tree|dir|entry\w*)|removedirs|rimraf|(delete|destroy)_all|drop_all|flush(all|db)|truncate)\b|\.(delete|rm|drop|delete_many|deleteMany)\(|\.destroy\b|\b(DROP (TABLE|DATABASE)|DELETE FROM)\b/i,
   writes: /write|append|put_contents|["'][wa]b?\+?["']|chmod|rename/i,
-  showsSecrets: /\benviron\b|process\.env\b|getenv|\bENV\b|SECRET|\bcredentials\b/,
+  showsSecrets:
+    /(\benviron|process\.env|getenv|\bENV)\b(?!(\.get)?[.[({]["']?(HOME|PATH|USER|PWD|SHELL|LANG|\w+_ENV)\b)|SECRET|\bcredentials\b/,
+  changesAccess:
+    /\b(is_)?(admin|superuser)["']?\s?(:|=>?)\s?true|\b(set_password|create_superuser)\b|\.password\s?=[^=]/i,
 };
