@@ -9,7 +9,7 @@ import { CLASSES } from "../../schemas/classes.ts";
 import { requestText, type Signing, signRequest } from "../approve_now.ts";
 import { type Call, type Command, defineCommand, Raw } from "../command.ts";
 import { flag, list, option, toggle } from "../flags.ts";
-import { brief, namesText, timeText } from "../render/gate.ts";
+import { columnText, namesText, timeText } from "../render/cells.ts";
 import type { Ui } from "../render/ui.ts";
 import { FLEET } from "./remote_flags.ts";
 
@@ -42,7 +42,7 @@ const listing = defineCommand({
         timeText(request.expires_at),
         request.operation,
         namesText(request.hosts),
-        brief(headlineOf(request)),
+        columnText(headlineOf(request)),
       ]),
     ),
 });

@@ -4,7 +4,7 @@ import type { JournalItem } from "../../schemas/journal.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, option, toggle } from "../flags.ts";
 import { callText } from "../render/call.ts";
-import { brief, namesText, timeText } from "../render/gate.ts";
+import { columnText, namesText, timeText } from "../render/cells.ts";
 import type { Cell, Ui } from "../render/ui.ts";
 
 const audit = () => import("../../lib/ops/audit/audit.ts");
@@ -80,13 +80,13 @@ function rowOf(item: JournalItem, ui: Ui): Cell[] {
       undefined,
       undefined,
       undefined,
-      brief(
+      columnText(
         [id, operator, summary ?? reason].filter(Boolean).join(" "),
       ),
     ];
   }
   const hosts = namesText(item.hosts.map(({ name }) => name));
-  const detail = brief(
+  const detail = columnText(
     subjectOf(item) ||
       (item.kind === "refusal" ? item.reasons[0].summary : ""),
   );

@@ -5,6 +5,7 @@ import { jobList, jobStatus, jobTail } from "../../lib/ops/jobs/watch.ts";
 import { type Job, JOB_STATES, type JobProgress } from "../../schemas/jobs.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, option, toggle } from "../flags.ts";
+import { columnText, timeText } from "../render/cells.ts";
 import type { Style, Ui } from "../render/ui.ts";
 import { AS, CONNECTION, GATE, REVEAL, SUDO, VPS } from "./remote_flags.ts";
 
@@ -164,8 +165,8 @@ function table(jobs: Job[], ui: Ui): string {
       job.vps,
       [stateText(job, ui), STYLES[job.state]],
       job.port,
-      job.started_at.replace(/\.\d+/, ""),
-      job.command.replace(/^(.{59}).{2,}$/su, "$1…"),
+      timeText(job.started_at),
+      columnText(job.command),
     ]),
   );
 }

@@ -1,7 +1,7 @@
 /** One call of the journal, for a person. */
 import type { AuditShown, ShownHost } from "../../schemas/journal.ts";
+import { timeText } from "./cells.ts";
 import { changesLines } from "./changed.ts";
-import { timeText } from "./gate.ts";
 import type { Ui } from "./ui.ts";
 
 /** What was asked and decided, and then what happened on each host. */

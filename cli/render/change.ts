@@ -1,5 +1,6 @@
 /** Changes, for people. */
 import type { ChangeList, ChangePlan, ChangeResult, UploadDiff } from "../../schemas/changes.ts";
+import { timeText } from "./cells.ts";
 import { diffText } from "./changed.ts";
 import type { Cell, Style, Ui } from "./ui.ts";
 
@@ -66,7 +67,7 @@ export function listText({ changes }: ChangeList, ui: Ui): string {
       change_id,
       stateCell(state, ui),
       `${results.filter(({ state }) => state === "verified").length}/${results.length}`,
-      started_at.replace(/\.\d+/, ""),
+      timeText(started_at),
       intent.trim(),
     ]),
   );

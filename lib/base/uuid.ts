@@ -1,5 +1,5 @@
 /** A random UUID that sorts by the time of its making (RFC 9562, version 7). */
-export function uuidv7(now: number = Date.now()): string {
-  const time = now.toString(16).padStart(12, "0");
+export function uuidv7(): string {
+  const time = Date.now().toString(16).padStart(12, "0");
   return `${time.slice(0, 8)}-${time.slice(8)}-7${crypto.randomUUID().slice(15)}`;
 }

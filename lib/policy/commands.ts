@@ -2,6 +2,7 @@
 import { alternatives } from "../base/glob/braces.ts";
 import { globMatches } from "../base/glob/glob.ts";
 import { checkGlob, nameFits } from "../base/glob/name.ts";
+import { quote } from "../base/quote.ts";
 import { remembered } from "../base/remembered.ts";
 import { ANY, baseName, isComputed, NAME } from "../base/text.ts";
 import type { RiskFinding } from "../classify/classification.ts";
@@ -94,8 +95,7 @@ export function ownCall({ within }: RiskFinding): string[] | undefined {
 
 /** The pattern that fits this call and no other. */
 export function patternFor(call: string[]): string {
-  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-  return call.map((word) => /^[\w@%+=:./~-]+$/.test(word) ? word : quoted(word)).join(" ");
+  return call.map((word) => /^[\w@%+=:./~-]+$/.test(word) ? word : quote(word)).join(" ");
 }
 
 function isExactly([program, ...args]: string[], pattern: string): boolean {

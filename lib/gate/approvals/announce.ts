@@ -2,10 +2,11 @@
 import type { Delivery } from "../../../schemas/notify.ts";
 import type { NotifyEntry } from "../../../schemas/policy_file.ts";
 import type { Context } from "../../base/context.ts";
+import { counted } from "../../base/counted.ts";
 import { Fault } from "../../base/fault.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { deliver, type Dispatch } from "../notify/deliver.ts";
-import { counted, type Notice } from "../notify/message.ts";
+import type { Notice } from "../notify/message.ts";
 import { collectAnswers } from "../phone/answers.ts";
 import { type Parcel, parcelOf } from "../phone/links.ts";
 import { pairedPhones, relayOf } from "../phone/pairings.ts";

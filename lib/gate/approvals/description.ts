@@ -1,5 +1,6 @@
 /** Describes an action on servers to a person, from its effects and its operation's preview. */
 import type { Effect } from "../../../schemas/plan.ts";
+import { counted } from "../../base/counted.ts";
 import { classifyEffects } from "../../policy/parts.ts";
 import { commandsIn } from "../describe.ts";
 import type { Preview, PreviewStep, Undo } from "../preview.ts";
@@ -7,7 +8,6 @@ import type { GateRequest } from "../request.ts";
 import type { PlannedFiles } from "./files.ts";
 import { type Description, MAX_SCRIPT_CHARS } from "./outline.ts";
 import { redactCommand } from "./redact.ts";
-import { counted } from "./text/layout.ts";
 
 type Loaded = Omit<Preview, "writes"> & { files?: PlannedFiles };
 

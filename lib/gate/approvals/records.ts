@@ -1,13 +1,12 @@
 /** Requests and grants on disk: `approvals/ID.json`. */
+import { idsIn, isId } from "../../store/ids.ts";
 import { type Filed, isFiled } from "./request.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault, toFault } from "../../base/fault.ts";
-import { ifExists, removeFile } from "../../store/files.ts";
+import { removeFile } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
 import { inStore } from "../../store/location.ts";
 import { readState, writeState } from "../state.ts";
-
-const ID = /^[0-9a-f]{12}$/;
 
 /** Must be held from reading a request until it is written again. */
 export function lockRequests(context: Context): Promise<Disposable> {
@@ -16,7 +15,7 @@ export function lockRequests(context: Context): Promise<Disposable> {
 
 /** The request with this id, if there is one. */
 export function findRequest(id: string, context: Context): Filed | undefined {
-  const filed = ID.test(id) ? readState(fileOf(id, context), isFiled) : undefined;
+  const filed = isId(id) ? readState(fileOf(id, context), isFiled) : undefined;
   return filed?.id === id ? filed : undefined;
 }
 
@@ -31,8 +30,7 @@ export function readRequest(typed: string, context: Context): Filed {
 
 /** Every request, newest first. A damaged one permits nothing, and so stops nothing else. */
 export function readRequests(context: Context): Filed[] {
-  const entries = ifExists(() => [...Deno.readDirSync(inStore(context, "approvals"))]) ?? [];
-  return entries.map(({ name }) => name.replace(/\.json$/, "")).filter((id) => ID.test(id))
+  return idsIn(inStore(context, "approvals"), ".json")
     .flatMap((id) => {
       try {
         return [readRequest(id, context)];

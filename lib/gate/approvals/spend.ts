@@ -4,6 +4,7 @@ import { sha256 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { DAY } from "../../base/duration.ts";
 import { Fault, toFault } from "../../base/fault.ts";
+import { newId } from "../../store/ids.ts";
 import { refusal } from "../refusal.ts";
 import { type Policy, termsOf } from "../../policy/policy.ts";
 import { locateStore, realPath } from "../../store/location.ts";
@@ -132,10 +133,9 @@ export function fileRequest(
   for (const filed of [...old, ...all.filter((it) => !isOfUse(it)).slice(MAX_KEPT - 1)]) {
     removeRequest(filed, context);
   }
-  const random = (bytes: number) => crypto.getRandomValues(new Uint8Array(bytes)).toHex();
   const filed: Filed = {
-    id: random(6),
-    nonce: random(16),
+    id: newId(),
+    nonce: crypto.getRandomValues(new Uint8Array(16)).toHex(),
     store: storeOf(context),
     created_at: new Date(now).toISOString(),
     expires_at: new Date(now + lifetime).toISOString(),

@@ -2,12 +2,13 @@
 import type { Delivery } from "../../../schemas/notify.ts";
 import type { NotifyEntry } from "../../../schemas/policy_file.ts";
 import type { Context } from "../../base/context.ts";
+import { counted } from "../../base/counted.ts";
 import { DAY } from "../../base/duration.ts";
 import { toFault } from "../../base/fault.ts";
 import { storedSecrets } from "../note.ts";
 import type { HttpRequest } from "./http.ts";
 import { type EndpointLog, type Rate, takeTurn, updateLog } from "./ledger.ts";
-import { counted, type Notice, requestFor } from "./message.ts";
+import { type Notice, requestFor } from "./message.ts";
 import { Sender } from "./sender.ts";
 
 /** A notice, and what it takes to send it once. */

@@ -50,11 +50,6 @@ export function requestFor({ kind, url, detail }: NotifyEntry, notice: Notice): 
   }
 }
 
-/** A number with its noun: `1 host`, `2 hosts`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function json(url: string, document: object): HttpRequest {
   return { url, body: JSON.stringify(document), headers: { "content-type": "application/json" } };
 }

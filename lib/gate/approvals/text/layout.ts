@@ -45,11 +45,6 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)} [cut]` : text;
 }
 
-/** `1 step`, `2 steps`. */
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 function spelt(text: string): string {
   return text
     .replace(HIDDEN, (char) => `\\u{${char.codePointAt(0)!.toString(16)}}`)

@@ -4,11 +4,12 @@
  * takes a new version. Pure.
  */
 import { utf8 } from "../../../base/bytes.ts";
+import { counted } from "../../../base/counted.ts";
 import { blake2s } from "../../../deps/hashes.ts";
 import type { FileChange, Outline } from "../outline.ts";
 import type { ActionSubject, BoundHost, Filed, GrantSubject } from "../request.ts";
 import { addressOf, namesOf } from "./hosts.ts";
-import { clipped, counted, line, marked, quoted } from "./layout.ts";
+import { clipped, line, marked, quoted } from "./layout.ts";
 
 const MAX_ADDRESSES = 4;
 const MAX_REASONS = 6;

@@ -1,4 +1,4 @@
-/** Cells that the lists of requests and of the journal share. */
+/** Cells that several tables share. */
 
 /** A moment in RFC 3339, to the second. */
 export function timeText(at: string): string {
@@ -13,6 +13,6 @@ export function namesText(names: string[]): string | undefined {
 }
 
 /** A text cut to the width of a column. */
-export function brief(text: string): string | undefined {
-  return text.length > 60 ? `${text.slice(0, 59)}…` : text || undefined;
+export function columnText(text: string): string | undefined {
+  return text.replace(/^(.{59}).{2,}$/su, "$1…") || undefined;
 }
