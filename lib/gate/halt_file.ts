@@ -1,8 +1,10 @@
 /** The file whose presence stops every change. */
+import { dirname } from "node:path";
 import type { Halt } from "../../schemas/journal.ts";
 import { KIB, utf8 } from "../base/bytes.ts";
 import type { Context } from "../base/context.ts";
 import { Fault, toFault } from "../base/fault.ts";
+import { tryOrWarn } from "../base/warn.ts";
 import { statOf, syncFolder, writeAll } from "../store/files.ts";
 import { inStore } from "../store/location.ts";
 import { readState, stateText, writeState } from "./state.ts";
@@ -50,15 +52,16 @@ export function writeHalt(halt: Halt, context: Context): void {
         cause,
       });
     }
-    try {
-      using file = Deno.openSync(path, { write: true });
-      writeAll(file, utf8(stateText(halt)));
-      file.syncSync();
-      syncFolder(inStore(context));
-    } catch (cause) {
-      context.warn?.(`the halt holds, but its reason is not stored: ${toFault(cause).message}`);
-    }
+    tryOrWarn(() => fillIn(path, halt), context, "the halt holds, but its reason is not stored");
   }
+}
+
+/** Writes in place, which takes no more room. */
+function fillIn(path: string, halt: Halt): void {
+  using file = Deno.openSync(path, { write: true });
+  writeAll(file, utf8(stateText(halt)));
+  file.syncSync();
+  syncFolder(dirname(path));
 }
 
 function spareFile(context: Context): string {

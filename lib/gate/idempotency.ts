@@ -3,6 +3,7 @@ import { sha256 } from "../base/bytes.ts";
 import type { Context } from "../base/context.ts";
 import { Fault, toFault } from "../base/fault.ts";
 import { remembered } from "../base/remembered.ts";
+import { tryOrWarn } from "../base/warn.ts";
 import { declarationOf } from "../rules/operations.ts";
 import { isId, newId } from "../store/ids.ts";
 import { openKey, readKey } from "./idempotency_records.ts";
@@ -32,7 +33,7 @@ export async function recordId(key: string | undefined, context: Context): Promi
   const lines = key === undefined ? [] : await readKey<Line>(key, context);
   const first = lines.filter(isLine).find((line) => "sending" in line);
   if (!first) return newId();
-  // A line without an id is from when the id was made from the key.
+  // A line without an id stands for the start of the key's hash.
   const id = first.record_id ?? (await sha256(key!)).slice(0, 12);
   return isId(id) ? id : newId();
 }
@@ -90,12 +91,8 @@ export async function claim(key: string, call: GateRequest): Promise<Claim | und
       }
     },
     record(host, outcome) {
-      try {
-        file.append({ host, outcome }, false);
-      } catch (cause) {
-        // The work is done, and its result must reach the caller. A repeat will find it unknown.
-        context.warn?.(toFault(cause).message);
-      }
+      // The work is done, and its result must reach the caller. A repeat will find it unknown.
+      tryOrWarn(() => file.append({ host, outcome }, false), context);
     },
     [Symbol.dispose]: () => owned.dispose(),
   };

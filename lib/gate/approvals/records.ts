@@ -1,8 +1,9 @@
 /** Requests and grants on disk: `approvals/ID.json`. */
+import { tryOrWarn } from "../../base/warn.ts";
 import { idsIn, isId } from "../../store/ids.ts";
 import { type Filed, isFiled } from "./request.ts";
 import type { Context } from "../../base/context.ts";
-import { Fault, toFault } from "../../base/fault.ts";
+import { Fault } from "../../base/fault.ts";
 import { removeFile } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
 import { inStore } from "../../store/location.ts";
@@ -31,14 +32,7 @@ export function readRequest(typed: string, context: Context): Filed {
 /** Every request, newest first. A damaged one permits nothing, and so stops nothing else. */
 export function readRequests(context: Context): Filed[] {
   return idsIn(inStore(context, "approvals"), ".json")
-    .flatMap((id) => {
-      try {
-        return [readRequest(id, context)];
-      } catch (cause) {
-        context.warn?.(toFault(cause).message);
-        return [];
-      }
-    })
+    .flatMap((id) => tryOrWarn(() => readRequest(id, context), context) ?? [])
     .sort((a, b) => a.created_at < b.created_at ? 1 : -1);
 }
 

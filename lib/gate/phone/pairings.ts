@@ -1,7 +1,7 @@
 /** What the store keeps of each paired phone: `phones/NAME.json`. */
 import type { NotifyEntry, OperatorEntry } from "../../../schemas/policy_file.ts";
 import type { Context } from "../../base/context.ts";
-import { toFault } from "../../base/fault.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { removeFile } from "../../store/files.ts";
 import { inStore } from "../../store/location.ts";
@@ -21,13 +21,8 @@ export function relayOf({ notify }: Policy): NotifyEntry | undefined {
 /** The phones of the enrolled operators. One whose file is damaged is a warning. */
 export function pairedPhones({ operators }: Policy, context: Context): Pairing[] {
   return operators.filter(({ page }) => page).flatMap(({ name, key, page }) => {
-    try {
-      const pairing = readPairing(name, context);
-      return pairing?.key === key ? [{ ...pairing, name, page: page! }] : [];
-    } catch (cause) {
-      context.warn?.(toFault(cause).message);
-      return [];
-    }
+    const pairing = tryOrWarn(() => readPairing(name, context), context);
+    return pairing?.key === key ? [{ ...pairing, name, page: page! }] : [];
   });
 }
 

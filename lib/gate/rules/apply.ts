@@ -3,6 +3,7 @@ import type { PathUse, Reason } from "../../../schemas/classes.ts";
 import type { DeliveredRule, RuleProblem } from "../../../schemas/rules.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault, toFault } from "../../base/fault.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import { findNames } from "../../store/find_names.ts";
 import type { RuleFile } from "./files.ts";
 import { readDelivered, recordDelivered } from "./delivered.ts";
@@ -56,7 +57,9 @@ export async function applyRules(
     )),
   ];
 
-  const known = matching.length > 0 ? knownTexts(context) : new Set();
+  // The record only saves tokens, so trouble with it stops nothing.
+  const known = matching.length > 0 && tryOrWarn(() => readDelivered(context), context) ||
+    new Set();
   const sent = withinBudget(
     matching.map((rule) => {
       const { body: _, ...brief } = rule;
@@ -93,16 +96,6 @@ function withContents(local: PathUse[], rules: Matchable[]): PathUse[] {
     trees.flatMap(({ path }) => findNames(path, isWanted))
       .map(({ path, isDirectory }) => ({ path, access: "read", recursive: isDirectory })),
   );
-}
-
-/** The record only saves tokens, so trouble with it stops nothing. */
-function knownTexts(context: Context): Set<string> {
-  try {
-    return readDelivered(context);
-  } catch (cause) {
-    context.warn?.(toFault(cause).message);
-    return new Set();
-  }
 }
 
 function brokenRule(problem: RuleProblem): Fault {

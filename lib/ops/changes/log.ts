@@ -3,7 +3,7 @@ import type { ChangeFile } from "../../../schemas/change_file.ts";
 import type { ChangeHost } from "../../../schemas/changes.ts";
 import { MIB, utf8 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
-import { toFault } from "../../base/fault.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import { keep } from "../../gate/sealed.ts";
 import { readBytes, statOf, writeAll, writeAtomic, writing } from "../../store/files.ts";
 import { inStore } from "../../store/location.ts";
@@ -102,12 +102,7 @@ export class ChangeLog {
   static all(context: Context, since = 0): ChangeLog[] {
     return idsIn(inStore(context, "changes"), ".jsonl").flatMap((id) => {
       if (Number(statOf(pathOf(id, context))?.mtime) < since) return [];
-      try {
-        return ChangeLog.find(id, context) ?? [];
-      } catch (cause) {
-        context.warn?.((cause as Error).message);
-        return [];
-      }
+      return tryOrWarn(() => ChangeLog.find(id, context), context) ?? [];
     }).sort((a, b) => Date.parse(a.head.started_at) - Date.parse(b.head.started_at));
   }
 
@@ -122,11 +117,7 @@ export class ChangeLog {
   note(facts: Omit<LogLine, "at">[], context: Context): void {
     const entries = facts.map((fact) => ({ at: new Date().toISOString(), ...fact }));
     for (const entry of entries) this.#take(entry);
-    try {
-      this.#write(entries);
-    } catch (cause) {
-      context.warn?.(`not recorded: ${toFault(cause).message}`);
-    }
+    tryOrWarn(() => this.#write(entries), context, "not recorded");
   }
 
   #write(entries: LogLine[]): void {

@@ -2,17 +2,20 @@
 import type { CommandResult, HostRun } from "../../../schemas/exec.ts";
 import type { SeenOutput } from "../../../schemas/journal.ts";
 import type { Context } from "../../base/context.ts";
-import { toFault } from "../../base/fault.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import { type HostDetails, isCut } from "../../gate/journal/details.ts";
 import type { Performed } from "../../gate/run.ts";
 import { detailLines } from "../audit/call.ts";
 
 /** A key keeps no output. The journal has the ends of it, and the rest is marked as left out. */
 export function restoreOutput({ results, notes }: Performed<HostRun>, context: Context): void {
-  const kept = keptOutput(notes.call_id, context);
+  const { call_id } = notes;
+  const kept = call_id === undefined
+    ? undefined
+    : tryOrWarn(() => keptOutput(call_id, context), context, "the earlier output cannot be read");
   for (const { host, value, notes: { replayed } } of results) {
     if (!replayed || !value) continue;
-    fill(value, kept.get(host.name));
+    fill(value, kept?.get(host.name));
     for (const step of value.steps ?? []) fill(step);
   }
 }
@@ -25,12 +28,7 @@ function fill(result: CommandResult, seen: SeenOutput = {}): void {
   }
 }
 
-function keptOutput(call_id: string | undefined, context: Context): Map<string, SeenOutput> {
-  try {
-    const lines = call_id === undefined ? [] : [...detailLines(call_id, context).values()];
-    return new Map(lines.map((line): HostDetails => JSON.parse(line)).map((it) => [it.name, it]));
-  } catch (cause) {
-    context.warn?.(`the earlier output cannot be read: ${toFault(cause).message}`);
-    return new Map();
-  }
+function keptOutput(call_id: string, context: Context): Map<string, SeenOutput> {
+  const lines = detailLines(call_id, context).values();
+  return new Map(lines.map((line): HostDetails => JSON.parse(line)).map((it) => [it.name, it]));
 }

@@ -1,8 +1,9 @@
 /** What is done to a job on its host, over one connection. */
 import type { Job, JobProgress } from "../../../schemas/jobs.ts";
 import type { Context } from "../../base/context.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import type { RunOptions, Shell } from "../../gate/shell.ts";
-import { Fault, toFault } from "../../base/fault.ts";
+import { Fault } from "../../base/fault.ts";
 import { readRegistry } from "../../hosts/registry.ts";
 import { isExpired, isOld, type JobRecord, removeJob, writeJob } from "./records.ts";
 import { readState, startScript, statusScript, stopScript, sweepScript } from "./script.ts";
@@ -49,11 +50,7 @@ export function remember(record: JobRecord, seen: JobProgress, context: Context)
   const keys = Object.keys(seen) as (keyof JobProgress)[];
   if (keys.every((key) => seen[key] === record.job[key])) return;
   record.job = { ...record.job, ...seen, updated_at: new Date().toISOString() };
-  try {
-    writeJob(record, context);
-  } catch (cause) {
-    context.warn?.(`not recorded: ${toFault(cause).message}`);
-  }
+  tryOrWarn(() => writeJob(record, context), context, "not recorded");
 }
 
 /** Asks a host about jobs that run as one account, and stores what it says. */
@@ -76,11 +73,7 @@ export async function forgetOld(
   for (const job of old) {
     // The state of a job on a host that was removed can never be learnt.
     if (!isOld(job, hostNow) || (!isExpired(job) && registry.has(job.vps))) continue;
-    try {
-      removeJob(job.job_id, context);
-    } catch (cause) {
-      context.warn?.(`not removed: ${toFault(cause).message}`);
-    }
+    tryOrWarn(() => removeJob(job.job_id, context), context, "not removed");
   }
 }
 

@@ -3,6 +3,7 @@ import type { Job } from "../../../schemas/jobs.ts";
 import { MIB } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { DAY } from "../../base/duration.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import { KEEP_DAYS } from "../../remote/state.ts";
 import { Fault } from "../../base/fault.ts";
 import { removeFile } from "../../store/files.ts";
@@ -54,14 +55,9 @@ export function readJob(id: string, context: Context): JobRecord {
 
 /** Every record, oldest first. One that cannot be read is a warning. */
 export function readJobs(context: Context): JobRecord[] {
-  return idsIn(inStore(context, "jobs"), ".json").flatMap((id) => {
-    try {
-      return findJob(id, context) ?? [];
-    } catch (cause) {
-      context.warn?.((cause as Error).message);
-      return [];
-    }
-  }).sort((a, b) => Date.parse(a.job.started_at) - Date.parse(b.job.started_at));
+  return idsIn(inStore(context, "jobs"), ".json")
+    .flatMap((id) => tryOrWarn(() => findJob(id, context), context) ?? [])
+    .sort((a, b) => Date.parse(a.job.started_at) - Date.parse(b.job.started_at));
 }
 
 /** Stores a record, durably. */

@@ -3,7 +3,7 @@ import type { JournalCall } from "../../../schemas/journal.ts";
 import type { FleetChange, Write } from "../../../schemas/report.ts";
 import { MIB } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
-import { toFault } from "../../base/fault.ts";
+import { tryOrWarn } from "../../base/warn.ts";
 import type { HostDetails } from "../../gate/journal/details.ts";
 import { detailsOf, undoCommand } from "../audit/call.ts";
 
@@ -26,7 +26,8 @@ export class Writes {
       const hosts = this.#undone.getOrInsertComputed(call.details?.undoes, () => new Set());
       for (const { name, status } of call.hosts) if (status === "ok") hosts.add(name);
     }
-    const read = this.#read(call);
+    const { context } = this;
+    const read = tryOrWarn(() => [...detailsOf(call, context).values()], context) ?? [];
     const details = read.filter((it) => it.changed?.length || it.undoable_reason);
     if (details.length === 0) return undefined;
     const all = this.#folded(details);
@@ -46,15 +47,6 @@ export class Writes {
       ...undone.length > 0 && { undone },
     };
   };
-
-  #read(call: JournalCall): HostDetails[] {
-    try {
-      return [...detailsOf(call, this.context).values()];
-    } catch (cause) {
-      this.context.warn?.(toFault(cause).message);
-      return [];
-    }
-  }
 
   /** Hosts with the same change share one entry. */
   #folded(details: HostDetails[]): FleetChange[] {

@@ -6,7 +6,8 @@ import type {
   AcmeDomains,
 } from "../../../../schemas/tls.ts";
 import type { Context } from "../../../base/context.ts";
-import { Fault, toFault } from "../../../base/fault.ts";
+import { Fault } from "../../../base/fault.ts";
+import { tryOrWarn } from "../../../base/warn.ts";
 import { accountPath, domainPaths, readOrder, storedDomains, writeOrder } from "./records.ts";
 import { readPem } from "../../../store/credentials.ts";
 import { removeFile, statOf, writeAtomic } from "../../../store/files.ts";
@@ -132,12 +133,7 @@ function describe(domain: string, context: Context): AcmeDomain {
 
 /** One damaged certificate must not hide the other domains. */
 function expiryIn(path: string, context: Context): string | null {
-  try {
-    return expiryOf(parseCertificate(readPem(path), path));
-  } catch (cause) {
-    context.warn?.(toFault(cause).message);
-    return null;
-  }
+  return tryOrWarn(() => expiryOf(parseCertificate(readPem(path), path)), context) ?? null;
 }
 
 function checkDomain(given: string): string {
