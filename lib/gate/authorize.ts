@@ -1,69 +1,18 @@
 /** Takes a request from its verdict to a durable intent, or to a recorded refusal. */
 import type { Reason } from "../../schemas/classes.ts";
-import type { Host } from "../../schemas/host.ts";
 import { Fault, toFault, unsent } from "../base/fault.ts";
+import { ledgerFile, readLedger } from "./budgets.ts";
+import { brokenFile, evaluate, type Evaluation } from "./evaluate.ts";
 import type { JournalLine } from "./journal/entry.ts";
 import type { Spent } from "./approvals/spend.ts";
 import { appendOrWarn } from "./journal/write.ts";
-import { charge, isLedger, type Ledger } from "../policy/budget.ts";
-import { decide, type Decision, type Facts, type Objection } from "../policy/decide.ts";
-import { baselineOf, type Terms } from "../policy/policy.ts";
+import type { Decision } from "../policy/decide.ts";
 import { lock } from "../store/lock.ts";
-import { readHalt } from "./halt_file.ts";
-import { inStore } from "../store/location.ts";
-import { readState, writeState } from "./state.ts";
-import { factsOf, type GateRequest } from "./request.ts";
+import { writeState } from "./state.ts";
+import type { GateRequest } from "./request.ts";
 import { describe, hidden } from "./describe.ts";
 import { announced } from "./notify/notify.ts";
-import { haltObjection, refusal } from "./refusal.ts";
-
-/** A request on some hosts, as things stand now. */
-export interface Evaluation {
-  hosts: Host[];
-  facts: Facts;
-  decision: Decision;
-  /** The budgets that it counts against. */
-  budgets: Terms["budgets"];
-  /** The ledger to store if the action goes on. */
-  ledger?: Ledger;
-}
-
-/** Decides a request, with the halt and the budgets. Records and spends nothing. */
-export function evaluate(call: GateRequest, hosts: Host[], budgets = budgetsOf(call)): Evaluation {
-  const { action, targets: { context, input }, changes } = call;
-  const known = factsOf(call, hosts);
-  const stops: Objection[] = [];
-  const fault = brokenFile(call);
-  if (fault) stops.push({ verdict: "deny", code: "policy_unreadable", summary: fault.message });
-  const halt = changes && !action.recovery ? readHalt(context) : undefined;
-  if (halt) stops.push(haltObjection(halt));
-  const charged = budgets.length > 0
-    ? charge(readLedger(call), budgets, {
-      hosts: known.hosts,
-      task: input.task,
-      now: Date.now(),
-    })
-    : undefined;
-  const facts = {
-    ...known,
-    objections: [...stops, ...charged?.objections ?? [], ...call.objections],
-  };
-  return { hosts, facts, decision: waived(call, decide(facts)), budgets, ledger: charged?.ledger };
-}
-
-/**
- * While the baseline is broken nobody can sign, and no signature can be checked, so a stop or a
- * rollback needs none. Whoever can break the baseline could also rewrite it. That is not so of a
- * lower layer, which waives nothing.
- */
-function waived({ action, policy, personal, targets }: GateRequest, decision: Decision): Decision {
-  const isPlainRecovery = action.recovery && !personal && !targets.input.reveal;
-  if (!isPlainRecovery || decision.verdict !== "approve" || !baselineOf(policy.layers)?.fault) {
-    return decision;
-  }
-  const summary = "the policy cannot be read, so a stop or a rollback needs no approval";
-  return { ...decision, verdict: "allow", reasons: [{ code: "recovery", summary }] };
-}
+import { refusal } from "./refusal.ts";
 
 /** Gives back an approval's use, or a budget's count. */
 export type Refund = () => Promise<void>;
@@ -95,14 +44,14 @@ export async function authorize(
   };
   try {
     // The operator is told outside the budgets' lock, so that a slow endpoint holds up no other call.
-    return await announced(() => counted(id, call, first, refunds, approve), policy, context);
+    return await announced(() => spendOn(id, call, first, refunds, approve), policy, context);
   } catch (cause) {
     throw refused ? await recordRefusal(cause, id, call, refused) : cause;
   }
 }
 
 /** Counts a request against its budgets, unless `approve` throws. */
-async function counted(
+async function spendOn(
   id: string,
   call: GateRequest,
   first: Evaluation,
@@ -166,14 +115,6 @@ async function recordRefusal(
   });
 }
 
-/** The fault of a policy or a rule that cannot be read, and might forbid this. */
-export function brokenFile({ action, policy, pathRules, changes }: GateRequest): Fault | undefined {
-  if (action.recovery) return undefined;
-  const mayForbidRead = action.effects.length > 0 &&
-    policy.layers.some((it) => it.may_forbid_reads);
-  return (changes || mayForbidRead ? policy.fault : undefined) ?? pathRules.fault;
-}
-
 function refuseIfStopped(call: GateRequest, { verdict, reasons }: Decision): void {
   const { pathRules } = call;
   const has = (code: string) => reasons.some((reason) => reason.code === code);
@@ -196,17 +137,4 @@ function refuseIfStopped(call: GateRequest, { verdict, reasons }: Decision): voi
     stop_reason: "BLOCKING_RELOAD_REQUIRED",
     suggestion: `Read the rule, then repeat the call with --ack ${hashes}.`,
   });
-}
-
-/** The budgets that a request counts against. */
-export function budgetsOf({ changes, action, policy }: GateRequest): Terms["budgets"] {
-  return changes && !action.recovery ? policy.budgets : [];
-}
-
-function readLedger(call: GateRequest): Ledger {
-  return readState<Ledger>(ledgerFile(call), isLedger) ?? {};
-}
-
-function ledgerFile({ targets }: GateRequest): string {
-  return inStore(targets.context, "budgets.json");
 }

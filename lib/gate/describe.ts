@@ -2,10 +2,10 @@
 import type { Reason } from "../../schemas/classes.ts";
 import type { Effect, Plan } from "../../schemas/plan.ts";
 import { KIB, MIB } from "../base/bytes.ts";
+import type { Evaluation } from "./evaluate.ts";
 import type { Described } from "./journal/entry.ts";
 import { mapTexts } from "../base/masking/records.ts";
 import { type GateRequest, planned } from "./request.ts";
-import type { Evaluation } from "./authorize.ts";
 
 const MAX_LISTED = 64;
 const MAX_COMMANDS_CHARS = MIB;

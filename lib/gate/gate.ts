@@ -4,6 +4,8 @@ import { Fault, toFault, unsent } from "../base/fault.ts";
 import { mapTexts } from "../base/masking/records.ts";
 import { OPERATIONS } from "../rules/operations.ts";
 import { hostKeysOf, pinName } from "../base/endpoint.ts";
+import { budgetsOf } from "./budgets.ts";
+import { brokenFile, evaluate } from "./evaluate.ts";
 import { appendEvent, BRIEF_WAIT_MS, JournalWriter, orWarn } from "./journal/write.ts";
 import { DetailsWriter } from "./journal/details.ts";
 import { readChecker } from "./may_read.ts";
@@ -14,7 +16,7 @@ import { LOCK_WAIT_MS } from "../store/lock.ts";
 import { uuidv7 } from "../base/uuid.ts";
 import { type GateRequest, loadRequest } from "./request.ts";
 import { planFor } from "./describe.ts";
-import { authorize, brokenFile, budgetsOf, evaluate, type Refund } from "./authorize.ts";
+import { authorize, type Refund } from "./authorize.ts";
 import { journalled, type Pass, storable } from "./pass.ts";
 import { maskersFor, refuseMaskedCommands, revealing, showsSecrets } from "./masks.ts";
 import type { Spent } from "./approvals/spend.ts";
@@ -139,13 +141,13 @@ export async function admit(asked: Action, targets: Targets, net: string[]): Pro
       await appendEvent("decided-again", { id, host: name, approval: spent?.id }, context);
     },
     async escalate(host, more) {
-      const graver = await loadRequest(
+      const widened = await loadRequest(
         { ...action, effects: [...action.effects, ...more] },
         targets,
       );
-      await graver.secrets.learnOthers(targets.registry.values());
+      await widened.secrets.learnOthers(targets.registry.values());
       // The budgets have counted it already.
-      const { spent } = await authorize(uuidv7(), graver, evaluate(graver, [host], []), refunds);
+      const { spent } = await authorize(uuidv7(), widened, evaluate(widened, [host], []), refunds);
       await appendEvent("decided-again", { id, host: host.name, approval: spent?.id }, context);
     },
     mayRead: isUnmasked ? () => Promise.resolve(false) : readChecker(call),

@@ -1,6 +1,6 @@
 /** A diff shows a file's content, so it must be no way around the policy on reading that file. */
 import type { Host } from "../../schemas/host.ts";
-import { brokenFile, evaluate } from "./authorize.ts";
+import { brokenFile, evaluate } from "./evaluate.ts";
 import { type GateRequest, loadRequest } from "./request.ts";
 
 /** Gives a function that says whether this caller's `file read` of a path would go through unasked. */

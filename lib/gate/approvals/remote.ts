@@ -1,9 +1,9 @@
 /** Puts an action on servers into the terms of approvals and grants. */
 import type { RiskFinding } from "../../classify/classification.ts";
 import { boundHost, boundTo } from "../binding.ts";
+import type { Evaluation } from "../evaluate.ts";
 import type { GateRequest } from "../request.ts";
 import { commandsIn } from "../describe.ts";
-import type { Evaluation } from "../authorize.ts";
 import { mapTexts } from "../../base/masking/records.ts";
 import { changesFolder } from "../../policy/commands.ts";
 import { decide, type Decision, type Facts, withoutUpkeep } from "../../policy/decide.ts";
