@@ -20,11 +20,11 @@ export interface Demand {
 export function gapIn(grant: GrantSubject, demand: Demand): string | undefined {
   const { paths = [], commands = [] } = grant;
   if (demand.personal) return "no grant covers keys, secrets or settings on this machine";
-  const stranger = firstNotAmong(demand.hosts, grant.hosts);
-  if (stranger) {
-    return grant.hosts.some(({ name }) => name === stranger.name)
-      ? `the address, account or protection of ${stranger.name} has changed since`
-      : `it is not for ${stranger.name}`;
+  const other = firstNotAmong(demand.hosts, grant.hosts);
+  if (other) {
+    return grant.hosts.some(({ name }) => name === other.name)
+      ? `the address, account or protection of ${other.name} has changed since`
+      : `it is not for ${other.name}`;
   }
   if (grant.plan_hash !== undefined && grant.plan_hash !== demand.plan_hash) {
     return `it is only for the plan ${grant.plan_hash.slice(0, 12)}`;

@@ -102,9 +102,9 @@ export class PlannedFiles {
     for (const { host: { name }, value, fault } of results) {
       byHost.set(name, value ?? await this.#unseen(name, fault!.message));
     }
-    const doomed = [...byHost.values()].map((changes) => changes.find(({ cause }) => cause));
+    const failing = [...byHost.values()].map((changes) => changes.find(({ cause }) => cause));
     // Nobody should be woken to sign what cannot work. A fleet's request says where it will fail.
-    if (hosts.length === 1 && doomed[0]) unsent(doomed[0].cause);
+    if (hosts.length === 1 && failing[0]) unsent(failing[0].cause);
     return folded(byHost);
   }
 

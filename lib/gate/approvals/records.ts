@@ -6,7 +6,7 @@ import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { removeFile } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
-import { inStore } from "../../store/location.ts";
+import { inStore, locateStore, realPath } from "../../store/location.ts";
 import { readState, writeState } from "../state.ts";
 
 /** Must be held from reading a request until it is written again. */
@@ -48,4 +48,9 @@ export function removeRequest({ id }: Filed, context: Context): void {
 
 function fileOf(id: string, context: Context): string {
   return inStore(context, "approvals", `${id}.json`);
+}
+
+/** The store as a request names it, so that one copied from another store permits nothing. */
+export function storeOf(context: Context): string {
+  return realPath(locateStore(context).dir);
 }

@@ -65,7 +65,7 @@ export interface Filed {
   created_at: string;
   expires_at: string;
   subject: ActionSubject | GrantSubject;
-  /** What the text to sign tells of it. Earlier releases kept none, and had another text. */
+  /** What the text to sign tells of it. A request without one has the text of version 1. */
   outline?: Outline;
   /** What lists show, with secrets masked. */
   shown: Pick<RequestView, "summary" | "commands" | "agent" | "task">;

@@ -4,21 +4,14 @@ import { sha256 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { DAY } from "../../base/duration.ts";
 import { Fault, toFault } from "../../base/fault.ts";
-import { newId } from "../../store/ids.ts";
 import { refusal } from "../refusal.ts";
 import { type Policy, termsOf } from "../../policy/policy.ts";
-import { locateStore, realPath } from "../../store/location.ts";
+import { fileRequest } from "./filing.ts";
 import { localOutline } from "./local.ts";
-import {
-  describes,
-  type Description,
-  type FileChange,
-  NO_OUTLINE,
-  type Outline,
-} from "./outline.ts";
-import { lockRequests, readRequest, readRequests, removeRequest, writeRequest } from "./records.ts";
-import { type Filed, stateOf } from "./request.ts";
-import { KEPT_MS, type Need, rejection, search } from "./search.ts";
+import { describes, type Description, type FileChange, type Outline } from "./outline.ts";
+import { lockRequests, readRequest, readRequests, storeOf, writeRequest } from "./records.ts";
+import type { Filed } from "./request.ts";
+import { type Need, rejection, search } from "./search.ts";
 
 /** An approval or a grant that let an action through. */
 export interface Spent {
@@ -31,9 +24,6 @@ export interface Spent {
   /** Gives the use back. Only for an action of which nothing was sent. */
   refund?(): Promise<void>;
 }
-
-const MAX_KEPT = 500;
-const SIGNED_SPARED = 50;
 
 /** Counts the use durably before anything is sent, so that no kill frees it, or throws the refusal. */
 export async function spend(
@@ -114,42 +104,6 @@ async function refund(id: string, change_id: string | undefined, context: Contex
   writeRequest({ ...filed, uses: filed.uses - 1, rollouts }, context);
 }
 
-/** Stores a new request, and forgets old ones among `all`. Needs the lock. */
-export function fileRequest(
-  { subject, outline = NO_OUTLINE, shown, demand }: Pick<
-    Filed,
-    "subject" | "outline" | "shown" | "demand"
-  >,
-  lifetime: number,
-  context: Context,
-  all: Filed[] = readRequests(context),
-): Filed {
-  const now = Date.now();
-  // However many requests an agent files, they push out nothing that a person signed and is of use.
-  const isOfUse = (filed: Filed) => filed.rollouts.length > 0 || stateOf(filed, now) === "approved";
-  // The last that were signed stay whatever their age, as it may be the clock that is wrong.
-  const spared = all.filter(({ signed }) => signed).slice(0, SIGNED_SPARED);
-  const old = all.filter((it) => Date.parse(it.expires_at) + KEPT_MS < now && !spared.includes(it));
-  for (const filed of [...old, ...all.filter((it) => !isOfUse(it)).slice(MAX_KEPT - 1)]) {
-    removeRequest(filed, context);
-  }
-  const filed: Filed = {
-    id: newId(),
-    nonce: crypto.getRandomValues(new Uint8Array(16)).toHex(),
-    store: storeOf(context),
-    created_at: new Date(now).toISOString(),
-    expires_at: new Date(now + lifetime).toISOString(),
-    subject,
-    outline,
-    shown: { ...shown, agent: context.agent },
-    demand,
-    uses: 0,
-    rollouts: [],
-  };
-  writeRequest(filed, context);
-  return filed;
-}
-
 /** The hash to which an approval is bound. */
 export function policyHash(policy: Policy): Promise<string> {
   return sha256(JSON.stringify(termsOf(policy)));
@@ -168,8 +122,4 @@ export function candidates(
     (!filed.outline || JSON.stringify(filed.subject) !== wanted ||
       describes(filed.outline, description))
   );
-}
-
-function storeOf(context: Context): string {
-  return realPath(locateStore(context).dir);
 }

@@ -61,7 +61,7 @@ export async function parcelOf(
   return { links, parts };
 }
 
-/** ntfy also takes a login as a parameter, for which a browser need not ask the server's leave. */
+/** ntfy also takes a login as a parameter, which spares a browser the CORS preflight. */
 function forPage(relay: string, suffix: "answers" | "parts"): string {
   const { address, authorization } = withoutLogin(sideTopic(relay, suffix));
   return withQuery(address.href, authorization ? { auth: toText(utf8(authorization)) } : {});

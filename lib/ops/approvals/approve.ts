@@ -5,6 +5,7 @@ import { resolve } from "../../classify/paths.ts";
 import type { Context } from "../../base/context.ts";
 import { HOUR, parseDuration } from "../../base/duration.ts";
 import { Fault } from "../../base/fault.ts";
+import { fileRequest } from "../../gate/approvals/filing.ts";
 import { boundHost } from "../../gate/binding.ts";
 import { isFleet, selectHosts } from "../../hosts/select.ts";
 import { requireOperators, requirePolicy } from "../../gate/policy/load.ts";
@@ -19,7 +20,6 @@ import { lockRequests, readRequest } from "../../gate/approvals/records.ts";
 import { type Filed, stateOf } from "../../gate/approvals/request.ts";
 import { type RequestInput, shown } from "./requests.ts";
 import { recordRejection, recordSignature } from "../../gate/approvals/answer.ts";
-import { fileRequest } from "../../gate/approvals/spend.ts";
 
 /** A request, and an operator's signature of its payload. */
 export interface ApproveInput extends RequestInput {

@@ -18,7 +18,7 @@ const HIDDEN =
 
 /** A text as one line, which is wrapped if it is long. */
 export function line(mark: Mark, text: string): string[] {
-  return wrapped(spelt(text)).map((part, at) => `${mark}${at > 0 ? CONTINUED : " "}${part}`);
+  return wrapped(escaped(text)).map((part, at) => `${mark}${at > 0 ? CONTINUED : " "}${part}`);
 }
 
 /** A text of any number of lines, whole. */
@@ -45,7 +45,7 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length)} [cut]` : text;
 }
 
-function spelt(text: string): string {
+function escaped(text: string): string {
   return text
     .replace(HIDDEN, (char) => `\\u{${char.codePointAt(0)!.toString(16)}}`)
     .replace(/[ \t]{40,}/g, ({ length }) => `\\{${length} blanks}`);

@@ -1,4 +1,4 @@
-/** The text of a request that has no outline, as earlier releases filed it. Its bytes must not change. */
+/** Version 1 of the text to sign, for a stored request with no outline. Its bytes must not change. */
 import type { ActionSubject, Filed } from "../request.ts";
 import { addressOf } from "./hosts.ts";
 
