@@ -65,8 +65,8 @@ export async function enrol(
   const operators = await openFor(name, context);
   const holder = operators.find((it) => keyOnLine(it.key).base64 === added.base64);
   if (holder) throw duplicate(`this key is already enrolled, as ${holder.name}`);
-  requireApart([...(await readRegistry(context)).values()], [added], context);
   const entry = { name, key: `${added.type} ${added.base64}`, ...page && { page } };
+  requireApart([...(await readRegistry(context)).values()], [entry], context);
   const view = viewOf(entry);
   await save([...operators, entry], "operator-add", `enrol ${name} as an operator`, view, context);
   return { ok: true, event: "operator-added", ...view };

@@ -3,7 +3,7 @@ import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
 import type { ImportReport } from "../../../schemas/hosts.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
-import { guardHosts } from "../../gate/guard.ts";
+import { guardHosts } from "../../gate/guard_hosts.ts";
 import { loadPolicy } from "../../gate/policy/load.ts";
 import { checkFiles, checkProxyCommand, normalise } from "../../hosts/check.ts";
 import type { Registry } from "../../hosts/format.ts";

@@ -90,10 +90,8 @@ export async function applyPolicy(
   const present = readPolicyText(path) ?? "";
   const { operators: kept, notify = [] } = parsePolicy(present, path);
   if (settings.operators) {
-    const { keyOnLine } = await import("../../keys/public_key.ts");
     const { requireApart } = await import("../../gate/approvals/login_keys.ts");
-    const keys = settings.operators.map(({ key }) => keyOnLine(key));
-    requireApart([...(await readRegistry(context)).values()], keys, context);
+    requireApart([...(await readRegistry(context)).values()], settings.operators, context);
   }
   const next = settings.operators || !kept ? text : withOperators(text, kept, source);
   const details = { sha256: await sha256(next) };
