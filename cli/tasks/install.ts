@@ -5,7 +5,7 @@
  */
 import { delimiter, join } from "node:path";
 import { Fault } from "../../lib/base/fault.ts";
-import { ifExists, removeFile, writeAtomic } from "../../lib/store/files.ts";
+import { ifExists, isSymlink, removeFile, writeAtomic } from "../../lib/store/files.ts";
 import { homeDir } from "../../lib/store/location.ts";
 import { build, deno } from "./build.ts";
 import { grantsOf, launcher, OFFLINE } from "./launcher.ts";
@@ -41,7 +41,7 @@ async function install(options: Options): Promise<string> {
   await deno(["cache", ...OFFLINE, ...chunks.map(({ name }) => join(lib, name))]);
 
   // A link here belongs to another installation, such as npm's, whose file must stay as it is.
-  if (ifExists(() => Deno.lstatSync(command))?.isSymlink) removeFile(command);
+  if (isSymlink(command)) removeFile(command);
   writeAtomic(command, launcher({ deno: join(lib, "deno"), code: lib }, grants), { mode: 0o755 });
   const onPath = Deno.env.get("PATH")?.split(delimiter).includes(bin);
   return `Installed ${command}${describe(grants)}` +

@@ -4,7 +4,7 @@ import type { KeyPairPaths } from "../../schemas/tls.ts";
 import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";
 import { checkName } from "../base/names.ts";
-import { ifExists, statOf, writing } from "../store/files.ts";
+import { entriesIn, statOf, writing } from "../store/files.ts";
 import { inStore } from "../store/location.ts";
 
 /** The folder of client identities, or of ACME's files. */
@@ -19,7 +19,7 @@ export function pairIn(folder: string): KeyPairPaths {
 
 /** The names of the folders in a folder, sorted. */
 export function foldersIn(folder: string): string[] {
-  return (ifExists(() => [...Deno.readDirSync(folder)]) ?? []).map(({ name }) => name)
+  return entriesIn(folder).map(({ name }) => name)
     .filter((name) => statOf(join(folder, name))?.isDirectory).sort();
 }
 

@@ -1,7 +1,7 @@
 /** Folders named for a day, which go once they are old. */
 import { join } from "node:path";
 import { DAY } from "../base/duration.ts";
-import { ifExists } from "./files.ts";
+import { entriesIn, ifExists } from "./files.ts";
 
 /** The name of the folder for a time. */
 export function dayOf(time: number): string {
@@ -10,7 +10,7 @@ export function dayOf(time: number): string {
 
 /** The days that have a folder in `root`, oldest first. */
 export function daysIn(root: string): string[] {
-  return (ifExists(() => [...Deno.readDirSync(root)]) ?? [])
+  return entriesIn(root)
     .filter(({ isDirectory, name }) => isDirectory && /^\d{4}-\d\d-\d\d$/.test(name))
     .map(({ name }) => name).sort();
 }

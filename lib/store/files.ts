@@ -29,6 +29,21 @@ export function versionOf(info: Deno.FileInfo | undefined): string {
   return `${info.ino} ${info.size} ${info.mtime?.getTime()} ${info.ctime?.getTime()}`;
 }
 
+/** Whether a path is a symlink, whatever it leads to. */
+export function isSymlink(path: string): boolean {
+  return ifExists(() => Deno.lstatSync(path))?.isSymlink === true;
+}
+
+/** Whether other accounts have any right to a file. */
+export function isOpenToOthers(path: string): boolean {
+  return ((statOf(path)?.mode ?? 0) & 0o077) !== 0;
+}
+
+/** What a folder holds: nothing, if it is not there. */
+export function entriesIn(dir: string): Deno.DirEntry[] {
+  return ifExists(() => [...Deno.readDirSync(dir)]) ?? [];
+}
+
 /** Reads a file or pipe of at most `limit` bytes. A larger one is the fault `code`. */
 export function readBytes(
   path: string,
@@ -102,7 +117,7 @@ export function writeAtomic(
   data: string | Uint8Array,
   { mode = 0o600, locked = false, code }: WriteOptions = {},
 ): void {
-  const target = isSymlink(path) ? Deno.realPathSync(path) : path;
+  const target = isSymlink(path) && statOf(path) ? Deno.realPathSync(path) : path;
   const dir = dirname(target);
   const temp = join(dir, `.${basename(target)}.${locked ? "new" : crypto.randomUUID()}.tmp`);
   writing(path, code, () => {
@@ -154,8 +169,4 @@ export function writing<T>(path: string, code: ErrorCode | undefined, write: () 
       cause,
     });
   }
-}
-
-function isSymlink(path: string): boolean {
-  return ifExists(() => Deno.lstatSync(path))?.isSymlink === true && statOf(path) !== undefined;
 }

@@ -1,5 +1,5 @@
 /** The ids of records, which are also their file names. */
-import { ifExists } from "./files.ts";
+import { entriesIn } from "./files.ts";
 
 const ID = /^[0-9a-f]{12}$/;
 
@@ -15,7 +15,7 @@ export function isId(text: string): boolean {
 
 /** The ids of the files in a folder that have this extension. */
 export function idsIn(dir: string, extension: string): string[] {
-  return (ifExists(() => [...Deno.readDirSync(dir)]) ?? [])
+  return entriesIn(dir)
     .filter(({ name }) => name.endsWith(extension))
     .map(({ name }) => name.slice(0, -extension.length))
     .filter(isId);

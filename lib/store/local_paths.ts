@@ -1,6 +1,6 @@
 /** Questions about paths on this machine. */
 import { isAbsolute, relative, sep } from "node:path";
-import { ifExists } from "./files.ts";
+import { statOf } from "./files.ts";
 import { mayRead, realPath } from "./location.ts";
 
 /** Where a path really leads. One outside Deno's permissions can only be taken by its name. */
@@ -16,7 +16,7 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** Whether a regular file begins as a private key does, whatever its name. */
 export function holdsPrivateKey(path: string): boolean {
-  if (!ifExists(() => Deno.statSync(path))?.isFile) return false;
+  if (!statOf(path)?.isFile) return false;
   using file = Deno.openSync(path);
   const head = new Uint8Array(256);
   file.readSync(head);

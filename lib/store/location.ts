@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";
-import { ifExists, statOf } from "./files.ts";
+import { ifExists, isSymlink, statOf } from "./files.ts";
 
 /** Where a store is. */
 export interface StoreLocation {
@@ -42,8 +42,7 @@ export function realPath(path: string): string {
   const real = ifExists(() => Deno.realPathSync(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const parent = mayRead(dirname(path)) ? realPath(dirname(path)) : dirname(path);
-  const dangling = ifExists(() => Deno.lstatSync(path))?.isSymlink;
-  return dangling
+  return isSymlink(path)
     ? realPath(resolve(parent, Deno.readLinkSync(path)))
     : join(parent, basename(path));
 }
@@ -55,11 +54,6 @@ export function homeDir(): string {
   throw new Fault("config", "the home folder is unknown", {
     suggestion: "Set HOME, or pass --config-dir.",
   });
-}
-
-/** The nearest folder, from the working directory upward, that has a `.ssh-cli/`. */
-export function findWorkspace(context: Context): string | undefined {
-  return ancestors(localPath(".", context)).find((dir) => isVisibleFolder(join(dir, ".ssh-cli")));
 }
 
 /** A folder and every folder above it, nearest first. */

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { KIB, MIB, sha256, utf8 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { checkVersion } from "../../base/parse.ts";
-import { ifExists, syncFolder, writeAll, writing } from "../../store/files.ts";
+import { entriesIn, ifExists, syncFolder, writeAll, writing } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
 import { inStore } from "../../store/location.ts";
 
@@ -107,7 +107,7 @@ export function* journalLines(context: Context): Generator<string> {
 }
 
 function closedFiles(dir: string): string[] {
-  const names = ifExists(() => [...Deno.readDirSync(dir)].map(({ name }) => name)) ?? [];
+  const names = entriesIn(dir).map(({ name }) => name);
   return names.filter((name) => /^\d{12}\.jsonl$/.test(name)).sort().map((name) => join(dir, name));
 }
 

@@ -5,7 +5,7 @@ import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { ifExists, readText, statOf } from "../../store/files.ts";
 import { ancestors, inStore, isVisibleFolder } from "../../store/location.ts";
-import { realCwd } from "../rules/files.ts";
+import { realCwd } from "../../store/workspace.ts";
 
 /** No flag and no variable moves it. */
 export const SYSTEM_POLICY = "/etc/ssh-cli/policy.toml";

@@ -4,15 +4,15 @@ import type { ListedRule } from "../../../schemas/rules.ts";
 import { exactText, KIB } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault, toFault } from "../../base/fault.ts";
-import { ifExists, readBytes, statOf } from "../../store/files.ts";
+import { isSymlink, readBytes, statOf } from "../../store/files.ts";
 import {
   ancestors,
-  homeDir,
   isVisibleFolder,
   localPath,
   locateStore,
   mayRead,
 } from "../../store/location.ts";
+import { knownHome, realCwd, realFolder } from "../../store/workspace.ts";
 
 /** The size limit of one rule file. */
 const MAX_RULE_BYTES = 128 * KIB;
@@ -56,7 +56,7 @@ export function readRuleFiles(context: Context): RuleFile[] {
       if (mayRead(parent) && !statOf(parent)) continue;
       const beside = join(parent, "RULES.md");
       if (isVisibleFolder(dir)) walk(dir, add);
-      else if (mayRead(dir) && ifExists(() => Deno.lstatSync(dir))?.isSymlink) {
+      else if (mayRead(dir) && isSymlink(dir)) {
         add(basename(dir), dir, "it is a link that leads to no folder");
       }
       if (mayRead(beside) && statOf(beside)?.isFile) add("RULES.md", beside);
@@ -65,20 +65,6 @@ export function readRuleFiles(context: Context): RuleFile[] {
     }
   }
   return [...files.values()];
-}
-
-/** The working directory with its symlinks resolved, as the paths of transfers are. */
-export function realCwd(context: Context): string {
-  return context.cwd === undefined ? Deno.cwd() : realFolder(localPath(".", context));
-}
-
-/** The folder that the relative patterns of global rules start from. */
-export function projectRoot(context: Context): string {
-  const cwd = realCwd(context);
-  const home = knownHome();
-  const isRoot = (dir: string) =>
-    [".ssh-cli", ".chatcli", ".git"].some((name) => isVisibleFolder(join(dir, name)));
-  return ancestors(cwd).find((dir) => dir !== home && isRoot(dir)) ?? cwd;
 }
 
 function foldersOf(context: Context): Folder[] {
@@ -142,18 +128,5 @@ function read(source: string): Pick<RuleFile, "text" | "error"> {
     return isText ? { text } : { text, error: "the file is not UTF-8 text" };
   } catch (cause) {
     return { error: toFault(cause).message.replace(source, "the file") };
-  }
-}
-
-function realFolder(dir: string): string {
-  return isVisibleFolder(dir) ? Deno.realPathSync(dir) : dir;
-}
-
-/** A call with its own store needs no home folder. */
-function knownHome(): string | undefined {
-  try {
-    return realFolder(homeDir());
-  } catch {
-    return undefined;
   }
 }

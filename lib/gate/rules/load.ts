@@ -1,7 +1,8 @@
 /** Turns rule files into the rules that are in force. */
 import type { ListedRule, RuleProblem, Selectors } from "../../../schemas/rules.ts";
 import type { Context } from "../../base/context.ts";
-import { projectRoot, readRuleFiles, type RuleFile } from "./files.ts";
+import { projectRoot } from "../../store/workspace.ts";
+import { readRuleFiles, type RuleFile } from "./files.ts";
 import type { Matchable } from "../../rules/match.ts";
 import { type ParsedRule, parseRule, RuleSyntaxError } from "../../rules/parse.ts";
 

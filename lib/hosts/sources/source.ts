@@ -2,7 +2,8 @@
 import { resolve } from "node:path";
 import { MIB } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
-import { fileNotFound, ifExists, readBytes, statOf, versionOf } from "../../store/files.ts";
+import { visibleVariable } from "../../store/environment.ts";
+import { entriesIn, fileNotFound, readBytes, statOf, versionOf } from "../../store/files.ts";
 import { homeDir } from "../../store/location.ts";
 import { Findings } from "./findings.ts";
 import type { Source, Stamps } from "./records.ts";
@@ -58,7 +59,7 @@ export class SourceReader {
   /** The names in a folder, sorted; none when it does not exist. */
   list(dir: string, host?: string): string[] {
     if (!this.stat(dir, host)?.isDirectory) return [];
-    return ifExists(() => [...Deno.readDirSync(dir)].map(({ name }) => name).sort()) ?? [];
+    return entriesIn(dir).map(({ name }) => name).sort();
   }
 
   /** A file's text. Bytes that are not UTF-8, as in an old comment, become U+FFFD. */
@@ -74,7 +75,7 @@ export class SourceReader {
     const recorded = this.source.env[name];
     const value = this.options.routesOnly && recorded !== undefined
       ? recorded
-      : environment(name) ?? recorded ?? null;
+      : visibleVariable(name) ?? recorded ?? null;
     if (!secret) this.env[name] = value;
     return value ?? undefined;
   }
@@ -87,15 +88,4 @@ export class SourceReader {
     await read(this);
     return this;
   }
-}
-
-/** Whether this process may read a variable of its environment. */
-export function maySee(variable: string): boolean {
-  return /^\w+$/.test(variable) &&
-    Deno.permissions.querySync({ name: "env", variable }).state === "granted";
-}
-
-/** A variable of this process's environment, if it is set and may be read. */
-function environment(variable: string): string | undefined {
-  return maySee(variable) && Deno.env.get(variable) || undefined;
 }

@@ -1,10 +1,11 @@
 /** Hands an agent the path rules for the local files that it touches, each text once. */
 import type { Context } from "../../base/context.ts";
-import { realCwd, type RuleFile } from "../../gate/rules/files.ts";
+import type { RuleFile } from "../../gate/rules/files.ts";
 import { rulesIn } from "../../gate/rules/load.ts";
 import { matchRules } from "../../rules/match.ts";
 import type { TouchedPath } from "../../rules/touched.ts";
 import { visiblePath } from "../../store/local_paths.ts";
+import { realCwd } from "../../store/workspace.ts";
 
 /** Claude Code keeps 10,000 characters of added context. What is left out comes with a later call. */
 const MAX_TOKENS = 2000;

@@ -1,6 +1,7 @@
 /** Where an agent's hook and skill go. */
 import { join } from "node:path";
 import type { Context } from "../../base/context.ts";
+import { visibleVariable } from "../../store/environment.ts";
 import { homeDir, localPath } from "../../store/location.ts";
 import { type AgentName, FORMATS } from "./formats.ts";
 
@@ -22,10 +23,4 @@ export function agentFiles(agent: AgentName, root?: string, context: Context = {
   const folder = moved ? localPath(moved, context) : join(base, name);
   const skill = join(skills ? join(base, skills) : join(folder, "skills"), "ssh-cli", "SKILL.md");
   return { folder, settings: join(folder, settings), skill };
-}
-
-/** A variable, if it is set and lies inside this process's Deno permissions. */
-export function visibleVariable(variable: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" && Deno.env.get(variable) || undefined;
 }

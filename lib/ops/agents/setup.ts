@@ -4,8 +4,15 @@ import type { AgentSetup, SetupFile } from "../../../schemas/setup.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { guardLocal } from "../../gate/guard.ts";
-import { projectRoot } from "../../gate/rules/files.ts";
-import { removeFile, statOf, writeAtomic, writing } from "../../store/files.ts";
+import {
+  entriesIn,
+  isSymlink,
+  removeFile,
+  statOf,
+  writeAtomic,
+  writing,
+} from "../../store/files.ts";
+import { projectRoot } from "../../store/workspace.ts";
 import { type AgentName, FORMATS } from "./formats.ts";
 import { EXCHANGE } from "./isolated.ts";
 import { agentFiles } from "./locations.ts";
@@ -48,7 +55,7 @@ export async function setupAgent(input: SetupInput, context: Context = {}): Prom
   if (remove) settings.remove();
   else settings.add(command);
   if (remove && dropped.length === 0) hook.after = hook.before;
-  else if (!settings.isEmpty || Deno.lstatSync(hook.path).isSymlink) hook.after = settings.text;
+  else if (!settings.isEmpty || isSymlink(hook.path)) hook.after = settings.text;
 
   const skill: Edit = { path: paths.skill, before: readExactly(paths.skill) };
   const isEdited = skill.before !== undefined && !await isUnedited(skill.before);
@@ -98,8 +105,7 @@ function apply({ path, before, after }: Edit): void {
   writing(path, undefined, () => {
     removeFile(path);
     const folder = dirname(path);
-    const isSpent = folder.endsWith("/ssh-cli") && [...Deno.readDirSync(folder)].length === 0;
-    if (isSpent) Deno.removeSync(folder);
+    if (folder.endsWith("/ssh-cli") && entriesIn(folder).length === 0) Deno.removeSync(folder);
   });
 }
 

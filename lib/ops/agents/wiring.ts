@@ -3,12 +3,13 @@ import { delimiter, join } from "node:path";
 import { exactText, MIB } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
-import { projectRoot } from "../../gate/rules/files.ts";
 import { splitWords } from "../../hosts/sources/words.ts";
+import { visibleVariable } from "../../store/environment.ts";
 import { readBytes, statOf } from "../../store/files.ts";
 import { isVisibleFolder, mayRead } from "../../store/location.ts";
+import { projectRoot } from "../../store/workspace.ts";
 import { AGENT_NAMES, type AgentName } from "./formats.ts";
-import { type AgentFiles, agentFiles, visibleVariable } from "./locations.ts";
+import { type AgentFiles, agentFiles } from "./locations.ts";
 
 /** The agents that have a folder in the home or in this project, each with its files there. */
 export function findAgents(context: Context): [AgentName, AgentFiles[]][] {

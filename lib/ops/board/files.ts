@@ -1,6 +1,7 @@
 /** The board as files in the workspace's `.ssh-cli/board/`. */
 import { join } from "node:path";
 import { question, task } from "../../../schemas/board_files.ts";
+import { workspaceOrCwd } from "../../store/workspace.ts";
 import type { Board, BoardContext, BoardEdit, BoardStore } from "./board.ts";
 import { questionsProblem, tasksProblem } from "./check.ts";
 import {
@@ -15,9 +16,8 @@ import { MIB, utf8 } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
 import { maskProse } from "../../base/masking/records.ts";
 import { knownSecrets } from "../../gate/sealed.ts";
-import { ifExists, readText, statOf, writeAtomic } from "../../store/files.ts";
+import { isSymlink, readText, statOf, writeAtomic } from "../../store/files.ts";
 import { lock } from "../../store/lock.ts";
-import { findWorkspace, localPath } from "../../store/location.ts";
 
 const MAX_FILE_BYTES = 16 * MIB;
 
@@ -60,7 +60,7 @@ function withoutSecrets(edit: BoardEdit, known: string[]): BoardEdit {
 }
 
 function inFiles(context: BoardContext): BoardStore {
-  const dir = join(findWorkspace(context) ?? localPath(".", context), ".ssh-cli", "board");
+  const dir = join(workspaceOrCwd(context), ".ssh-cli", "board");
   return {
     read: () => Promise.try(() => parse(readTexts(dir), dir)),
     async update(decide) {
@@ -96,7 +96,7 @@ function readTexts(dir: string): Texts {
 function refuseLinks(dir: string): void {
   const names = ["..", "", "board.lock", ...Object.values(FILES), ...Object.keys(GIT_FILES)];
   const link = names.map((name) => join(dir, name))
-    .find((path) => ifExists(() => Deno.lstatSync(path))?.isSymlink);
+    .find(isSymlink);
   if (link === undefined) return;
   throw new Fault("config", `${link} is a symbolic link, and the board follows none`, {
     suggestion: "Put the file or folder itself there.",

@@ -9,7 +9,7 @@ import { looksLikeProduction } from "../../hosts/production.ts";
 import { RESTORE } from "../../hosts/secrets/vault.ts";
 import { findDrift } from "../../hosts/sources/drift.ts";
 import { Targets } from "../../hosts/targets.ts";
-import { statOf } from "../../store/files.ts";
+import { isOpenToOthers } from "../../store/files.ts";
 import { readPins } from "../../hosts/known_hosts.ts";
 import { localPath } from "../../store/location.ts";
 import { readActive } from "../../hosts/registry.ts";
@@ -116,6 +116,7 @@ export async function loginChecks(context: Context): Promise<CheckResult[]> {
 }
 
 function sharedFile(path: string): CheckResult[] {
-  const isShared = ((statOf(path)?.mode ?? 0) & 0o077) !== 0;
-  return isShared ? [warning(`${path} is open to other users`, "Give it the mode 600.")] : [];
+  return isOpenToOthers(path)
+    ? [warning(`${path} is open to other users`, "Give it the mode 600.")]
+    : [];
 }

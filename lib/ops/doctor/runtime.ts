@@ -1,4 +1,5 @@
 import type { Runtime } from "../../../schemas/doctor.ts";
+import { visibleVariable } from "../../store/environment.ts";
 import { statOf } from "../../store/files.ts";
 import { mayRead } from "../../store/location.ts";
 
@@ -18,10 +19,7 @@ export function runtimeFacts(): Runtime {
 }
 
 function anySet(...variables: string[]): boolean {
-  return variables.some((variable) =>
-    Deno.permissions.querySync({ name: "env", variable }).state === "granted" &&
-    !/^(0|false|)$/i.test(Deno.env.get(variable) ?? "")
-  );
+  return variables.some((variable) => !/^(0|false|)$/i.test(visibleVariable(variable) ?? ""));
 }
 
 function isVisible(path: string): boolean {

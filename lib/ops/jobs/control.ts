@@ -2,6 +2,7 @@
 import type { Job, JobProgress, JobResult } from "../../../schemas/jobs.ts";
 import type { Action } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
+import { workspaceOrCwd } from "../../store/workspace.ts";
 import { checkCommand, checkLength } from "../exec/commands.ts";
 import { type Shell, shellOn } from "../../gate/shell.ts";
 import { Fault, toFault, unsent } from "../../base/fault.ts";
@@ -22,7 +23,6 @@ import {
   removeJob,
   writeJob,
 } from "./records.ts";
-import { findWorkspace, localPath } from "../../store/location.ts";
 import { recordId } from "../../gate/idempotency.ts";
 import {
   asOwner,
@@ -94,7 +94,7 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
     ...as !== undefined && { as },
     port,
     owner: context.agent ?? host.username,
-    workspace: findWorkspace(context) ?? localPath(".", context),
+    workspace: workspaceOrCwd(context),
     description: description && hide(description),
     started_at: now,
     updated_at: now,

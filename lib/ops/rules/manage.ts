@@ -5,9 +5,10 @@ import type { ListedRule, RulesInit, RulesLint, RulesList } from "../../../schem
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { statOf, writeAtomic } from "../../store/files.ts";
-import { findWorkspace, inStore, localPath } from "../../store/location.ts";
+import { inStore } from "../../store/location.ts";
 import { headOf } from "../../gate/rules/deliver.ts";
 import { errorsIn, loadRules, type Rule } from "../../gate/rules/load.ts";
+import { workspaceOrCwd } from "../../store/workspace.ts";
 
 /** The input of {@linkcode rulesInit}. */
 export interface RulesInitInput {
@@ -72,7 +73,7 @@ export function rulesInit(input: RulesInitInput = {}, context: Context = {}): Ru
   }
   const dir = input.global
     ? inStore(context, "rules")
-    : join(findWorkspace(context) ?? localPath(".", context), ".ssh-cli", "rules");
+    : join(workspaceOrCwd(context), ".ssh-cli", "rules");
   const kept = names.filter((name) => statOf(join(dir, name)));
   const created = names.filter((name) => !kept.includes(name));
   for (const name of created) writeAtomic(join(dir, name), STARTER_RULES[name], { mode: 0o644 });

@@ -2,7 +2,6 @@
 import type { RulesExplain, RulesMatch } from "../../../schemas/rules.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
-import { realCwd } from "../../gate/rules/files.ts";
 import { didYouMean } from "../../base/suggest.ts";
 import { deliverable, headOf, withinBudget } from "../../gate/rules/deliver.ts";
 import { findPaths } from "../../rules/find_paths.ts";
@@ -15,6 +14,7 @@ import {
   operationName,
   OPERATIONS,
 } from "../../rules/operations.ts";
+import { realCwd } from "../../store/workspace.ts";
 
 /** What rules are asked about. */
 export interface RulesQuestion {

@@ -1,9 +1,10 @@
 /** The values of a host's variables, with their templates filled in and their vaults opened. */
 import { dirname } from "node:path";
 import { Fault } from "../../../base/fault.ts";
+import { maySee } from "../../../store/environment.ts";
 import { looksSecret, VARIABLE_NAME } from "../../variables.ts";
 import { cannotCarry } from "../findings.ts";
-import { maySee, type SourceReader } from "../source.ts";
+import type { SourceReader } from "../source.ts";
 import { type Described, FromVault, type Inventory, Vaulted, Verbatim } from "./inventory.ts";
 import { Missing, render, type Scope, textOf } from "./template.ts";
 import type { OpenVault } from "./vault.ts";
