@@ -15,6 +15,11 @@ export function timeboxOf({ timebox_ms }: ChangeFile): number {
   return timebox_ms ?? DEFAULT_TIMEBOX_MS;
 }
 
+/** How a change becomes root or another account, if it does. */
+export function accountOf({ sudo, as }: ChangeFile): { elevation?: "sudo"; as?: string } {
+  return { elevation: sudo ? "sudo" : undefined, as };
+}
+
 /** The folders of the declared files, as shell words. */
 export function folderWords(change: ChangeFile): string[] {
   return [...new Set(filesOf(change).map((path) => pathWord(dirname(path))))];

@@ -1,6 +1,5 @@
 /** Applies, resumes, inspects and rolls back changes. */
 import type { ChangeHost, ChangeResult } from "../../../schemas/changes.ts";
-import type { Action } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
 import { DAY } from "../../base/duration.ts";
 import { Fault } from "../../base/fault.ts";
@@ -8,6 +7,7 @@ import { KEEP_DAYS } from "../../remote/state.ts";
 import { failureOf } from "../../gate/documents.ts";
 import { recordId } from "../../gate/idempotency.ts";
 import { readRegistry } from "../../hosts/registry.ts";
+import { accountOf } from "./declared.ts";
 import { isRunning } from "./locks.ts";
 import type { ChangeHead, ChangeLog } from "./log.ts";
 import { checkContract, contractFault } from "./contract.ts";
@@ -142,13 +142,7 @@ export async function changeStatus(input: ChangeRef, context: Context = {}): Pro
     return { ok: true, event: "change-status", ...summarize(log, running) };
   }
   const targets = await targetsFor({ ...options, hosts: names }, context);
-  const elevation = log.head.change.sudo ? "sudo" : undefined;
-  const action: Action = {
-    operation: "change-status",
-    effects: [],
-    elevation,
-    as: log.head.change.as,
-  };
+  const action = { operation: "change-status", effects: [], ...accountOf(log.head.change) };
   await using rollout = await Rollout.start(action, targets, id, log.head, context);
   return await rollout.look(skipped);
 }

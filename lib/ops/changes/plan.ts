@@ -10,12 +10,12 @@ import { knownSecrets } from "../../gate/sealed.ts";
 import { perform, Run } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
 import { checkContract, written } from "./contract.ts";
-import { type FileStep, fileSteps } from "./declared.ts";
+import { accountOf, type FileStep, fileSteps, timeboxOf } from "./declared.ts";
 import { readChange } from "./file.ts";
 import { actionOf, type ChangeInput, localRead, prepare, type Prepared } from "./prepare.ts";
-import { previewOn } from "./preview.ts";
 import { planWaves } from "./waves.ts";
-import type { Preview } from "./writes/preview.ts";
+import { previewOf, type StepPreview } from "./writes/preview.ts";
+import { planWrites } from "./writes/writes.ts";
 
 /**
  * Checks a change's contract, asks the policy, and compares what it writes with what the hosts have.
@@ -66,8 +66,10 @@ function decide(action: Action, { input, context }: Targets): ReturnType<typeof 
   );
 }
 
-async function compare(prepared: Prepared): Promise<UploadDiff[]> {
-  const { head: { change }, targets: chosen } = prepared;
+/** What each upload, edit, link and sync would do. It takes one round trip, and only reads. */
+async function compare(
+  { head: { change }, targets: chosen, sources }: Prepared,
+): Promise<UploadDiff[]> {
   const targets = await Targets.resolve({ ...chosen.input, fail_fast: false }, chosen.context);
   const reading = (steps: FileStep[]): Action => ({
     operation: "change-plan",
@@ -76,8 +78,7 @@ async function compare(prepared: Prepared): Promise<UploadDiff[]> {
       ..."upload" in step ? localRead(step) : [],
       { kind: "path", ...written(step.path), access: "read" },
     ]),
-    elevation: change.sudo ? "sudo" : undefined,
-    as: change.as,
+    ...accountOf(change),
   });
   const steps = fileSteps(change);
   const shown: FileStep[] = [];
@@ -93,10 +94,16 @@ async function compare(prepared: Prepared): Promise<UploadDiff[]> {
   const wanted = ({ number }: FileStep) => shown.some((step) => step.number === number);
   const performed = shown.length === 0
     ? undefined
-    : await perform<Preview[]>(reading(shown), targets, {
+    : await perform<StepPreview[]>(reading(shown), targets, {
       async run(session, host, signal) {
-        const shell = shellOn(session, host, targets, signal);
-        return { value: await previewOn(shell, prepared, host, session.masker, wanted) };
+        const { masker } = session;
+        const place = { shell: shellOn(session, host, targets, signal), host, masker };
+        const options = { wanted, timeout_ms: timeboxOf(change) };
+        const previews: StepPreview[] = [];
+        for (const write of await planWrites(place, { change, sources }, options)) {
+          previews.push(await previewOf(write, masker));
+        }
+        return { value: previews };
       },
       masks_itself: true,
       brief: () => undefined,
@@ -109,7 +116,7 @@ async function compare(prepared: Prepared): Promise<UploadDiff[]> {
     }
     const alike = new Map<string, UploadDiff>();
     for (const { host, value, fault } of performed.results) {
-      const { before: _, ...preview }: Preview = value?.[shown.indexOf(each)] ??
+      const preview: StepPreview = value?.[shown.indexOf(each)] ??
         { step, path, status: "unknown", error: fault?.message };
       alike.getOrInsert(JSON.stringify(preview), { ...preview, hosts: [] }).hosts.push(host.name);
     }

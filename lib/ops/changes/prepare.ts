@@ -16,7 +16,7 @@ import type { RemoteInput, Selection } from "../../base/input.ts";
 import { Targets } from "../../hosts/targets.ts";
 import type { ChangeHead, RecordedHost } from "./log.ts";
 import { written } from "./contract.ts";
-import { filesOf, type FileStep, fileSteps, sourceOf, writeOf } from "./declared.ts";
+import { accountOf, filesOf, type FileStep, fileSteps, sourceOf, writeOf } from "./declared.ts";
 import { confirmWait, planHash } from "./record.ts";
 import { planWaves } from "./waves.ts";
 import { Sources } from "./writes/sources.ts";
@@ -94,8 +94,7 @@ export function actionOf(
       ...recovery ? [] : steps.flatMap((step) => furtherEffects(step, sources!)),
       { kind: "fixed", class: "write", code: "change", summary: "keeps a backup on the host" },
     ],
-    elevation: change.sudo ? "sudo" : undefined,
-    as: change.as,
+    ...accountOf(change),
     description: change.intent,
     details: { plan_hash, change_id },
     contents: () => Promise.resolve(contents),

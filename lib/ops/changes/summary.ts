@@ -52,10 +52,10 @@ export function changeFault(result: ChangeResult): Fault | undefined {
   const { ok, event, change_id, results, stop_reason, halted } = result;
   if (ok) return undefined;
   const undoing = event === "change-rollback";
-  const culprit = undoing ? results.find(isTouched) : results.find(hasFailed) ??
+  const cause = undoing ? results.find(isTouched) : results.find(hasFailed) ??
     results.find(({ error_code }) => error_code && error_code !== "not_attempted") ??
     results.find(({ state }) => state !== "verified");
-  const { name, state, error = state, error_code = "outcome_unknown", request_id } = culprit!;
+  const { name, state, error = state, error_code = "outcome_unknown", request_id } = cause!;
   const next = undoing
     ? `To try again, run \`ssh-cli change rollback ${change_id}\`.`
     : halted
@@ -68,9 +68,9 @@ export function changeFault(result: ChangeResult): Fault | undefined {
   // Some hosts are changed, so this must not read as a call that did nothing.
   const partial = undoing
     ? error_code === "vps_not_found" && results.some(({ state }) => state === "rolled_back")
-    : culprit!.retryable && results.some(isTouched);
+    : cause!.retryable && results.some(isTouched);
   return new Fault(partial ? "partial_failure" : error_code, `${name}: ${error}`, {
-    suggestion: culprit!.suggestion ? `${culprit!.suggestion} ${next}` : next,
+    suggestion: cause!.suggestion ? `${cause!.suggestion} ${next}` : next,
     details: { change_id, stop_reason, request_id },
   });
 }

@@ -9,7 +9,7 @@ import { markDispatched, type Run } from "../../gate/run.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
 import { hostTaken } from "./locks.ts";
 import type { ChangeLog } from "./log.ts";
-import { folderWords, timeboxOf } from "./declared.ts";
+import { accountOf, folderWords, timeboxOf } from "./declared.ts";
 import type { Prepared } from "./prepare.ts";
 import { type HostStatus, pausedAt, readProgress } from "./progress.ts";
 import { type Cause, hostScript, type Phase } from "./script.ts";
@@ -41,7 +41,7 @@ export class Visit {
     known: HostStatus,
   ) {
     this.status = known;
-    this.#elevation = log.head.change.sudo ? "sudo" : undefined;
+    this.#elevation = accountOf(log.head.change).elevation;
   }
 
   /** Asks the host where it stands. */

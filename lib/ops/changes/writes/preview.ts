@@ -11,28 +11,24 @@ import { hashOf, type Write } from "./writes.ts";
 const MAX_LISTED = 200;
 
 /** What one step would do on one host. */
-export interface Preview extends Omit<UploadDiff, "hosts"> {
-  /** The hash of what is there now: a file, a symlink's target or a folder's listing. */
-  before?: string;
-}
+export type StepPreview = Omit<UploadDiff, "hosts">;
 
 /** A write with its diff, masked. Without `showsContent`, nothing of a file's text is told. */
 export async function previewOf(
   write: Write,
   masker: Masker,
   showsContent = true,
-): Promise<Preview> {
-  const { step: { number: step, path }, found, fault, uncertain } = write;
-  const known = { step, path, before: await hashOf(found) };
-  if (!fault) return { ...known, ...await outcomeOf(write, masker, showsContent) };
+): Promise<StepPreview> {
+  const { step: { number: step, path }, fault, uncertain } = write;
+  if (!fault) return { step, path, ...await outcomeOf(write, masker, showsContent) };
   const error = masker.text(fault.message) +
     (uncertain ? ", unless an earlier step sees to it" : "");
-  const { nearest } = showsContent ? fault.details as Pick<Preview, "nearest"> : {};
-  return { ...known, status: "unknown", error, ...nearest && { nearest } };
+  const { nearest } = showsContent ? fault.details as Pick<StepPreview, "nearest"> : {};
+  return { step, path, status: "unknown", error, ...nearest && { nearest } };
 }
 
 /** A preview of a step that was taken, as results and the journal have it. */
-export function changedPathOf({ path, status, diff }: Preview): ChangedPath[] {
+export function changedPathOf({ path, status, diff }: StepPreview): ChangedPath[] {
   if (status === "unchanged") return [];
   return [{ path, kind: status === "created" ? status : "modified", ...diff && { diff } }];
 }
@@ -41,7 +37,7 @@ async function outcomeOf(
   { step, before, content, difference }: Write,
   masker: Masker,
   showsContent: boolean,
-): Promise<Pick<Preview, "status" | "diff" | "files" | "error">> {
+): Promise<Pick<StepPreview, "status" | "diff" | "files" | "error">> {
   const status = before.kind === "absent" ? "created" : "changed";
   if (difference) {
     const list = listOf(difference, masker);
@@ -76,7 +72,7 @@ function maskedDiff(path: string, old: string, now: string, masker: Masker): Pro
 function listOf(
   { before, after, changed, created }: Difference,
   masker: Masker,
-): Pick<Preview, "diff" | "files"> {
+): Pick<StepPreview, "diff" | "files"> {
   const removed = [...before, ...after];
   const lines = Object.entries({ "-": removed, "~": changed, "+": created })
     .flatMap(([sign, entries]) =>

@@ -8,7 +8,7 @@ import type { RunOptions, Shell } from "../../../gate/shell.ts";
 import { fileNotFound } from "../../../store/files.ts";
 import { replaceMasked } from "../../files/replace_text.ts";
 import { commandWrites } from "../backups.ts";
-import { type FileStep, fileSteps, overlap } from "../declared.ts";
+import { accountOf, type FileStep, fileSteps, overlap } from "../declared.ts";
 import { type Difference, differenceOf } from "./difference.ts";
 import { bytesOf, type Content, contentOf, MAX_TEXT_BYTES, type Sources } from "./sources.ts";
 import { type Found, lookCommand, survey } from "./survey.ts";
@@ -60,7 +60,7 @@ export async function planWrites(
     steps.map((step) => "upload" in step ? sources.file(step.upload, host) : undefined),
   );
   const commands = steps.map((step, at) => lookCommand(step, sources, uploads[at]?.size));
-  const elevation = change.sudo ? "sudo" : undefined;
+  const { elevation } = accountOf(change);
   const founds = await survey(shell, commands, { ...options, elevation });
 
   const writes: Write[] = [];
