@@ -335,14 +335,8 @@ export { changePlan } from "./lib/ops/changes/plan.ts";
 export type { ChangeInput, ChangeOptions } from "./lib/ops/changes/prepare.ts";
 export { type ChangeFilter, listChanges } from "./lib/ops/changes/summary.ts";
 export { planWaves } from "./lib/ops/changes/waves.ts";
-export {
-  type JobOptions,
-  type JobRef,
-  jobRestart,
-  jobStart,
-  type JobStartInput,
-  jobStop,
-} from "./lib/ops/jobs/control.ts";
+export type { JobOptions, JobRef } from "./lib/ops/jobs/call.ts";
+export { jobRestart, jobStart, type JobStartInput, jobStop } from "./lib/ops/jobs/control.ts";
 export { jobWait } from "./lib/ops/jobs/wait.ts";
 export {
   jobList,

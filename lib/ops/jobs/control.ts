@@ -4,39 +4,18 @@ import type { Action } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
 import { workspaceOrCwd } from "../../store/workspace.ts";
 import { checkCommand, checkLength } from "../exec/commands.ts";
-import { type Shell, shellOn } from "../../gate/shell.ts";
+import type { Shell } from "../../gate/shell.ts";
 import { Fault, toFault, unsent } from "../../base/fault.ts";
 import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { endpointKey } from "../../base/endpoint.ts";
 import { mask } from "../../base/masking/records.ts";
 import { exact, keep, knownSecrets } from "../../gate/sealed.ts";
-import { single } from "../../gate/documents.ts";
-import type { RemoteInput, Selection } from "../../base/input.ts";
-import { markDispatched, perform } from "../../gate/run.ts";
+import { markDispatched } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
-import {
-  isOld,
-  isOpen,
-  type JobRecord,
-  readJob,
-  readJobs,
-  removeJob,
-  writeJob,
-} from "./records.ts";
+import { act, type JobOptions, type JobRef, locate } from "./call.ts";
+import { isOld, isOpen, type JobRecord, readJobs, removeJob, writeJob } from "./records.ts";
 import { recordId } from "../../gate/idempotency.ts";
-import {
-  asOwner,
-  forgetOld,
-  launch,
-  needsSudo,
-  portTaken,
-  refresh,
-  remember,
-  terminate,
-} from "./host.ts";
-
-/** The credentials and limits of a call about one job. */
-export type JobOptions = Omit<RemoteInput, keyof Selection | "fail_fast" | "max_concurrency">;
+import { asOwner, forgetOld, launch, needsSudo, portTaken, refresh, terminate } from "./host.ts";
 
 /** What to start, and where. */
 export interface JobStartInput extends JobOptions {
@@ -50,12 +29,6 @@ export interface JobStartInput extends JobOptions {
   port?: number;
   /** The caller's own words. */
   description?: string;
-}
-
-/** A job that was started earlier. */
-export interface JobRef extends JobOptions {
-  /** What `jobStart` returned. */
-  job_id: string;
 }
 
 const UNSEEN: JobProgress = { state: "unknown", exit_code: null, stop_source: null, pid: null };
@@ -170,38 +143,6 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
     record.job = { ...record.job, ...UNSEEN, started_at: new Date().toISOString() };
     return await launch(shell, record.job, command).catch(markDispatched);
   });
-}
-
-/** Finds a job's record and its host. */
-export async function locate(
-  { job_id, ...options }: JobRef,
-  context: Context,
-): Promise<{ record: JobRecord; targets: Targets }> {
-  const record = readJob(job_id, context);
-  return {
-    record,
-    targets: await Targets.resolve({ ...options, vps: record.job.vps, as: record.job.as }, context),
-  };
-}
-
-/** Passes the gate, does `work` on the job's host, and stores the state that it gives. */
-export async function act<Event extends string>(
-  event: Event,
-  action: Omit<Action, "operation">,
-  record: JobRecord,
-  targets: Targets,
-  work: (shell: Shell) => Promise<JobProgress>,
-): Promise<Omit<JobResult, "event"> & { event: Event }> {
-  const performed = await perform<object>({ operation: event, ...action }, targets, {
-    async run(session, host, signal) {
-      const seen = await work(shellOn(session, host, targets, signal));
-      remember(record, seen, targets.context);
-      const { job_id, started_at, updated_at } = record.job;
-      return { value: { job_id, started_at, updated_at, ...seen } };
-    },
-    brief: (value) => value,
-  });
-  return { ok: true, event, ...record.job, ...single(performed) };
 }
 
 /** Records a job before it starts, so that it can be found and stopped if the call is cut off. */

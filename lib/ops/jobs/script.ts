@@ -127,7 +127,7 @@ export function readState(text: string, job: Job): JobProgress {
   if (source === "stop" || source === "restart") {
     return { state: "stopped", ...found, stop_source: source };
   }
-  // A host that has forgotten a job does not unsay how it ended.
+  // An ending that was seen still holds after the host has forgotten the job.
   if (exit_code === null && !isOpen(job)) {
     return { state: job.state, exit_code: job.exit_code, stop_source: job.stop_source, pid: null };
   }

@@ -2,7 +2,7 @@
 import type { JobWaited } from "../../../schemas/jobs.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
-import { act, type JobRef, locate } from "./control.ts";
+import { act, type JobRef, locate, looking } from "./call.ts";
 import { ask, asOwner } from "./host.ts";
 import { readState, waitScript } from "./script.ts";
 
@@ -23,8 +23,7 @@ export async function jobWait(input: JobRef, context: Context = {}): Promise<Job
   const { record, targets } = await locate(input, context);
   const { job } = record;
   const deadline = performance.now() + targets.hosts[0].timeout_ms;
-  const action = { effects: [], elevation: asOwner(job).elevation };
-  const result = await act("job-wait", action, record, targets, async (shell) => {
+  const result = await act("job-wait", looking(job), record, targets, async (shell) => {
     while (true) {
       const ms = Math.max(0, Math.min(ROUND_MS, Math.ceil(deadline - performance.now())));
       const options = { ...asOwner(job), timeout_ms: 2 * ms + SLACK_MS };

@@ -8,9 +8,9 @@ import { findHost } from "../../hosts/select.ts";
 import { failureOf, single } from "../../gate/documents.ts";
 import { perform } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
+import { act, type JobOptions, type JobRef, locate, looking } from "./call.ts";
 import { isExpired, isOld, isOpen, readJobs } from "./records.ts";
 import { readRegistry } from "../../hosts/registry.ts";
-import { act, type JobOptions, type JobRef, locate } from "./control.ts";
 import { ask, asOwner, refresh, remember } from "./host.ts";
 import { NEWLINE, trimPiece } from "./piece.ts";
 import { readState, statusScript, tailScript } from "./script.ts";
@@ -48,7 +48,7 @@ export async function jobStatus(input: JobRef, context: Context = {}): Promise<J
   const { job } = record;
   return await act(
     "job-status",
-    { effects: [], elevation: asOwner(job).elevation },
+    looking(job),
     record,
     targets,
     async (shell) => readState(await ask(shell, statusScript([job]), asOwner(job)), job),
@@ -72,7 +72,7 @@ export async function jobTail(input: JobTailInput, context: Context = {}): Promi
   checkRange("lines", lines, 1, MIB);
   const { record, targets } = await locate(input, context);
   const { job } = record;
-  const action = { operation: "job-tail", effects: [], elevation: asOwner(job).elevation };
+  const action = { operation: "job-tail", ...looking(job) };
   const performed = await perform<Omit<JobTail, "ok" | "event" | "job_id">>(action, targets, {
     async run(session, host, signal) {
       const shell = shellOn(session, host, targets, signal);
