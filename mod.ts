@@ -295,12 +295,8 @@ export type {
 } from "./schemas/policy_file.ts";
 
 // The journal and undo
-export {
-  type AuditInput,
-  listAudit,
-  verifyAudit,
-  type VerifyInput,
-} from "./lib/ops/audit/audit.ts";
+export { type AuditInput, listAudit } from "./lib/ops/audit/audit.ts";
+export { verifyAudit, type VerifyInput } from "./lib/ops/audit/verify.ts";
 export { showAudit, type ShowInput } from "./lib/ops/audit/show.ts";
 export { undo, type UndoInput } from "./lib/ops/undo/undo.ts";
 export type {

@@ -1,13 +1,11 @@
 import { subjectOf } from "../../lib/gate/journal/entry.ts";
 import * as z from "../../lib/deps/zod.ts";
-import type { JournalItem } from "../../schemas/journal.ts";
+import type { JournalCall, JournalItem } from "../../schemas/journal.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, option, toggle } from "../flags.ts";
 import { callText } from "../render/call.ts";
 import { columnText, namesText, timeText } from "../render/cells.ts";
 import type { Cell, Ui } from "../render/ui.ts";
-
-const audit = () => import("../../lib/ops/audit/audit.ts");
 
 const list = defineCommand({
   name: "audit list",
@@ -23,7 +21,8 @@ const list = defineCommand({
   }),
   output: ["audit-list"],
   examples: [["audit", "list"], ["audit", "list", "--since", "8h", "--host", "db1", "--changes"]],
-  run: async (input, { context }) => (await audit()).listAudit(input, context),
+  run: async (input, { context }) =>
+    (await import("../../lib/ops/audit/audit.ts")).listAudit(input, context),
   text: ({ items, truncated }, ui) =>
     items.length === 0 ? ui.t`The journal has nothing of that kind.` : ui.table(
       ["WHEN", "WHAT", "OUTCOME", "HOSTS", "CALL", "DETAIL"],
@@ -57,7 +56,8 @@ const verify = defineCommand({
   }),
   output: ["audit-verified"],
   examples: [["audit", "verify"]],
-  run: async (input, { context }) => await (await audit()).verifyAudit(input, context),
+  run: async (input, { context }) =>
+    await (await import("../../lib/ops/audit/verify.ts")).verifyAudit(input, context),
   text: ({ entries, first = 1, head, torn_tail }, ui) =>
     [
       head
@@ -74,32 +74,23 @@ function rowOf(item: JournalItem, ui: Ui): Cell[] {
   const when = timeText(item.at);
   if (item.kind === "event") {
     const { summary, reason, id, operator } = item.details;
-    return [
-      when,
-      item.event,
-      undefined,
-      undefined,
-      undefined,
-      columnText(
-        [id, operator, summary ?? reason].filter(Boolean).join(" "),
-      ),
-    ];
+    const detail = columnText([id, operator, summary ?? reason].filter(Boolean).join(" "));
+    return [when, item.event, undefined, undefined, undefined, detail];
   }
-  const hosts = namesText(item.hosts.map(({ name }) => name));
-  const detail = columnText(
-    subjectOf(item) ||
-      (item.kind === "refusal" ? item.reasons[0].summary : ""),
+  const isRefusal = item.kind === "refusal";
+  return [
+    when,
+    item.operation,
+    isRefusal ? [item.error_code, "yellow"] : outcomeCell(item, ui),
+    namesText(item.hosts.map(({ name }) => name)),
+    [item.id, "dim"],
+    columnText(subjectOf(item) || (isRefusal ? item.reasons[0].summary : "")),
+  ];
+}
+
+function outcomeCell({ hosts }: JournalCall, ui: Ui): Cell {
+  const counts = [...Map.groupBy(hosts, ({ status }) => status)].map(([status, { length }]) =>
+    hosts.length > 1 ? `${length} ${ui.translate(status)}` : ui.translate(status)
   );
-  if (item.kind === "refusal") {
-    return [when, item.operation, [item.error_code, "yellow"], hosts, [item.id, "dim"], detail];
-  }
-  const counts = [...Map.groupBy(item.hosts, ({ status }) => status)];
-  const outcome = counts.map(([status, { length }]) =>
-    item.hosts.length > 1 ? `${length} ${ui.translate(status)}` : ui.translate(status)
-  );
-  const isOk = item.hosts.every(({ status }) => status === "ok");
-  return [when, item.operation, [outcome.join(", "), isOk ? "green" : "red"], hosts, [
-    item.id,
-    "dim",
-  ], detail];
+  return [counts.join(", "), hosts.every(({ status }) => status === "ok") ? "green" : "red"];
 }

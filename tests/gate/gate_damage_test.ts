@@ -1,9 +1,9 @@
 import { deepEqual, equal, match, notEqual } from "node:assert/strict";
 import { DAY, HOUR } from "../../lib/base/duration.ts";
 import { Fault } from "../../lib/base/fault.ts";
-import { verifyAudit } from "../../lib/ops/audit/audit.ts";
 import { readJournal } from "../../lib/gate/journal/read.ts";
 import { appendEvent } from "../../lib/gate/journal/write.ts";
+import { verifyAudit } from "../../lib/ops/audit/verify.ts";
 import { later, startGate } from "../support/gate.ts";
 import { enrol, writePolicy } from "../support/operator.ts";
 

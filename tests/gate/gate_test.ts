@@ -1,5 +1,5 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
-import { verifyAudit } from "../../lib/ops/audit/audit.ts";
+import { verifyAudit } from "../../lib/ops/audit/verify.ts";
 import { exec } from "../../lib/ops/exec/exec.ts";
 import { addHost } from "../../lib/ops/hosts/manage.ts";
 import { ROOT, startCli } from "../support/cli.ts";

@@ -1,10 +1,11 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { DAY } from "../../lib/base/duration.ts";
+import { verifyAudit } from "../../lib/ops/audit/verify.ts";
 import { exec } from "../../lib/ops/exec/exec.ts";
 import { Fault } from "../../lib/base/fault.ts";
 import { gateStatus } from "../../lib/gate/status.ts";
 import { editHost } from "../../lib/ops/hosts/manage.ts";
-import { listAudit, verifyAudit } from "../../lib/ops/audit/audit.ts";
+import { listAudit } from "../../lib/ops/audit/audit.ts";
 import { readJournal } from "../../lib/gate/journal/read.ts";
 import { appendEvent } from "../../lib/gate/journal/write.ts";
 import { SEGMENT_BYTES } from "../../lib/gate/journal/files.ts";

@@ -1,9 +1,9 @@
 /** Checks what changes depend on: policy, operators, rules, journal and board. */
+import { verifyAudit } from "../audit/verify.ts";
 import type { BoardContext } from "../board/board.ts";
 import { next } from "../board/next.ts";
 import type { Context } from "../../base/context.ts";
 import type { GateStatus } from "../../gate/status.ts";
-import { verifyAudit } from "../audit/audit.ts";
 import { loadRules, problemLine } from "../../gate/rules/load.ts";
 import { openBoard } from "../board/files.ts";
 import { type CheckResult, failure, fine, someOf, warning } from "./checks.ts";
