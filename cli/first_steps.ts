@@ -70,7 +70,7 @@ async function markProduction(call: Call): Promise<void> {
     hosts.push(...answer.match(/[^\s,]+/g) ?? []);
   }
   if (hosts.length === 0) return;
-  for (const { name } of selectHosts(registry, { hosts }, () => undefined)) {
+  for (const { name } of selectHosts(registry, { hosts })) {
     await editHost({ name, add_tag: ["prod"] }, context);
   }
   await say(call, ui.t`Protected: ${someOf((await gateStatus(context)).protected_hosts)}`);

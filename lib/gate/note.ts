@@ -1,5 +1,5 @@
 import type { Context } from "../base/context.ts";
-import { readRegistry } from "../hosts/registry.ts";
+import { readableHosts } from "../hosts/registry.ts";
 import { Vault } from "../hosts/secrets/vault.ts";
 import { Secrets } from "./secrets.ts";
 
@@ -15,6 +15,6 @@ export async function noteOf(text: string | undefined, context: Context): Promis
 /** The secrets of every host, as far as the registry can be read. */
 export async function storedSecrets(context: Context): Promise<Secrets> {
   const secrets = new Secrets(new Vault(context));
-  await secrets.learnOthers(await readRegistry(context).then((it) => it.values(), () => []));
+  await secrets.learnOthers(await readableHosts(context));
   return secrets;
 }

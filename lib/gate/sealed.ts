@@ -4,7 +4,7 @@ import type { Login } from "../base/input.ts";
 import { mapTexts, mask } from "../base/masking/records.ts";
 import { parseObject } from "../base/parse.ts";
 import { damaged } from "../store/records.ts";
-import { lockRegistry, readRegistry } from "../hosts/registry.ts";
+import { lockRegistry, readableHosts } from "../hosts/registry.ts";
 import { Vault } from "../hosts/secrets/vault.ts";
 import { Secrets } from "./secrets.ts";
 
@@ -19,8 +19,7 @@ export interface Kept<T> {
 /** The secrets of the store, and those that a call was given. */
 export async function knownSecrets(context: Context, given: Login = {}): Promise<string[]> {
   const secrets = new Secrets(new Vault(context));
-  // A record is written all the same when the registry cannot be read.
-  await secrets.learn([given, ...await readRegistry(context).then((it) => it.values(), () => [])]);
+  await secrets.learn([given, ...await readableHosts(context)]);
   return secrets.distinctive();
 }
 

@@ -3,7 +3,7 @@ import { type Host, SECRET_FIELDS } from "../../schemas/host.ts";
 import { KIB } from "../base/bytes.ts";
 import { mask, replaceSecrets } from "../base/masking/records.ts";
 import { findInCommand } from "../base/masking/commands.ts";
-import type { Vault } from "../hosts/secrets/vault.ts";
+import { holdsSecret, type Vault } from "../hosts/secrets/vault.ts";
 
 /** A host, or the input of a call. */
 type Holder = Partial<Pick<Host, "name" | "username" | typeof SECRET_FIELDS[number]>>;
@@ -32,7 +32,7 @@ export class Secrets {
   /** Learns the secrets that the call itself uses. One that cannot be opened fails the login. */
   async learn(holders: Iterable<Holder>, shortest = 1): Promise<void> {
     for (const holder of holders) {
-      if (this.#opened.has(holder) || !holdsAny(holder)) continue;
+      if (this.#opened.has(holder) || !holdsSecret(holder)) continue;
       this.#opened.add(holder);
       this.#logins.add(holder.username);
       for (const field of SECRET_FIELDS.filter((field) => holder[field])) {
@@ -45,7 +45,7 @@ export class Secrets {
 
   /** Learns the secrets of the first `most` hosts that have any. */
   learnOthers(hosts: Iterable<Host>, most = Infinity): Promise<void> {
-    return this.learn(Iterator.from(hosts).filter(holdsAny).take(most), MIN_FOREIGN_CHARS);
+    return this.learn(Iterator.from(hosts).filter(holdsSecret).take(most), MIN_FOREIGN_CHARS);
   }
 
   /** Those that can be told from ordinary output. Masking a word would wreck it, and give it away. */
@@ -79,8 +79,4 @@ export class Secrets {
     const masked = mask(text.slice(0, length + 64 * KIB), [...this.#names.keys()]);
     return masked.length > length ? `${masked.slice(0, length)}…` : masked;
   }
-}
-
-function holdsAny(holder: Holder): boolean {
-  return SECRET_FIELDS.some((field) => holder[field]);
 }

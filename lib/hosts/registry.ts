@@ -47,6 +47,11 @@ export async function readRegistry(context: Context): Promise<Registry> {
   return registry;
 }
 
+/** The hosts, or none if the registry is broken: for work that must go on regardless. */
+export function readableHosts(context: Context): Promise<Host[]> {
+  return readRegistry(context).then((registry) => [...registry.values()], () => []);
+}
+
 /** The registry while its lock is held. */
 export interface LockedRegistry extends Disposable {
   hosts: Registry;

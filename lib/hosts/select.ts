@@ -28,7 +28,7 @@ export function findHost(
 export function selectHosts(
   registry: Registry,
   selection: Selection,
-  active: () => string | undefined,
+  active: () => string | undefined = () => undefined,
 ): Host[] {
   const { vps, all, hosts, tags } = selection;
   if ([vps !== undefined, all, hosts, tags].filter(Boolean).length > 1) {

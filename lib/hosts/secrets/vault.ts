@@ -120,3 +120,8 @@ export async function mapSecrets<T extends Partial<Pick<Host, typeof SECRET_FIEL
   }
   return copy;
 }
+
+/** Whether a host, or the settings for one, has any secret. */
+export function holdsSecret(holder: Partial<Pick<Host, typeof SECRET_FIELDS[number]>>): boolean {
+  return SECRET_FIELDS.some((field) => holder[field]);
+}

@@ -157,7 +157,7 @@ export async function requestGrant(
   const policy = await requirePolicy(context);
   const registry = await readRegistry(context);
   const contextOf = hostContexts(registry.values(), readPins(context), policy);
-  const hosts = selectHosts(registry, input, () => undefined)
+  const hosts = selectHosts(registry, input)
     .map((host) => boundHost(host, contextOf(host).protected, registry));
   const scope = plan_hash ? `the plan ${plan_hash.slice(0, 12)}` : `up to ${risk}`;
   const limits = [paths && `in ${paths.join(", ")}`, commands && `for ${scopeOf({ commands })}`];

@@ -23,7 +23,7 @@ export async function taskViewer(context: Context): Promise<(board: Board) => Ta
   const guarded = new Set(names.filter((name) => !granted.has(name)));
   const scopeOf = remembered((selection): Scope => {
     try {
-      const hosts = selectHosts(registry, JSON.parse(selection), () => undefined);
+      const hosts = selectHosts(registry, JSON.parse(selection));
       return hosts.some(({ name }) => guarded.has(name)) ? "protected" : "ordinary";
     } catch {
       return "unknown";

@@ -99,7 +99,7 @@ export async function doctor(
   if (secrets) await check("secrets", () => secretsChecks(secrets));
 
   // The probe goes before the pins are counted, as it pins the keys that it meets.
-  if (registry && hosts) selectHosts(registry, { hosts }, () => undefined);
+  if (registry && hosts) selectHosts(registry, { hosts });
   const ssh_probe = registry && probe_ssh
     ? await attempt("probe", () => probe(input, registry, context))
     : undefined;

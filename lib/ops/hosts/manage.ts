@@ -1,12 +1,12 @@
 /** Adds, edits and removes hosts. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import type { Host } from "../../../schemas/host.ts";
 import type { HostEvent, HostSaved } from "../../../schemas/hosts.ts";
 import type { DryRun } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { dryRun } from "../../gate/dry_run.ts";
 import { guardHosts } from "../../gate/guard_hosts.ts";
-import { mapSecrets, Vault } from "../../hosts/secrets/vault.ts";
+import { holdsSecret, mapSecrets, Vault } from "../../hosts/secrets/vault.ts";
 import { carryPins, type Pins, readPins, updatePins } from "../../hosts/known_hosts.ts";
 import { FINGERPRINT } from "../../keys/public_key.ts";
 import { localPath, locateStore } from "../../store/location.ts";
@@ -192,7 +192,7 @@ async function store(
     context.warn?.(`the timeout is ${timeout} milliseconds, which is less than a second`);
   }
   const vault = new Vault(context);
-  if (SECRET_FIELDS.some((field) => settings[field])) {
+  if (holdsSecret(settings)) {
     const kept = await mapSecrets(clear, (secret, field) => settings[field] ? "" : secret);
     await vault.requireKeyOf(new Map(registry.hosts).set(kept.name, kept).values());
   }

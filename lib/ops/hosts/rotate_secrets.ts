@@ -1,5 +1,5 @@
 /** Creates and replaces the key. Whichever write is the last before a crash, every secret opens. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import type { Host } from "../../../schemas/host.ts";
 import type { DryRun } from "../../../schemas/plan.ts";
 import type { SecretsInit, SecretsReencrypt } from "../../../schemas/secrets.ts";
 import type { Context } from "../../base/context.ts";
@@ -16,7 +16,7 @@ import {
   keyringPlace,
   usesKeyring,
 } from "../../hosts/secrets/key.ts";
-import { mapSecrets, newKey, Vault } from "../../hosts/secrets/vault.ts";
+import { holdsSecret, mapSecrets, newKey, Vault } from "../../hosts/secrets/vault.ts";
 
 /** How to create the key. */
 export interface InitSecretsInput {
@@ -135,8 +135,7 @@ async function revealAll(
   discarded?: string[],
 ): Promise<Host[]> {
   const hosts = [];
-  for (const host of registry.hosts.values()) {
-    if (!SECRET_FIELDS.some((field) => host[field])) continue;
+  for (const host of registry.hosts.values().filter(holdsSecret)) {
     const open = (stored: string, field: string) =>
       vault.open(stored, `${field} of ${host.name}`).catch((cause: Fault) => {
         if (!discarded || cause.code !== "config") throw cause;

@@ -17,7 +17,7 @@ import { lock } from "../../store/lock.ts";
 import { readPins } from "../../hosts/known_hosts.ts";
 import { localPath } from "../../store/location.ts";
 import { MAX_POLICY_BYTES, readPolicyText, storePolicy } from "../../gate/policy/files.ts";
-import { readRegistry } from "../../hosts/registry.ts";
+import { readableHosts, readRegistry } from "../../hosts/registry.ts";
 import { decide } from "../../policy/decide.ts";
 import { lintLayers } from "../../policy/lint.ts";
 import { emptyPolicy, loadPolicy, requirePolicy, withWorkspaces } from "../../gate/policy/load.ts";
@@ -26,7 +26,7 @@ import { withOperators } from "../../policy/operator_blocks.ts";
 import { parsePolicy } from "../../policy/parse.ts";
 import { classifyEffects, type RemoteEffect } from "../../policy/parts.ts";
 import { combine, type Layer } from "../../policy/policy.ts";
-import { hostContexts, isMarked, type Labels } from "../../policy/host_context.ts";
+import { hostContexts, isMarked } from "../../policy/host_context.ts";
 
 /**
  * Checks the policy in force, or with `file` that draft in place of the store's.
@@ -43,7 +43,7 @@ export async function lintPolicy(
   const layers = file === undefined
     ? (await requirePolicy(context)).layers
     : (await draftOf(file, context)).layers;
-  const warnings = await lintLayers(layers, await hostsIn(context));
+  const warnings = await lintLayers(layers, await readableHosts(context));
   return { ok: true, event: "policy-lint", files: layers.map(({ path }) => path), warnings };
 }
 
@@ -86,7 +86,9 @@ export async function applyPolicy(
   const path = storePolicy(context);
   using _lock = await lock(path, context);
   const { text, source, settings, layers } = await draftOf(file, context);
-  for (const warning of await lintLayers(layers, await hostsIn(context))) context.warn?.(warning);
+  for (const warning of await lintLayers(layers, await readableHosts(context))) {
+    context.warn?.(warning);
+  }
   const present = readPolicyText(path) ?? "";
   const { operators: kept, notify = [] } = parsePolicy(present, path);
   if (settings.operators) {
@@ -178,9 +180,4 @@ function shownPolicy(text: string, path: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-/** A broken registry must not keep the policy from being checked. */
-function hostsIn(context: Context): Promise<Labels[]> {
-  return readRegistry(context).then((registry) => [...registry.values()], () => []);
 }
