@@ -226,13 +226,8 @@ export type {
 export { classify } from "./lib/classify/classify.ts";
 export { halt, resume } from "./lib/gate/halt.ts";
 export { collectAnswers, type CollectOptions } from "./lib/gate/phone/answers.ts";
-export {
-  approve,
-  type ApproveInput,
-  type GrantInput,
-  reject,
-  requestGrant,
-} from "./lib/ops/approvals/approve.ts";
+export { approve, type ApproveInput, reject } from "./lib/ops/approvals/approve.ts";
+export { type GrantInput, requestGrant } from "./lib/ops/approvals/grant.ts";
 export {
   addOperator,
   initOperator,

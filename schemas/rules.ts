@@ -53,7 +53,7 @@ export interface RuleProblem {
   severity: "error" | "warning";
   /** What is wrong. */
   message: string;
-  /** Whether changes are refused until it is mended. */
+  /** Whether changes are refused until it is fixed. */
   blocking: boolean;
 }
 

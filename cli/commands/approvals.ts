@@ -171,7 +171,8 @@ const grant = defineCommand({
       });
     }
     const key = unsigned ? undefined : await keyOf({ key: named }, call);
-    const request = await (await signing()).requestGrant(scope, call.context);
+    const { requestGrant } = await import("../../lib/ops/approvals/grant.ts");
+    const request = await requestGrant(scope, call.context);
     if (key !== undefined) return await sign(request, { key, passphrase }, call);
     const { announceRequest } = await import("../../lib/gate/approvals/announce.ts");
     await announceRequest(request.id, call.context);

@@ -1,5 +1,6 @@
 import { deepEqual, doesNotMatch, equal, match, notEqual, ok } from "node:assert/strict";
-import { approve, reject, requestGrant } from "../../lib/ops/approvals/approve.ts";
+import { approve, reject } from "../../lib/ops/approvals/approve.ts";
+import { requestGrant } from "../../lib/ops/approvals/grant.ts";
 import { addOperator, listOperators, removeOperator } from "../../lib/ops/approvals/operators.ts";
 import { listRequests, showRequest, waitingRequests } from "../../lib/ops/approvals/requests.ts";
 import { signPayload } from "../../lib/ops/approvals/sign.ts";

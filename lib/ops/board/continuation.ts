@@ -15,7 +15,7 @@ export interface Blocker {
 
 /** All that the decision rests on. */
 export interface ContinuationFacts {
-  /** Risks, a halt and protected scopes, the gravest first. */
+  /** Risks, a halt and protected scopes, the most serious first. */
   blockers: Blocker[];
   /** The id of an open question that the work in hand waits for. */
   question?: string;

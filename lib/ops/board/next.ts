@@ -71,13 +71,13 @@ async function gather(context: BoardContext) {
 
   // An ending from a clock that is ahead would clear risks that have yet to arise.
   const events = board.events.filter(({ at }) => timeOf(at) <= now);
-  const settled_at = timeOf(events.findLast(isEnding)?.at);
+  const ended_at = timeOf(events.findLast(isEnding)?.at);
   const saved_at = Math.min(timeOf(board.handoff?.written_at), now);
   const since = Math.max(
     now - LOOK_BACK_MS,
     started.reduce(
       (first, task) => Math.min(first, timeOf(task.since)),
-      Math.min(settled_at, saved_at),
+      Math.min(ended_at, saved_at),
     ),
   );
   const calls: JournalCall[] = [];
@@ -116,7 +116,7 @@ async function gather(context: BoardContext) {
     task: choice.task?.id,
     question: interviewOf(board).items.filter(isUnsettled)
       .find(({ task }) => !task || inHand.has(keyOf(task)))?.id,
-    unsaved_progress: Math.max(settled_at, timeOf(changed?.at)) > saved_at,
+    unsaved_progress: Math.max(ended_at, timeOf(changed?.at)) > saved_at,
     handoff_fresh: board.handoff !== undefined && viewHandoff(board.handoff, now).fresh,
   };
   return { facts, choice };

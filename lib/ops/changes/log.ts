@@ -29,7 +29,7 @@ export interface RecordedHost {
 export interface ChangeHead {
   /** The sources of its uploads are real paths. */
   change: ChangeFile;
-  /** If the change holds a secret, it is stored masked, and this is the exact one. Not in version 1. */
+  /** If the change holds a secret, it is stored masked, and this is the exact one. */
   sealed?: string;
   plan_hash: string;
   /** The SHA-256 of each uploaded file and synced folder, by its source. */

@@ -18,7 +18,7 @@ export interface JobRecord {
   job: Job;
   /** The command, masked if `sealed` is set. */
   command: string;
-  /** The exact command under the store's key, if it holds a secret. Version 1 has none. */
+  /** The exact command under the store's key, if it holds a secret. */
   sealed?: string;
   /** The host's `host:port`, and the account there, when the job began. */
   endpoint: string;
