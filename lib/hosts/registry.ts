@@ -1,5 +1,6 @@
 /** The registry on disk: `config.toml`, `connections.toml` and `active`. */
 import { basename } from "node:path";
+import type { Host } from "../../schemas/host.ts";
 import { KIB, MIB, utf8 } from "../base/bytes.ts";
 import type { Context } from "../base/context.ts";
 import { Fault } from "../base/fault.ts";

@@ -1,5 +1,5 @@
-import { approve, type GrantInput } from "../../lib/ops/approvals/approve.ts";
-import { requestGrant } from "../../lib/ops/approvals/grant.ts";
+import { approve } from "../../lib/ops/approvals/approve.ts";
+import { type GrantInput, requestGrant } from "../../lib/ops/approvals/grant.ts";
 import { addOperator } from "../../lib/ops/approvals/operators.ts";
 import { showRequest } from "../../lib/ops/approvals/requests.ts";
 import { signPayload } from "../../lib/ops/approvals/sign.ts";
