@@ -1,6 +1,5 @@
 /** Turns argv into a command and its input. */
 import { splitCommas } from "../lib/base/glob/braces.ts";
-import { parseArgs } from "node:util";
 import type * as z from "../lib/deps/zod.ts";
 import { Fault } from "../lib/base/fault.ts";
 import { didYouMean } from "../lib/base/suggest.ts";
@@ -8,6 +7,7 @@ import type { Command } from "./command.ts";
 import { GROUPS, loadGroup } from "./commands/index.ts";
 import { type Flag, flagsIn, type Positional, signatureOf } from "./flags.ts";
 import { GLOBALS, type Globals, LIMITS } from "./globals.ts";
+import { type Syntax, tokenize } from "./tokens.ts";
 
 /** Flags of remote commands that may also stand before the command's name, and take a value. */
 const LEADING = ["timeout", "max-concurrency", "scp-file-concurrency", "idempotency-key", "task"];
@@ -44,10 +44,8 @@ export interface Arguments {
 export async function findCommand(argv: string[]): Promise<Invocation> {
   const valued = flagsIn(GLOBALS.shape).filter(takesValue)
     .flatMap(({ name, aliases = [] }) => [name, ...aliases]);
-  const options = Object.fromEntries(
-    [...valued, ...LEADING].map((name) => [name, { type: "string" as const }]),
-  );
-  const { tokens } = parseArgs({ args: argv, options, strict: false, tokens: true });
+  const options = new Map([...valued, ...LEADING].map((name) => [name, { takes_value: true }]));
+  const tokens = tokenize(argv, options);
   const words = tokens.filter((token) => token.kind === "positional");
   const unknown = (depth: number, known: string[]): Fault => {
     const [named, { value, index }] = [take(depth).words, words[depth]];
@@ -88,21 +86,15 @@ export function readArguments({ command, words, args, leading }: Invocation): Ar
   const shared = flagsIn(GLOBALS.shape);
   const limits = command ? flagsIn(LIMITS.shape).filter(({ key }) => keeps(command, key)) : [];
   const flags = [...shared, ...limits, ...own];
-  const byName = new Map(
-    flags.flatMap((flag) => [flag.name, ...flag.aliases ?? []].map((name) => [name, flag])),
-  );
-  const options = Object.fromEntries([...byName].map(([name, flag]) => [name, {
-    type: takesValue(flag) ? "string" as const : "boolean" as const,
-    ...(flag.short && name === flag.name && { short: flag.short }),
-  }]));
+  const byName = optionsOf(flags);
 
   const found = new Map<Flag, unknown>();
   const loose: string[] = [];
   const early = new Set<Flag>();
-  for (const token of parseArgs({ args, options, strict: false, tokens: true }).tokens) {
+  for (const token of tokenize(args, byName)) {
     if (token.kind === "positional") loose.push(token.value);
     if (token.kind !== "option") continue;
-    const flag = byName.get(token.name);
+    const flag = byName.get(token.name)?.flag;
     if (!flag) {
       const hint = [...LEADING, ...LEADING_SWITCHES].includes(token.name)
         ? "It would have no effect here: leave it out of this call."
@@ -131,6 +123,14 @@ export function readArguments({ command, words, args, leading }: Invocation): Ar
   }
   const placed = globals.help || globals.version ? {} : place(positionals, loose, words);
   return { globals, given, values: { ...valuesOf(given), ...placed } };
+}
+
+/** Flags by each of their long names. */
+export function optionsOf(flags: Flag[]): Map<string, Syntax & { flag: Flag }> {
+  return new Map(flags.flatMap((flag) => {
+    const option = { flag, takes_value: takesValue(flag), short: flag.short };
+    return [flag.name, ...flag.aliases ?? []].map((name) => [name, option]);
+  }));
 }
 
 /** Validates values, naming a bad one by its flag. */

@@ -1,11 +1,11 @@
 /** What can come next on a command line. Every shell's script asks this one function. */
-import { parseArgs } from "node:util";
 import type { Context } from "../../lib/base/context.ts";
 import { readRegistry } from "../../lib/hosts/registry.ts";
 import { GROUPS, loadGroup } from "../commands/index.ts";
 import { type Flag, flagsIn, signatureOf } from "../flags.ts";
 import { GLOBALS } from "../globals.ts";
-import { findCommand } from "../parse.ts";
+import { findCommand, optionsOf } from "../parse.ts";
+import { tokenize } from "../tokens.ts";
 
 /** Whole words, each with what it means; or else the shell's own files or folders. */
 export type Candidates = "files" | "folders" | [word: string, about: string][];
@@ -24,27 +24,14 @@ async function offered(before: string[], partial: string, context: Context): Pro
   const { words, command, args } = await findCommand(before);
   const { flags: own = [], positionals = [] } = command ? signatureOf(command) : {};
   const flags = [...own, ...flagsIn(GLOBALS.shape)];
-  const valued = flags.filter(({ type, counted }) => type !== "boolean" && !counted);
-  const byName = new Map(
-    valued.flatMap((flag) => [flag.name, ...flag.aliases ?? []].map((name) => [name, flag])),
-  );
-  const options = Object.fromEntries(
-    [...byName].map((
-      [name, { short }],
-    ) => [name, { type: "string" as const, ...(short && { short }) }]),
-  );
-  const { values, tokens } = parseArgs({
-    args: [...args, partial],
-    options,
-    strict: false,
-    tokens: true,
-  });
-  const given = values["config-dir"];
-  const store = typeof given === "string" ? { ...context, config_dir: given } : context;
+  const byName = optionsOf(flags);
+  const tokens = tokenize([...args, partial], byName);
+  const given = new Map(tokens.flatMap((it) => it.kind === "option" ? [[it.name, it.value]] : []));
+  const store = { ...context, config_dir: given.get("config-dir") ?? context.config_dir };
 
   const last = tokens.at(-1)!;
   if (last.kind === "option" && last.value !== undefined) {
-    const flag = byName.get(last.name);
+    const flag = byName.get(last.name)?.flag;
     return flag ? valuesOf(flag, partial, last.value, store) : [];
   }
   if (partial[0] === "-" && !args.includes("--")) {
@@ -52,7 +39,7 @@ async function offered(before: string[], partial: string, context: Context): Pro
   }
 
   const at = tokens.filter(({ kind }) => kind === "positional").length - 1;
-  const isFleet = ["all", "hosts", "tags"].some((name) => name in values);
+  const isFleet = ["all", "hosts", "tags"].some((name) => given.has(name));
   const open = positionals.filter(({ key }) => !(isFleet && key === "vps"));
   const positional = open.slice(0, at).find(({ repeatable }) => repeatable) ?? open[at];
   const below = at === 0 ? await commandsBelow(words) : [];

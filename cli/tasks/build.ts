@@ -2,6 +2,7 @@
 import { basename, join } from "node:path";
 import { Fault } from "../../lib/base/fault.ts";
 import { beside } from "../../lib/base/sandbox.ts";
+import { transform } from "../../lib/deps/esbuild.ts";
 import { type Chunks, groupChunks, groupEntry, importFromGroups } from "./merge_chunks.ts";
 
 /** The files that run in Workers, each of which is an entry of its own. */
@@ -29,12 +30,11 @@ const EXTERNAL = ["*.node", "*.wasi.cjs", "@napi-rs/keyring-*"];
 const EAGER_REQUIRE =
   /import ?\{ ?createRequire as (\w+) ?\} ?from ?"node:module";\s*var ([\w$]+) ?= ?\1\(import\.meta\.url\);/;
 
-/** Ours loads each module when it is asked for, and never those that a bundle has no right to use. */
-const lazyRequire = (withheld: string[]) =>
-  `var $2=(id)=>{if(${JSON.stringify(withheld)}.includes(id))return{};
-const load=process.getBuiltinModule,found=load(id);if(found)return found;
-if(id.includes("keyring"))return load("node:module").createRequire(import.meta.url)(id);
-throw new Error("Cannot find module "+id)};`;
+/** Once built-in modules are imported, only the keyring's addon is left to find. */
+const LAZY_REQUIRE = `var $2=(id)=>{if(!id.includes("keyring"))throw new Error("Cannot find module "+id);
+return process.getBuiltinModule("node:module").createRequire(import.meta.url)(id)};`;
+
+const REQUIRES_BUILT_IN = /\b__require\d*\("node:([\w/]+)"\)/g;
 
 /** The function in which the bundler wraps a CommonJS module. */
 const COMMON_JS = /^(var [\w$]+ = __commonJS\(\{\n {2}"[^"\n]+")(\([^]*?\n {2}\})(?=\n\}\);$)/gm;
@@ -83,24 +83,22 @@ async function bundle(
     if (imports) await Deno.writeTextFile(map, JSON.stringify({ imports }));
     const flags = imports ? [`--import-map=${map}`] : [];
     await bundler(["--allow-import", "--code-splitting", ...flags, "--outdir", dir, stub]);
-    const require = lazyRequire(name === "worker" ? ["node:fs", "node:child_process"] : []);
+    const withheld = name === "worker" ? ["fs", "child_process"] : [];
     // Two bundles may make a chunk of the same name.
     const own = (text: string) => text.replace(/-([A-Z0-9]{8})\.js/g, `-${name}-$1.js`);
     const chunks: Chunks = new Map();
     for (const chunk of Deno.readDirSync(dir)) {
-      const text = Deno.readTextFileSync(join(dir, chunk.name)).replace(EAGER_REQUIRE, require);
+      const text = Deno.readTextFileSync(join(dir, chunk.name)).replace(EAGER_REQUIRE, LAZY_REQUIRE);
       chunks.set(own(chunk.name), own(text));
     }
     await merge(chunks, name, dir);
-    for (const [file, text] of chunks) {
-      const quick = quickenCommonJs(text);
+    await Promise.all([...chunks].map(async ([file, text]) => {
+      const quick = importBuiltIns(quickenCommonJs(text), withheld);
       // Deno reads every module that a literal `import()` names before it runs any. A Worker needs
       // that, as it may read no file later; the main thread does not.
-      Deno.writeTextFileSync(
-        join(out, file),
-        name in WORKERS ? revealImports(quick) : hideImports(quick),
-      );
-    }
+      const linked = name in WORKERS ? revealImports(quick) : hideImports(quick);
+      Deno.writeTextFileSync(join(out, file), await shrink(linked));
+    }));
   } finally {
     await Deno.remove(temp, { recursive: true });
   }
@@ -125,11 +123,34 @@ async function merge(chunks: Chunks, name: string, dir: string): Promise<void> {
   }));
 }
 
+/** Turns each `require` of a built-in module into an import, or into nothing if it is withheld. */
+function importBuiltIns(text: string, withheld: string[]): string {
+  const imports = new Set<string>();
+  const body = text.replace(REQUIRES_BUILT_IN, (_, id: string) => {
+    if (withheld.includes(id)) return "({})";
+    const local = `__node_${id.replaceAll("/", "_")}`;
+    imports.add(`import ${local} from "node:${id}";\n`);
+    return local;
+  });
+  return [...imports, body].join("");
+}
+
 function quickenCommonJs(text: string): string {
   // V8 caches the compiled code of a function only if it is in parentheses.
   const cached = text.replace(COMMON_JS, "$1: (function $2)");
   const nested = cached.replace(LOADS_COMMON_JS, "$1__nested($2)");
   return nested === cached ? cached : `${nested}\n${NESTED}\n`;
+}
+
+/**
+ * Deno copies and hashes each file several times as it loads it, and widens all of one that has a
+ * single character beyond ASCII. esbuild escapes those, except in regular expressions and comments.
+ * Its rewriting of syntax stays off: that inlines a `using` variable, which is then never disposed.
+ */
+async function shrink(text: string): Promise<string> {
+  const options = { format: "esm", minifyWhitespace: true, minifyIdentifiers: true } as const;
+  const { code } = await transform(text, options);
+  return code.replace(/[^\0-\x7f]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Keeps the bundler and Deno from following `import()`. */
@@ -141,7 +162,6 @@ function revealImports(text: string): string {
   return text.replace(/\bimport\(String\(("\.\/[\w.-]+\.js")\)\)/g, "import($1)");
 }
 
-/** Never minify: that inlines a `using` variable which is used once, and so never disposes of it. */
 function bundler(args: string[]): Promise<string> {
   return deno(["bundle", "--quiet", ...EXTERNAL.map((it) => `--external=${it}`), ...args]);
 }

@@ -18,7 +18,7 @@ type Message =
 
 /** Either end of a Worker's message port. */
 export interface Port {
-  postMessage(message: unknown, transfer: Transferable[]): void;
+  postMessage(message: unknown, transfer?: Transferable[]): void;
   onmessage: ((event: MessageEvent) => unknown) | null;
 }
 
@@ -111,7 +111,11 @@ export class Channel {
   }
 
   #post(message: Message): void {
-    if (!this.#broken) this.#port.postMessage(message, [...givenIn(message, new Set())]);
+    if (this.#broken) return;
+    const moved = [...givenIn(message, new Set())];
+    // A list, even an empty one, makes Deno load its streams.
+    if (moved.length > 0) this.#port.postMessage(message, moved);
+    else this.#port.postMessage(message);
   }
 }
 

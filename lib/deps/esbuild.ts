@@ -1,0 +1,1 @@
+export { transform } from "npm:esbuild@0.28.2";
