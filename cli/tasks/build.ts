@@ -14,7 +14,7 @@ const WORKERS = {
 
 /** What each bundle loads, step by step, in its common calls. Each step becomes one file. */
 const STAGES: Record<string, string[][]> = {
-  main: [[], ["dispatch"], ["commands/exec"], ["gate/gate"]],
+  main: [[], ["dispatch"], ["commands/exec"], ["gate/gate"], ["classify/classify"]],
   worker: [
     ["adapter/connection", "exec/procedure"],
     ["exec/guard", "exec/elevate", "exec/stop"],

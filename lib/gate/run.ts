@@ -204,10 +204,9 @@ export class Run implements AsyncDisposable {
     }
     const duration_ms = Math.round(performance.now() - begun);
     if (session && work.keep) this.#kept.set(host.name, session);
-    else {
-      this.#kept.delete(host.name);
-      await session?.[Symbol.asyncDispose]();
-    }
+    else this.#kept.delete(host.name);
+    // The connection closes while the outcome is recorded.
+    const closed = work.keep ? undefined : session?.[Symbol.asyncDispose]();
 
     started &&= attempt.fault?.details.dispatched !== false;
     const masker = this.masker(host);
@@ -234,6 +233,7 @@ export class Run implements AsyncDisposable {
       ...changes,
       ...masker.count > 0 && { redacted: masker.count },
     };
+    await closed;
     return { host, started, duration_ms, notes, value, fault };
   }
 

@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { concat } from "../base/bytes.ts";
 import { Fault } from "../base/fault.ts";
+import { sha256 } from "../deps/hashes.ts";
 import { encode, mpint, padded, type Reader, reader } from "./wire.ts";
 
 /** A public key. */
@@ -20,10 +21,6 @@ export interface KeyParts {
   bits: number;
   /** For a security key, the name that it signs along with the data. */
   application?: Buffer;
-}
-
-interface BuiltinModules {
-  getBuiltinModule(name: "node:crypto"): typeof import("node:crypto");
 }
 
 /** The form of a key's fingerprint. */
@@ -81,11 +78,8 @@ export async function parsePublicKey(text: string, source: string): Promise<Publ
 
 /** The `SHA256:…` form of a key, as `ssh-keygen -l` prints it. */
 export function fingerprint(key: Uint8Array | Pick<PublicKey, "base64">): string {
-  // Not imported, because loading `node:crypto` would cost every call a tenth of its time.
-  const { process } = globalThis as unknown as { process: BuiltinModules };
-  const hash = process.getBuiltinModule("node:crypto").createHash("sha256");
-  hash.update(key instanceof Uint8Array ? key : Buffer.from(key.base64, "base64"));
-  return `SHA256:${hash.digest("base64").replace(/=+$/, "")}`;
+  const hash = sha256(key instanceof Uint8Array ? key : Buffer.from(key.base64, "base64"));
+  return `SHA256:${hash.toBase64({ omitPadding: true })}`;
 }
 
 /** The type of key that makes the signatures named `algorithm`. */

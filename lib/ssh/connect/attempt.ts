@@ -6,7 +6,7 @@ import { formatEndpoint } from "../../base/endpoint.ts";
 import { excerpt } from "../../base/excerpt.ts";
 import type { Link } from "../link.ts";
 import type { Hop } from "../route.ts";
-import { abortable } from "../../base/abortable.ts";
+import { abortable, sleep } from "../../base/abortable.ts";
 import type { Connection, Opening } from "../adapter/connection.ts";
 import { examineHostKey, type HostKey } from "./host_keys.ts";
 import type { KeyCache } from "./identities.ts";
@@ -79,13 +79,10 @@ export async function attempt(options: AttemptOptions): Promise<AttemptResult> {
     // The server starts its side of the connection while ssh2 loads.
     const opened = open(options, signal);
     opened.then((stream) => socket = carrier = stream, () => {});
-    const { Connection, fileIdentities, identities, logIn, prepareGuess } = await loadProtocol();
-    fileIdentities(hop, options.keys);
+    const { Connection, identities, logIn, prepareGuess } = await loadProtocol();
     const { opening } = options;
     const guess = opening.guess === undefined ? undefined : await prepareGuess(opening.guess);
     socket = await opened;
-    stage = "the agent";
-    const keys = await identities(hop, options.keys, signal);
     if (hop.tls) {
       stage = "the TLS handshake";
       socket = await (await import("./tls.ts")).secure(socket, hop, hop.tls, signal);
@@ -93,6 +90,11 @@ export async function attempt(options: AttemptOptions): Promise<AttemptResult> {
     stage = "the key exchange";
     if (!socket.readable) throw socket.errored ?? new Error("the server closed the connection");
     connection = new Connection(hop, socket, opening, guess);
+    // Our greeting leaves first, so that the server works while we read our keys.
+    await sleep(0);
+    stage = "the agent";
+    const keys = await identities(hop, options.keys, signal);
+    stage = "the key exchange";
     const key = await examineHostKey(hop, await abortable(connection.hostKey(), signal));
     if (!options.check({ kex: connection.kex!, key, key_types: connection.keyTypes })) {
       await connection[Symbol.asyncDispose]();
