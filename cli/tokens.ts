@@ -37,7 +37,9 @@ export function tokenize(args: string[], options: Map<string, Syntax>): Token[] 
   function addOption(name: string, rawName: string, inline?: string): void {
     const token: OptionToken = { kind: "option", index, name, rawName };
     const value = inline ?? (takesValue(name) ? args[++index] : undefined);
-    tokens.push(value === undefined ? token : { ...token, value, inlineValue: token.index === index });
+    tokens.push(
+      value === undefined ? token : { ...token, value, inlineValue: token.index === index },
+    );
   }
 
   for (let hasEnded = false; index < args.length; index++) {

@@ -79,6 +79,10 @@ Deno.test("only the adapter sees ssh2, and lib/deps patches nothing", () => {
   assertOnly(/^(?!lib\/deps\/)/, importing(/^node:/));
 });
 
+Deno.test("raw strings are ASCII, as the build escapes every other character", () => {
+  assertOnly(/^$/, using(/String\.raw\s*`[^`]*[^\0-\x7f]/));
+});
+
 Deno.test("the only way to a server is through the gate", () => {
   assertOnly(/^lib\/gate\/run\.ts$/, using(/Runner\.(sandboxed|inProcess)/));
   assertOnly(

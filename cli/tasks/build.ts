@@ -31,7 +31,8 @@ const EAGER_REQUIRE =
   /import ?\{ ?createRequire as (\w+) ?\} ?from ?"node:module";\s*var ([\w$]+) ?= ?\1\(import\.meta\.url\);/;
 
 /** Once built-in modules are imported, only the keyring's addon is left to find. */
-const LAZY_REQUIRE = `var $2=(id)=>{if(!id.includes("keyring"))throw new Error("Cannot find module "+id);
+const LAZY_REQUIRE =
+  `var $2=(id)=>{if(!id.includes("keyring"))throw new Error("Cannot find module "+id);
 return process.getBuiltinModule("node:module").createRequire(import.meta.url)(id)};`;
 
 const REQUIRES_BUILT_IN = /\b__require\d*\("node:([\w/]+)"\)/g;
@@ -39,15 +40,11 @@ const REQUIRES_BUILT_IN = /\b__require\d*\("node:([\w/]+)"\)/g;
 /** The function in which the bundler wraps a CommonJS module. */
 const COMMON_JS = /^(var [\w$]+ = __commonJS\(\{\n {2}"[^"\n]+")(\([^]*?\n {2}\})(?=\n\}\);$)/gm;
 
-/** Where a module's top level loads one of those. */
-const LOADS_COMMON_JS = /^(var [\w$]+ = __toESM\()(require_[\w$]+)\(\)/gm;
-
 /**
- * ssh2 makes errors as it loads, to learn what the runtime lacks. For an error, V8 parses the ten
- * innermost functions on the stack again, and for a module's top level that is the whole file.
+ * No stack is ever shown, and to capture one V8 parses the functions on it again. ssh2 makes errors
+ * as it loads, to learn what the runtime lacks, and there that means its whole file.
  */
-const NESTED =
-  "function __nested(load, left = 10) { return left ? __nested(load, left - 1) : load(); }";
+const NO_STACKS = "Error.stackTraceLimit=0;";
 
 /** Writes `main.js`, `hook.js`, a file for each Worker, and their chunks, into a folder. */
 export async function build(out: string, { keyring = false } = {}): Promise<void> {
@@ -88,7 +85,10 @@ async function bundle(
     const own = (text: string) => text.replace(/-([A-Z0-9]{8})\.js/g, `-${name}-$1.js`);
     const chunks: Chunks = new Map();
     for (const chunk of Deno.readDirSync(dir)) {
-      const text = Deno.readTextFileSync(join(dir, chunk.name)).replace(EAGER_REQUIRE, LAZY_REQUIRE);
+      const text = Deno.readTextFileSync(join(dir, chunk.name)).replace(
+        EAGER_REQUIRE,
+        LAZY_REQUIRE,
+      );
       chunks.set(own(chunk.name), own(text));
     }
     await merge(chunks, name, dir);
@@ -97,7 +97,7 @@ async function bundle(
       // Deno reads every module that a literal `import()` names before it runs any. A Worker needs
       // that, as it may read no file later; the main thread does not.
       const linked = name in WORKERS ? revealImports(quick) : hideImports(quick);
-      Deno.writeTextFileSync(join(out, file), await shrink(linked));
+      Deno.writeTextFileSync(join(out, file), NO_STACKS + await shrink(linked));
     }));
   } finally {
     await Deno.remove(temp, { recursive: true });
@@ -135,11 +135,9 @@ function importBuiltIns(text: string, withheld: string[]): string {
   return [...imports, body].join("");
 }
 
+/** V8 caches the compiled code of a function only if it is in parentheses. */
 function quickenCommonJs(text: string): string {
-  // V8 caches the compiled code of a function only if it is in parentheses.
-  const cached = text.replace(COMMON_JS, "$1: (function $2)");
-  const nested = cached.replace(LOADS_COMMON_JS, "$1__nested($2)");
-  return nested === cached ? cached : `${nested}\n${NESTED}\n`;
+  return text.replace(COMMON_JS, "$1: (function $2)");
 }
 
 /**
@@ -150,7 +148,10 @@ function quickenCommonJs(text: string): string {
 async function shrink(text: string): Promise<string> {
   const options = { format: "esm", minifyWhitespace: true, minifyIdentifiers: true } as const;
   const { code } = await transform(text, options);
-  return code.replace(/[^\0-\x7f]/g, (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return code.replace(
+    /[^\0-\x7f]/g,
+    (it) => `\\u${it.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /** Keeps the bundler and Deno from following `import()`. */

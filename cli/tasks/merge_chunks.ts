@@ -23,7 +23,7 @@ export function groupChunks(chunks: Chunks, entry: string, stages: string[][]): 
   const importsOf = (name: string) =>
     [...chunks.get(name)!.matchAll(STATIC_IMPORT)].map((m) => m[2]);
   const sourcesOf = (name: string) =>
-    [...chunks.get(name)!.matchAll(/^\/\/ (\S+)\.[jt]s$/gm)].map((match) => match[1]);
+    [...chunks.get(name)!.matchAll(/^\/\/ (\S+)\.[cm]?[jt]s$/gm)].map((match) => match[1]);
   const names = [...chunks.keys()];
   const taken = new Set<string>();
   return stages.map((sources, index) => {
