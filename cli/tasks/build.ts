@@ -56,7 +56,8 @@ main(Deno.args).then(Deno.exit);`;
 if (await runInstalledHook(Deno.args.slice(1))) Deno.exit(0);
 await import(String("./main.js"));`;
   // Loading `node:path` would be a fifth of the time of a hook, and would hold up a call's Worker.
-  const imports = { "node:path": JSON.parse(source("lib/deps/path")) };
+  const path = JSON.parse(source("lib/deps/path"));
+  const imports = { "node:path": path, "node:path/posix": path };
   // The first bundle on a machine downloads the bundler, and two at once would trip over each other.
   await bundle("main", main, out, imports);
   await Promise.all([
