@@ -60,17 +60,21 @@ function onlyShows({ code }: RiskFinding): boolean {
 /** The store's key. Where none can be read or made, masks compare within this call only. */
 function keyOf(context: Context): Uint8Array {
   const path = inStore(context, "masking.key");
-  const fresh = crypto.getRandomValues(new Uint8Array(KEY_BYTES));
+  const fresh = () => crypto.getRandomValues(new Uint8Array(KEY_BYTES));
   const read = () => readText(path, 4 * KEY_BYTES)?.trim();
   try {
-    if (read() === undefined) createOnce(path, `${fresh.toHex()}\n`);
-    const stored = Uint8Array.fromHex(read()!);
+    let text = read();
+    if (text === undefined) {
+      createOnce(path, `${fresh().toHex()}\n`);
+      text = read();
+    }
+    const stored = Uint8Array.fromHex(text!);
     if (stored.length === KEY_BYTES) return stored;
   } catch {
     // The store is read-only or full, or the file is damaged.
   }
   context.warn?.(`cannot use ${path}, so these masks will not match those of other calls`);
-  return fresh;
+  return fresh();
 }
 
 /** A link appears whole and replaces nothing, so calls that race all end up with one text. */

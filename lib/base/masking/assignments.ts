@@ -1,27 +1,37 @@
 /** Finds each secret-like name in a text, and the value that it is given. */
-import { kindOfName, NAME_HINT, type NameKind } from "./names.ts";
+import { valuesInCollection } from "./collections.ts";
+import type { HasWord } from "./hints.ts";
+import { kindOfName, NAME_HINTS, type NameKind } from "./names.ts";
 import { valueInSentence } from "./sentences.ts";
-import type { Span } from "./span.ts";
-import { type Place, SYNTAXES } from "./syntaxes.ts";
-import { isSecretValue, looksChosen, looksRandom } from "./values.ts";
+import { lineBefore, type Span } from "./span.ts";
+import { type Place, type Syntax, SYNTAXES } from "./syntaxes.ts";
+import { isSecretValue } from "./values.ts";
+import { endsWithAny, startsWithAny } from "./words.ts";
 
 /** How far a name and its value are looked at. That keeps the search linear. */
-const [MAX_NAME, MAX_BEFORE, MAX_AFTER] = [80, 120, 600];
+const [MAX_NAME, MAX_AFTER] = [80, 600];
+/** In a value that is no secret, names after the first few get a short look: `key=key=key=…`. */
+const [MAX_NESTED, SHORT_AFTER] = [2, 32];
 
-const OPENING_QUOTE = /^(?:"""|'''|\\"|["'])/;
+const PUBLIC_OWNERS = ["pub ", "public ", "Public ", "PUBLIC "];
+
+const QUOTES = ['"""', "'''", '\\"', '"', "'"];
+/** What can stand inside each kind of quotes. */
+const INSIDE: Record<string, RegExp> = { "'": /^(?:'\\''|''|[^'\n])*/ };
 const HTTP_SCHEME = /^(?:Bearer|Basic|Token|Digest|Negotiate|ApiKey|Bot) +/i;
 /** YAML's `|` or `>`, and the lines that are indented under it. */
 const YAML_BLOCK = /^([|>][+-]?\r?\n([ \t]+))\S.*(?:\r?\n\2.*)*/;
 /** A mail provider's password for an app, which people paste with its spaces. */
 const APP_PASSWORD = /^[a-z]{4}(?: [a-z]{4}){3}(?=[ \t]*(?:["'#\r\n]|$))/;
-/** A list in brackets, or YAML's. */
-const LIST = /^["']? ?[:=] ?(?:\[[^\]{]*|(?:\r?\n *- \S+(?=\r?\n|$))+)/;
 
 /** The values of the secret-like names in a text. */
-export function findAssigned(text: string, shell: boolean): Span[] {
+export function findAssigned(text: string, has: HasWord, shell: boolean): Span[] {
+  const present = NAME_HINTS.filter(has);
+  if (present.length === 0) return [];
   const spans: Span[] = [];
-  const hints = new RegExp(NAME_HINT, "gi");
+  const hints = new RegExp(present.join("|").replaceAll(".", "\\."), "gi");
   const kinds = new Map<string, NameKind | undefined>();
+  let other = { end: 0, names: 0 };
   for (let hint; (hint = hints.exec(text));) {
     const { start, end } = nameAround(text, hint.index);
     hints.lastIndex = Math.max(end, hints.lastIndex);
@@ -31,30 +41,33 @@ export function findAssigned(text: string, shell: boolean): Span[] {
       ? "possible"
       : name.length < MAX_NAME && kinds.getOrInsertComputed(name, kindOfName);
     if (!kind) continue;
-    const after = text.slice(end, end + MAX_AFTER);
+    const reach = start < other.end && ++other.names > MAX_NESTED ? SHORT_AFTER : MAX_AFTER;
+    const after = text.slice(end, end + reach);
     const place = { name, kind, before: lineBefore(text, start), after, shell };
-    if (/\bpub(?:lic)? $/i.test(place.before)) continue;
-    const items = listedValues(after);
-    spans.push(...items.map((item) => ({ start: end + item.start, end: end + item.end })));
-    const value = items.length > 0 ? undefined : assignedValue(place) ?? valueInSentence(place);
+    if (endsWithAny(place.before, PUBLIC_OWNERS)) continue;
+    const items = valuesInCollection(place);
+    for (const item of items) spans.push({ start: end + item.start, end: end + item.end });
+    if (items.length > 0) continue;
+    const assigned = assignedValue(place);
+    if (assigned && start >= other.end) other = { end: end + assigned.end, names: 0 };
+    const value = assigned?.isSecret ? assigned : valueInSentence(place);
     if (!value) continue;
-    hints.lastIndex = value.end < MAX_AFTER ? end + value.end : endOfWord(text, end + value.end);
+    hints.lastIndex = value.end < reach ? end + value.end : endOfWord(text, end + value.end);
     spans.push({ start: end + value.start, end: hints.lastIndex });
   }
   return spans;
 }
 
 function nameAround(text: string, at: number): Span {
-  const isPart = (index: number) => /[\w.-]/.test(text.charAt(index));
   let [start, end] = [at, at];
-  while (at - start < MAX_NAME && isPart(start - 1)) start--;
-  while (end - at < MAX_NAME && isPart(end)) end++;
+  while (at - start < MAX_NAME && isPartOfName(text.charAt(start - 1))) start--;
+  while (end - at < MAX_NAME && isPartOfName(text.charAt(end))) end++;
   return { start, end };
 }
 
-function lineBefore(text: string, at: number): string {
-  const part = text.slice(Math.max(0, at - MAX_BEFORE), at);
-  return part.slice(Math.max(part.lastIndexOf("\n"), part.lastIndexOf("\0")) + 1);
+function isPartOfName(char: string): boolean {
+  return (char >= "a" && char <= "z") || (char >= "A" && char <= "Z") ||
+    (char >= "0" && char <= "9") || char === "_" || char === "." || char === "-";
 }
 
 function endOfWord(text: string, from: number): number {
@@ -64,50 +77,50 @@ function endOfWord(text: string, from: number): number {
   return rest.lastIndex;
 }
 
-/** The random items of the list that `after` assigns. */
-function listedValues(after: string): Span[] {
-  const list = LIST.exec(after)?.[0] ?? "";
-  return [...list.matchAll(/(?<=["']|- )[\w+/=.-]+(?=["'\r\n]|$)/g)]
-    .filter(([item]) => looksChosen(item) && looksRandom(item))
-    .map(({ 0: item, index }) => ({ start: index, end: index + item.length }));
+type Assigned = Span & { isSecret: boolean };
+
+/** Where the value is in `place.after`, by the first syntax that fits. */
+function assignedValue(place: Place): Assigned | undefined {
+  const { after } = place;
+  for (const syntax of SYNTAXES) {
+    if (!startsWithAny(after, syntax.starts)) continue;
+    const separator = syntax.separator.exec(after);
+    if (separator && (syntax.name?.test(place.name) ?? true)) {
+      return valueFrom(separator[0].length, place, syntax);
+    }
+  }
 }
 
-/** Where the secret is in `place.after`, by the first syntax that fits. */
-function assignedValue(place: Place): Span | undefined {
-  const syntax = SYNTAXES.find(({ separator, name }) =>
-    separator.test(place.after) && (name?.test(place.name) ?? true)
-  );
-  if (!syntax) return undefined;
-  const from = syntax.separator.exec(place.after)![0].length;
+function valueFrom(from: number, place: Place, syntax: Syntax): Assigned {
   const rest = place.after.slice(from);
-  const quote = (syntax.quote ?? OPENING_QUOTE).exec(rest)?.[0];
-  const isQuoted = quote !== undefined && !closes(quote, place.before + place.after.slice(0, from));
+  const quote = (syntax.quotes ?? QUOTES).find((quote) => rest.startsWith(quote));
+  const isQuoted = quote !== undefined && !closes(quote, place, from);
   const { start, end } = isQuoted
     ? insideQuotes(rest, quote)
     : bareValue(rest, quote?.length ?? 0, syntax.end(place), place.shell);
   const value = { text: rest.slice(start, end), isQuoted, following: rest.slice(end) };
   const isSecret = isSecretValue(value.text, place.kind, isQuoted) &&
     (syntax.assigns?.(place, value) ?? true);
-  return isSecret ? { start: from + start, end: from + end } : undefined;
+  return { start: from + start, end: from + end, isSecret };
 }
 
 /** Whether a quote ends a string that the name is in, as in `grep "password=" app.conf`. */
-function closes(quote: string, before: string): boolean {
-  return new RegExp(`(?:^|[\\s(])${RegExp.escape(quote)}[\\w .^-]*[=:] ?$`).test(before);
+function closes(quote: string, { before, after }: Place, from: number): boolean {
+  const opened = before.lastIndexOf(quote);
+  if (opened < 0 || !" \t(".includes(before.charAt(opened - 1))) return false;
+  return /^[\w .^-]*[=:] ?$/.test(before.slice(opened + quote.length) + after.slice(0, from));
 }
 
 function insideQuotes(text: string, quote: string): Span {
-  const char = quote === "'"
-    ? String.raw`'\\''|''|[^'\n]`
-    : String.raw`(?!${RegExp.escape(quote)})(?:\\.|[^\n])`;
-  const inside = new RegExp(`^(?:${char})*`).exec(text.slice(quote.length))![0];
+  const pattern = INSIDE[quote] ??= new RegExp(`^(?:(?!${RegExp.escape(quote)})(?:\\\\.|[^\\n]))*`);
+  const inside = pattern.exec(text.slice(quote.length))![0];
   return { start: quote.length + schemeLength(inside), end: quote.length + inside.length };
 }
 
 function bareValue(text: string, from: number, ending: RegExp, shell: boolean): Span {
-  const block = !shell && YAML_BLOCK.exec(text);
+  const block = !shell && startsWithAny(text, ["|", ">"]) && YAML_BLOCK.exec(text);
   if (block) return { start: block[1].length, end: block[0].length };
-  const spaced = !shell && APP_PASSWORD.exec(text);
+  const spaced = !shell && text[4] === " " && APP_PASSWORD.exec(text);
   if (spaced) return { start: 0, end: spaced[0].length };
   const start = from + schemeLength(text.slice(from));
   const length = text.slice(start).search(from > 0 ? /[\s"';&|),]/ : ending);
@@ -115,5 +128,5 @@ function bareValue(text: string, from: number, ending: RegExp, shell: boolean): 
 }
 
 function schemeLength(text: string): number {
-  return HTTP_SCHEME.exec(text)?.[0].length ?? 0;
+  return text.slice(3, 10).includes(" ") ? HTTP_SCHEME.exec(text)?.[0].length ?? 0 : 0;
 }

@@ -1,9 +1,14 @@
 /** Finds the secrets in a text, in time linear in its length. */
 import { findAssigned } from "./assignments.ts";
+import { wordsIn } from "./hints.ts";
 import { findInManifests } from "./kubernetes.ts";
 import { findShaped } from "./shapes.ts";
-import { findInTables } from "./tables.ts";
 import { merged, type Span } from "./span.ts";
+import { findInInserts, findInTables, HEADING_HINTS } from "./tables.ts";
+import { looksRandom, looksStrong } from "./values.ts";
+
+/** Each costs a search of the text. */
+const MAX_REPEATED = 64;
 
 /** The `known` secrets in a text, and all that its content gives away as one. Sorted, and apart. */
 export function findSecrets(text: string, known: readonly string[]): Span[] {
@@ -24,18 +29,34 @@ export function findInBinary(data: string, known: readonly string[]): Span[] {
 
 /** What gives itself away by its shape or its name. In a `shell` command a value ends at `;`. */
 export function findByContent(text: string, { shell }: { shell: boolean }): Span[] {
+  const has = wordsIn(text);
+  const named = findAssigned(text, has, shell);
   // What looks like the row of a table could be a pipeline.
-  const cells = shell ? [] : findInTables(text);
-  return findShaped(text).concat(findAssigned(text, shell), findInManifests(text), cells);
+  const cells = shell || !HEADING_HINTS.some(has) ? [] : findInTables(text);
+  const inserted = has("insert into") ? findInInserts(text) : [];
+  const found = findShaped(text, has).concat(named, findInManifests(text), cells, inserted);
+  return shell ? found : found.concat(findRepeated(text, found));
+}
+
+/** Where secrets that were found stand again, with nothing to give them away. */
+function findRepeated(text: string, found: Span[]): Span[] {
+  const secrets = new Set(found.slice(0, MAX_REPEATED).map((it) => text.slice(it.start, it.end)));
+  const starts = new Set(found.map(({ start }) => start));
+  return [...secrets].flatMap((secret) => {
+    const others = occurrences(text, secret).filter(({ start }) => !starts.has(start));
+    return others.length > 0 && (looksRandom(secret) || looksStrong(secret)) ? others : [];
+  });
 }
 
 /** Where the `secrets` are, also as they are written inside shell quotes, JSON or a URL. */
 export function findKnown(text: string, secrets: readonly string[]): Span[] {
+  return secrets.flatMap(spellingsOf).flatMap((spelling) => occurrences(text, spelling));
+}
+
+function occurrences(text: string, part: string): Span[] {
   const spans: Span[] = [];
-  for (const spelling of secrets.flatMap(spellingsOf)) {
-    for (let end = 0, start; (start = text.indexOf(spelling, end)) >= 0;) {
-      spans.push({ start, end: end = start + spelling.length });
-    }
+  for (let end = 0, start; part !== "" && (start = text.indexOf(part, end)) >= 0;) {
+    spans.push({ start, end: end = start + part.length });
   }
   return spans;
 }

@@ -24,7 +24,8 @@ export interface Surroundings {
 
 /** Masks the output of one host, and counts what it hid. */
 export class Masker {
-  readonly #secrets = new Map<string, string>();
+  /** The mask of each secret that it has hidden. */
+  readonly #masks = new Map<string, string>();
 
   /**
    * `known` are secrets that the store holds. `digest` gives the hex digits that stand for a value:
@@ -42,7 +43,7 @@ export class Masker {
 
   /** How many different secrets it has hidden. */
   get count(): number {
-    return this.#secrets.size;
+    return this.#masks.size;
   }
 
   /** Masks a text, or a part of one whose surroundings are given. */
@@ -109,17 +110,19 @@ export class Masker {
   restore(text: string, present: string): string {
     if (!firstMask(text)) return text;
     this.text(present);
+    const secrets = new Map(this.#masks.entries().map(([secret, mask]) => [mask, secret]));
     return text.replace(MASK, (mask) => {
-      const secret = present.includes(mask) ? mask : this.#secrets.get(mask);
+      const secret = present.includes(mask) ? mask : secrets.get(mask);
       if (secret === undefined || !present.includes(secret)) throw maskIsNoValue(mask);
       return secret;
     });
   }
 
   #maskOf(secret: string): string {
-    const mask = `[redacted:${this.digest!(secret).slice(0, 12)}]`;
-    this.#secrets.set(mask, secret);
-    return mask;
+    return this.#masks.getOrInsertComputed(
+      secret,
+      () => `[redacted:${this.digest!(secret).slice(0, 12)}]`,
+    );
   }
 }
 
@@ -133,7 +136,7 @@ function charPerByte(bytes: Uint8Array): string {
 
 /** The first mask in a text, if it has one. */
 export function firstMask(text: string): string | undefined {
-  return text.match(MASK)?.[0];
+  return text.includes("[redacted:") ? text.match(MASK)?.[0] : undefined;
 }
 
 /** How many different masks a text has. */

@@ -1,71 +1,118 @@
 /** What the name of a setting, a variable, a flag or a header says of its value. */
+import { endsWithAny, includesAny, words } from "./words.ts";
 
 /**
  * A `password` may be any word that a person chose. A `secret` is made by a program, so a plain
- * word or a small number is a setting. The value of a `possible` one must look random.
+ * word or a small number is a setting. A service's `key` may as well be a name to look something up
+ * by, so it must look chosen. The value of a `possible` one must look random.
  */
-export type NameKind = "password" | "secret" | "possible";
+export type NameKind = "password" | "secret" | "key" | "possible";
 
 /** A part of every name that {@linkcode kindOfName} accepts, to search a text by. */
-export const NAME_HINT = "pass|pw|secret|token|key|auth|cred|salt|pepper|psk|cookie|communit|sig" +
-  "|encrypt|login|senha|sess|\\bpat\\b|_pat\\b";
-
-const PASSWORD =
-  /(?:pass(?:wo?r?d|phrase|code)?|pwd?|senha|psk|(?:master|redis)auth|community|authtok|passwort|contrasena)$/;
-const SECRET =
-  /(?:secret|token|credentials?|creds|salt|pepper|authorization|setcookie|erlangcookie|secretid)$/;
-
-/** What makes a key a secret one. */
-const SECRET_KEY = new RegExp(
-  "(?:api|secret|priv|private|access|app|application|master|crypt|cryption|signing|licen[cs]e" +
-    "|shared|auth|client|account|session|hmac|jwt|admin|deploy|unseal|recovery|root|service" +
-    "|subscription|storage|security|write|webhook|nonce|loggedin|cookie|cipher|aes|stream|enc|des)key$",
+export const NAME_HINTS = words(
+  "pass pw psw secret token key auth cred salt pepper psk cookie communit sig encrypt login sess",
+  "senha contrase clave kennwort wachtwoord mnemonic licen jwt hmac privat claim seed appid app_id",
+  "apihash api_hash api-hash app_hash _api _pat pat= pat: _pin _sk .sk access_code accesscode",
 );
 
-/** Words that can follow the noun and still name the value itself: `SECRET_KEY_BASE`. */
-const SAME_VALUE =
-  /^(?:base|value|hash|b64|base64|hex|sha256|data|string|plain|text|raw|prod|production|dev|staging|test|live|old|new|confirm|confirmation|\d+)$/;
+const PASSWORD = words(
+  "pass password passwd passwrd passwod passphrase passcode pw pwd psw pswd psk community",
+  "masterauth redisauth authtok mnemonic seedphrase accesscode",
+  "senha passwort kennwort contrasena clave wachtwoord motdepasse",
+);
 
-/** Words that follow the noun to say whose secret it is: `PASSWORD_DB`, `DB_PASSWORD_READONLY`. */
-const OWNER = new RegExp(
-  "^(?:db|database|mysql|mariadb|postgres(?:ql)?|pg|mongo(?:db)?|redis|ldap|smtp|mail|s?ftp|ssh" +
-    "|api|app|jwt|bot|admin|root|master|replica(?:tion)?|readonly|ro|rw|refresh|local|remote)$",
+const SECRET = words(
+  "secret token credential credentials creds salt pepper authorization setcookie erlangcookie",
+  "secretid apihash apphash authcode",
+);
+
+/** What makes a key a secret one. */
+const SECRET_KEY = words(
+  "api secret priv private access app application master crypt crypto cryption signing sign",
+  "licence license shared auth authentication client account session hmac jwt admin deploy unseal",
+  "recovery root service subscription storage security write webhook nonce loggedin cookie cipher",
+  "aes stream enc des pass token hash salt",
+);
+
+/** What makes a key the name of something, unless it is random. */
+const LOOKUP_KEY = words(
+  "routing project issue lock message row index redis s3 file config label tag map unique search",
+  "state query field item queue",
+);
+
+/** What makes a key no secret at all. */
+const OTHER_KEY = words(
+  "pub public publishable primary foreign sort partition cache host idempotency gpg recv site",
+  "websocket sandbox topology object meta group mon tur hot hoc don passwordsecret",
+);
+
+/**
+ * Words that can follow the noun and still name the value itself, as in `SECRET_KEY_BASE`, or say
+ * whose it is, as in `DB_PASSWORD_READONLY`.
+ */
+const SUFFIX = words(
+  "base value hash b64 base64 hex sha256 data string str plain text raw prod production dev staging",
+  "test live old new confirm confirmation db database mysql mariadb postgres postgresql pg mongo",
+  "mongodb redis ldap smtp mail email ftp sftp ssh api app jwt bot admin root master replica",
+  "replication readonly ro rw refresh local remote",
 );
 
 /** Last words that name something about a secret: `password_file`, `token_ttl`. */
-const ABOUT = new RegExp(
-  "(?:file|path|dir|folder|url|uri|endpoint|host|port|name|user|ids?|arn|ref|type|mode|method|length" +
-    "|size|count|ttl|time|timeout|expiry|expires|expiration|at|date|interval|enabled|policy|version" +
-    "|provider|backend|driver|plugin|class|algorithms?|format|header|field|prefix|command|cmd|domain" +
-    "|fingerprint|digest|checksum|sha\\d*|md5|sock|socket|env|issuer|audience|scopes?|email" +
-    "|ya?ml|json|conf|log|txt|[jt]s|py|rb|go|php|sh|pem|pub|service|so)$",
+const ABOUT = words(
+  "file path dir folder url uri endpoint host port name user id ids arn ref type mode method length",
+  "size count ttl time timeout expiry expires expiration at date interval enabled policy version",
+  "provider backend driver plugin class algorithm algorithms format header field prefix command cmd",
+  "domain fingerprint digest checksum sha sha1 sha512 md5 sock socket env issuer audience scope",
+  "scopes yaml yml json conf log txt js ts py rb go php sh pem pub service so",
 );
 
 /** Names that only look like a secret's. */
-const LOOKALIKE = new RegExp(
-  "(?:(?:by|com|sur|tres|over|under|multi|proxy|fastcgi|uwsgi|scgi|grpc|memcached|ask|first)pass" +
-    "|(?:update|forgot|existing[a-z]*)(?:password|secret)|loadcredential|passwordsecretkey" +
-    "|nopasswd|oldpwd|author|authority|csrftoken|(?:next|page|continuation|sync)token" +
-    "|(?:pub|public|publishable|primary|foreign|sort|partition|cache|host|idempotency|gpg|recv" +
-    "|site|websocket|sandbox|topology|object|meta|group|mon|tur|hot|hoc|don)keys?)$",
+const LOOKALIKE = words(
+  "bypass compass surpass trespass overpass underpass multipass proxypass fastcgipass uwsgipass",
+  "scgipass grpcpass memcachedpass askpass firstpass updatepassword forgotpassword updatesecret",
+  "loadcredential nopasswd oldpwd author authority csrftoken nexttoken pagetoken continuationtoken",
+  "synctoken publictoken enclave",
 );
+
+/** Words that may name a secret wherever they stand, and those that may when they come last. */
+const NOUNS = words("pass pwd auth authz credential credentials");
+const LAST_NOUNS = words("sig signature pat encrypt login jwt hmac private claim seed license sk");
 
 /** Whether a name's value is a secret, and of what kind. */
 export function kindOfName(name: string): NameKind | undefined {
-  const words = name.replace(/([a-z])(?=[A-Z])/g, "$1 ").toLowerCase().match(/[a-z]+\d*|\d+/g);
-  if (!words) return undefined;
-  const isSuffix = (word: string) => SAME_VALUE.test(word) || OWNER.test(word);
-  while (words.length > 1 && isSuffix(words.at(-1)!)) words.pop();
-  const joined = words.join("").replace(/\d+$/, "");
-  const last = words.at(-1)!;
-  // The token with which AWS tells a repeated request.
-  if (name === "ClientToken") return undefined;
-  if (LOOKALIKE.test(joined) || /public|publishable/.test(joined)) return undefined;
-  if (PASSWORD.test(joined)) return "password";
-  if (joined === "cookie" || SECRET.test(joined) || SECRET_KEY.test(joined)) return "secret";
-  if (/(?:sess|session)id$|cookie$/.test(joined)) return "possible";
-  if (ABOUT.exec(last)?.index === 0) return undefined;
-  const hasNoun = /passw|secret|token|apikey/.test(joined) ||
-    words.some((word) => /^(?:pass|pwd|auth|credentials?)$|keys?$/.test(word));
-  return hasNoun || /^(?:sig|signature|pat|encrypt|login)$/.test(last) ? "possible" : undefined;
+  const all = name.match(/[A-Z]*[a-z]+\d*|[A-Z]+\d*/g)?.map((word) => word.toLowerCase());
+  // The second is the token with which AWS tells a repeated request.
+  if (!all || name === "ClientToken") return undefined;
+  const whole = all.join("");
+  const parts = all.slice(0, Math.max(0, all.findLastIndex((it) => !SUFFIX.includes(it))) + 1);
+  const last = parts.at(-1)!;
+  const joined = withoutNumber(parts.join(""));
+  if (endsWithAny(joined, LOOKALIKE) || joined.includes("existing")) return undefined;
+  if (joined.endsWith("key") || joined.endsWith("keys")) return kindOfKey(joined);
+  if (endsWithAny(joined, PASSWORD) || (last === "pin" && parts.length > 1)) return "password";
+  if (joined === "cookie" || endsWithAny(joined, SECRET) || endsWithAny(whole, SECRET)) {
+    return "secret";
+  }
+  if (endsWithAny(whole, ["sessid", "sessionid", "sessionstring", "stringsession", "cookie"])) {
+    return "possible";
+  }
+  // An application's id is public, but for a weather service, which calls its key so.
+  if (name === "appid" || (whole.endsWith("appid") && includesAny(whole, ["weather", "owm"]))) {
+    return "possible";
+  }
+  if (ABOUT.includes(last) || joined.includes("publi")) return undefined;
+  const hasNoun = includesAny(joined, ["passw", "secret", "token", "apikey"]) ||
+    parts.some((word) => NOUNS.includes(word) || word.endsWith("key") || word.endsWith("keys"));
+  return hasNoun || LAST_NOUNS.includes(last) || name.endsWith("_API") ? "possible" : undefined;
+}
+
+function kindOfKey(name: string): NameKind | undefined {
+  const owner = name.slice(0, name.lastIndexOf("key"));
+  if (endsWithAny(owner, OTHER_KEY) || owner.includes("publi")) return undefined;
+  if (owner === "" || name.endsWith("s") || endsWithAny(owner, LOOKUP_KEY)) return "possible";
+  return endsWithAny(owner, SECRET_KEY) ? "secret" : "key";
+}
+
+function withoutNumber(name: string): string {
+  return name.at(-1)! <= "9" ? name.replace(/\d+$/, "") : name;
 }

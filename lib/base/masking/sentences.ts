@@ -14,20 +14,20 @@ const INTRODUCES_OTHER =
 
 /** Where the secret is in `place.after`. Only a value that looks like one counts, as this is loose. */
 export function valueInSentence({ name, kind, before, after }: Place): Span | undefined {
-  if ((kind === "possible" && !/\bkey$|auth$/i.test(name)) || before.endsWith("/")) {
-    return undefined;
-  }
+  const isLoose = (kind === "possible" || kind === "key") && !/\bkey$|auth$/i.test(name);
+  if (!" :.".includes(after.charAt(0)) || isLoose || before.endsWith("/")) return undefined;
   for (const pattern of [ANNOUNCED, LAST_ARGUMENT]) {
     const match = pattern.exec(after);
     if (!match) continue;
     const [start, end] = match.indices![1]!;
-    const lead = after.slice(0, start).replace(/\buser:\s+$/, "");
     const isDirective = pattern === LAST_ARGUMENT && !/key$/i.test(name);
     const isSecret = kind === "password" || isDirective
       ? looksChosen(match[1])
       : pattern === ANNOUNCED && looksRandom(match[1]);
+    if (!isSecret) continue;
+    const lead = after.slice(0, start).replace(/\buser:\s+$/, "");
     const isOther = INTRODUCES_OTHER.test(lead) || isStandIn(match[1]) ||
       /[:]|\/.*\./.test(match[1]);
-    if (isSecret && !isOther) return { start, end };
+    if (!isOther) return { start, end };
   }
 }

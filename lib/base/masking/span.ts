@@ -7,6 +7,19 @@ export interface Span {
 /** How much of the text around a part is enough to find the secrets that reach into it. */
 export const CONTEXT_CHARS = 8192;
 
+/** How much of a line is looked at before a name or a secret. */
+const MAX_BEFORE = 120;
+
+/** The end of what stands before a place on its line. */
+export function lineBefore(text: string, at: number): string {
+  let start = at;
+  for (const first = Math.max(0, at - MAX_BEFORE); start > first; start--) {
+    const code = text.charCodeAt(start - 1);
+    if (code === 0x0a || code === 0) break;
+  }
+  return text.slice(start, at);
+}
+
 /** Sorts spans, and joins those that overlap. */
 export function merged(spans: Span[]): Span[] {
   const result: Span[] = [];

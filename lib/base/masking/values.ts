@@ -1,35 +1,42 @@
 /** Tells a secret from the other things that stand where one could. */
 import type { NameKind } from "./names.ts";
+import { includesAny, words } from "./words.ts";
 
 /** What a setting about secrets is set to, and what a program says in place of one. */
-const SETTING = new RegExp(
-  "^(?:true|false|yes|no|on|off|none|null|nil|undefined|unset|empty|n/a|auto|default|required" +
-    "|optional|enabled?|disabled?|always|never|prompt|ask|include|omit|same-origin|string|str|text" +
-    "|bool|boolean|int|number|any|bytes|varchar|md5|scram-sha-256|hidden|redacted|masked|filtered" +
-    "|via|option|flag" +
-    "|read|write|inherit|ok|expired|invalid|missing|incorrect|failed|changed|updated|unchanged|\\d+ bytes|x|\\W+|x{3,})$",
-  "i",
+const SETTINGS = words(
+  "true false yes no on off none null nil undefined unset empty n/a auto default required optional",
+  "enable enabled disable disabled always never prompt ask include omit same-origin string str text",
+  "bool boolean int number any bytes varchar md5 scram-sha-256 hidden redacted masked filtered via",
+  "option flag read write inherit ok expired invalid missing incorrect failed changed updated",
+  "unchanged",
 );
+
+/** Most secrets are one word, which needs none of the long expressions below. */
+const ONE_WORD = /^[A-Za-z\d][\w!@#$%^&*+=-]*$/;
+
+/** The words that are public: a digest, a key's id, and a publishable key. */
+const PUBLIC_WORD = /^(?:sha\d+-|(?:0x)?[\dA-F]{16}$|pk_(?:live|test)_)/;
 
 /** Variables, templates, placeholders and our own masks, which stand for a value kept elsewhere. */
 const REFERENCE = new RegExp(
   "^(?:\\$[({]|\\$(?:[A-Z_][A-Z\\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\\d)$|\\$\\w+(?:->|\\[|::|/)|# |\\{\\{|\\{%|<%|#\\{" +
-    "|%[({]|%[\\w.]+%(?:$|/)|%[a-z]+$|\\{\\w*\\}$|<[\\w .'-]+>(?:$| )|\\([a-z ]+\\)$|\\[(?:redacted|hidden|filtered)|!(?:vault|secret|Ref|Sub)\\b" +
-    "|__[A-Z_]+__$|ENC\\[|\\*{3}|`|arn:|file:|env:)",
+    "|%[({]|%[\\w.]+%(?:$|/)|%[a-z]+$|\\{[\\w.]*\\}(?:$|[[\"', ])|<[\\w .'-]+>(?:$| )|\\([a-z ]+\\)$|\\[(?:redacted|hidden|filtered)|!(?:vault|secret|Ref|Sub)\\b" +
+    "|__[A-Z_]+__$|ENC\\[|\\*{3}|`|arn:|file:|env:|\\([&|]\\(|\\d+ bytes$|\\W+$)",
   "i",
 );
 
 /** A program's expression: a call, an index or a member. In quotes the same text is a value. */
 const CODE =
-  /^(?:[a-z_][\w.:]*[([](?:["':${]|[a-z_.]*[\]),(]|$)|process\.env\.\w+$|(?:os|self|this|var|local|data|config|settings|options|args|params|req|request|env|user)\.[a-z_.]+$|(?:await|new)(?: |$))/i;
+  /^(?:[a-z_][\w.:]*[([](?:["':${]|[a-z_.]*[\]),(]|$)|[a-z_.]{4,}[([][\w.:]*[\])]*(?:$|[ .])|process\.env\.\w+$|(?:os|self|this|var|local|data|config|settings|options|args|params|req|request|env|user|session|form|cfg|conf|opts)\.[a-z_.]+$|(?:await|new)(?: |$))/i;
+
+const CODE_SIGNS = ["(", "[", ".", "await", "new"];
 
 /** What is plainly something else. The secrets in a URL or a PEM block are found by their shape. */
 const PUBLIC = new RegExp(
   [
     /^[a-z][\w+.-]*:\/\/|^-----BEGIN|^\([\d.]+m?s\)$/,
     // Public keys, their fingerprints and ids, and digests
-    /^(?:ssh|ecdsa|sk)-\S+ AAAA|^SHA256:|^sha\d+[:-]|^(?:0x)?[\dA-F]{16}:?$/,
-    /^pk_(?:live|test)_/,
+    /^(?:ssh|ecdsa|sk)-\S+ AAAA|^SHA256:|^sha\d+[:-]|^(?:0x)?[\dA-F]{16}:$/,
     // The row that PostgreSQL names in an error
     /^\(\w+\)=\(/,
     // Versions, dates, references in Terraform, and the names of files
@@ -44,42 +51,83 @@ const LOOKUP_KEY = /^[a-z]{4,}[:/]|^[A-Za-z]+(?:-[a-z]+)+-[\da-f]{64}$/;
 
 /** Whether a value that a name of this kind leads to is a secret. */
 export function isSecretValue(value: string, kind: NameKind, isQuoted = false): boolean {
-  if (value === "" || isStandIn(value) || isPath(value) || PUBLIC.test(value)) return false;
-  if (!isQuoted && CODE.test(value) && !hasPasswordSigns(value)) return false;
-  if (kind === "possible") {
-    return (looksRandom(value) || looksGenerated(value)) && !LOOKUP_KEY.test(value);
+  if (value.length < 3 || isOther(value)) return false;
+  const isCode = !isQuoted && includesAny(value, CODE_SIGNS) && CODE.test(value);
+  if (isCode && !hasPasswordSigns(value)) return false;
+  if (kind === "possible" || kind === "key") {
+    const looksSecret = looksRandom(value) || looksGenerated(value) ||
+      (kind === "key" ? looksChosen(value) : looksStrong(value));
+    return looksSecret && !LOOKUP_KEY.test(value);
   }
-  if (/^[\d.]+[a-z]?$/.test(value)) return value.length >= (kind === "password" ? 4 : 8);
-  return value.length >= (kind === "password" ? 3 : /\d/.test(value) ? 4 : 5);
+  if (value.length >= 8) return true;
+  if (/^[\d.]+[a-z]?$/.test(value)) return kind === "password" && value.length >= 4;
+  return kind === "password" || value.length >= (/\d/.test(value) ? 4 : 5);
 }
 
 /** Whether a value stands for a secret, or says something of one. */
 export function isStandIn(value: string): boolean {
+  const lower = value.slice(0, 16).toLowerCase();
+  if (SETTINGS.includes(lower) || "x".repeat(16).startsWith(lower)) return true;
+  if (ONE_WORD.test(value) || !REFERENCE.test(value)) return false;
   // With a digit inside, `$uper5ecret` is more likely a password than a variable.
-  const isPassword = /^\$\w*[a-z]\w*$/.test(value) && /\d/.test(value) && !/_[a-z]+$/.test(value);
-  return SETTING.test(value) || (REFERENCE.test(value) && !isPassword);
+  return !/^\$(?=.*[a-z])(?=.*\d)(?!.*_[a-z]+$)\w+$/.test(value);
 }
 
 /** Whether a value is one that no person would write as a name or a word. */
 export function looksRandom(value: string): boolean {
-  if (value.length < 12 || /\s/.test(value)) return false;
+  if (value.length < 12) return false;
   // Words and numbers are long runs of one kind of character. Random text keeps changing kind.
-  const letters = value.replace(/[^A-Za-z\d]/g, "");
-  const changes = value.match(/[a-z][A-Z](?![a-z]{3})|[A-Za-z]\d|\d(?=[A-Za-z])/g)?.length ?? 0;
-  return changes >= Math.max(3, letters.length / 8) || /^[A-Za-z\d+/]{43}=$/.test(value);
+  let [letters, changes] = [0, 0];
+  for (let at = 0, last = SIGN; at < value.length; at++) {
+    if (value.charCodeAt(at) <= 0x20) return false;
+    const kind = kindAt(value, at);
+    if (kind !== SIGN) letters++;
+    const isNewWord = kind === UPPER &&
+      kindAt(value, at + 1) + kindAt(value, at + 2) + kindAt(value, at + 3) === 3 * LOWER;
+    const isChange = kind === DIGIT || last === DIGIT
+      ? kind !== last && kind !== SIGN && last !== SIGN
+      : last === LOWER && kind === UPPER && !isNewWord;
+    if (isChange) changes++;
+    last = kind;
+  }
+  // The second is 32 bytes in base64.
+  return changes >= Math.max(4, letters / 7) || (value.indexOf("=") === 43 && letters > 38);
+}
+
+const [SIGN, DIGIT, UPPER, LOWER] = [0, 1, 2, 3];
+
+function kindAt(text: string, at: number): number {
+  const code = at < text.length ? text.charCodeAt(at) : 0;
+  if (code >= 0x61) return code <= 0x7a ? LOWER : SIGN;
+  if (code >= 0x41) return code <= 0x5a ? UPPER : SIGN;
+  return code >= 0x30 && code <= 0x39 ? DIGIT : SIGN;
 }
 
 /** Whether a value is random, or a word with the digits and signs that people add to a password. */
 export function looksChosen(value: string): boolean {
-  if (value.length < 7 || isStandIn(value) || isPath(value) || PUBLIC.test(value)) return false;
-  if (looksRandom(value)) return true;
+  if (value.length < 7 || isOther(value)) return false;
+  if (looksRandom(value) || looksStrong(value)) return true;
   const isName = /^[a-z\d]+(?:[-.][a-z\d]+)+$|^(?:sha|aes|md|pbkdf|argon)\d|^[\da-f]+$/.test(value);
   return !isName && /^[A-Za-z][^\s/:=(),]*$/.test(value) && /\d\d|\d[A-Za-z!@#$%]/.test(value);
+}
+
+/** Whether a value meets a password policy, as ids and host names do not: both cases, and more. */
+export function looksStrong(value: string): boolean {
+  if (value.length < 8 || value.length > 64 || value === value.toLowerCase()) return false;
+  if (!ONE_WORD.test(value) || value === value.toUpperCase() || isOther(value)) return false;
+  // Digits in the middle are common in a program's names, such as `X509Reader`.
+  return /\d$|[!@#%^&*]|\d[a-z]+\d|\d[A-Z](?![a-z]{2})/.test(value) || looksRandom(value);
 }
 
 /** Whether a value could be a word of a sentence. */
 export function isPlainWord(value: string): boolean {
   return /^[("']?(?:\p{Lu}?[\p{Ll}'_-]+|\p{Lu}+|\d{1,5})[)"'.,:;!?]*$/u.test(value);
+}
+
+/** Whether a value is plainly no secret. */
+function isOther(value: string): boolean {
+  if (isStandIn(value)) return true;
+  return ONE_WORD.test(value) ? PUBLIC_WORD.test(value) : isPath(value) || PUBLIC.test(value);
 }
 
 /** Whether a value has signs that passwords have, and expressions only in their strings. */

@@ -1,12 +1,14 @@
 /** A pattern whose last group, or else whose whole match, is a secret. */
 export interface Shape {
-  /** Text without this needs no pattern, and compiling one costs more than searching a short text. */
-  hint: RegExp;
+  /** Only a text that has one of these, in lower case, is searched. */
+  hints: string[];
+  /** And one of these. */
+  also?: string[];
   /** Every repeat that can fail has a bound, which keeps the search linear. */
   pattern: string;
   flags?: string;
   /** Whether what was matched is a secret. By default it is, unless it stands for one. */
-  test?(secret: string): boolean;
+  test?(secret: string, lineBefore: string): boolean;
 }
 
 /** Marks the source of a regular expression, in which a backslash is not doubled. */

@@ -11,25 +11,30 @@ const WEBHOOK = [
 
 export const URLS: Shape[] = [
   // scheme://user:PASSWORD@host, and scheme://TOKEN@host
-  { hint: /:\/\//, pattern: re`://[^\s:/"']{0,100}:${PASSWORD}@[\w\[$]` },
+  { hints: ["://"], also: ["@"], pattern: re`://[^\s:/"']{0,100}:${PASSWORD}@[\w\[$]` },
   {
-    hint: /:\/\//,
+    hints: ["://"],
+    also: ["@"],
     pattern: re`://([\w.~%-]{16,300})(?::[\w-]*)?@`,
     test: looksRandom,
   },
-  { hint: /rediss?:/, pattern: re`rediss?://(?!default@)([^\s:/@"']{1,100})@` },
-  // Go's user:PASSWORD@tcp(host), and Oracle's user/PASSWORD@host
-  { hint: /@(?:tcp|unix)?\(/, pattern: re`\w:([^\s:"']{1,100})@(?:tcp|unix)?\(` },
-  { hint: /@/, pattern: re`\w:([^\s:"'/@]{7,100})@[\w-]+\.`, test: looksChosen },
   {
-    hint: /oracle|sqlplus|pdp |rman /,
+    hints: ["redis:/", "rediss:/"],
+    also: ["@"],
+    pattern: re`rediss?://(?!default@)([^\s:/@"']{1,100})@`,
+  },
+  // Go's user:PASSWORD@tcp(host), and Oracle's user/PASSWORD@host
+  { hints: ["@(", "@tcp(", "@unix("], pattern: re`\w:([^\s:"']{1,100})@(?:tcp|unix)?\(` },
+  { hints: ["@"], also: [":"], pattern: re`\w:([^\s:"'/@]{7,100})@[\w-]+\.`, test: looksChosen },
+  {
+    hints: ["oracle:", "sqlplus", "pdp ", "rman "],
     pattern: re`(?:oracle:\w+:|(?:sqlplus|(?:ex|im)pdp|rman target) (?:-\w+ )?)\w+/([^\s@]{1,100})`,
   },
   // An address that is itself the permission
   {
-    hint: /hook|ping|push|cron|infura|alchemy/,
+    hints: ["hook", "ping.com", "/ping/", "/push/", "/cron/", "infura", "alchemy"],
     pattern: re`(?:${WEBHOOK})/([\w/@-]{20,})`,
     test: looksRandom,
   },
-  { hint: /[?&]code=/, pattern: re`[?&]code=([\w.%/-]{16,})`, test: looksRandom },
+  { hints: ["?code=", "&code="], pattern: re`[?&]code=([\w.%/-]{16,})`, test: looksRandom },
 ];
