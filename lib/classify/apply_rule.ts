@@ -126,8 +126,12 @@ function judgeByWords(
 ): void {
   const { rule, title, operands } = call;
   judgeWaivers(title, call.options.map(({ names }) => names[0]), site);
-  if ((rule.operands ?? "word...") !== "word...") return;
   const words = operands.map(({ text }) => text);
+  if ((rule.operands ?? "word...") !== "word...") {
+    // The other operands are paths or a command, so only the subcommand says anything.
+    const isUnlisted = !pattern && !rule.class && rule.operands!.startsWith("text");
+    return isUnlisted ? judgeVerbs(title, words.slice(0, 1), site) : undefined;
+  }
   if (rule.class) {
     if (!pattern && takesVerbs(call)) judgeVerbs(title, words.slice(0, 2), site);
     return;

@@ -67,7 +67,10 @@ function isDry(args: string[]): boolean {
 /** Notices a verb that destroys or publishes, unless it acts on a cache or the like. */
 export function judgeVerbs(name: string, words: string[], site: Site): void {
   const parts = leadingParts(name, words);
-  const verb = parts.find((part) => isVerb(part) && !known.MAY_BE_NOUN.test(part)) ?? "";
+  const isNoun = (part: string, at: number) =>
+    known.MAY_BE_NOUN.test(part) ||
+    (known.NOUN_BEFORE_VERB.test(part) && isVerb(parts[at + 1] ?? ""));
+  const verb = parts.find((part, at) => isVerb(part) && !isNoun(part, at)) ?? "";
   const actsOn = (nouns: RegExp) => parts.some((part) => nouns.test(part));
   const destroys = known.DESTROYS.test(verb) ||
     (known.REMOVES.test(verb) && (!actsOn(known.MINOR) || actsOn(known.DATA))) ||

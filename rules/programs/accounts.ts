@@ -26,7 +26,8 @@ export const accounts = (): ProgramRules => ({
     `adduser usermod groupadd addgroup groupmod gpasswd chpasswd chsh chfn newusers pwconv
     pam-auth-update ssh-copy-id ssh-import-id smbpasswd unshadow ldappasswd grpconv pwunconv
     grpunconv lusermod luseradd chgpasswd authconfig lchage lpasswd luserdel lgroupadd lgroupdel
-    lgroupmod newgrp google-authenticator saslpasswd2 htdigest`
+    lgroupmod newgrp google-authenticator saslpasswd2 htdigest chpass lchsh lchfn pam-config
+    pam_tally dseditgroup chntpw ktpass`
   ]: {
     class: "protected",
     flags: "-p|--password=?",
@@ -110,7 +111,7 @@ export const accounts = (): ProgramRules => ({
   "ssh-keygen": {
     class: "write",
     flags: "-q -tbCNPE= -f=write",
-    protected: ["-s|-p"],
+    protected: ["-s|-p", "-k"],
     forms: {
       "-B|-Q|-r !-R|-p|-s|-A|-H|-t": { class: "read", flags: "-BQ -r= -f=list" },
       "-l|-F|-L|-y !-R|-p|-s|-A|-H|-t": { class: "read", flags: "-lLyv -F= -f=list" },
@@ -151,6 +152,8 @@ export const accounts = (): ProgramRules => ({
     protected: [
       "join|leave|permit|deny|passwd|*-add*|*-mod|*-del|*-disable",
       "user|group * !list !show !listmembers !getgroups",
+      "domain demote|provision|passwordsettings !show",
+      "fsmo seize|transfer",
     ],
     flags: "-ao",
     examples: ["read: realm list", "protected: ipa user-add tester"],

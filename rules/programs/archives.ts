@@ -15,6 +15,7 @@ export const archives = (): ProgramRules => ({
       --totals --use-compress-program=shell --occurrence=? --anchored --ignore-case
       --block-number`,
     forms: {
+      "--delete|--recursive-unlink": { class: "destructive" },
       "-x -O": { class: "read", operands: "read..." },
       "-x !-C": { class: "write", flags: "-f|--file=unpack", operands: "write..." },
       "-x": { class: "write", flags: "-C|--directory=extract", operands: "text..." },
@@ -86,6 +87,7 @@ export const archives = (): ProgramRules => ({
     write: ["a|x|e|u"],
     operands: "text list copy*...",
     flags: "-slt",
+    destructive: ["d", "m", "-sdel|-df"],
     examples: ["read: 7z l a.7z", "write: 7z x a.7z"],
   },
   "cpio": {

@@ -17,7 +17,13 @@ export const backups = (): ProgramRules => ({
       "key list",
     ],
     write: ["backup|create|init|unlock|restore|extract|copy|mount|break-lock"],
-    protected: ["key !list", "cat|dump", "repository change-password", "server user|users !list"],
+    protected: [
+      "key !list",
+      "cat|dump",
+      "repository change-password",
+      "server user|users !list",
+      "repository status -s|--reconnect-token-with-password",
+    ],
     destructive: [
       "forget|prune|delete|compact|recreate",
       "check --repair",

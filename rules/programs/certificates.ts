@@ -53,7 +53,10 @@ export const certificates = (): ProgramRules => ({
         flags: "-sha1 -sha256 -sha512 -md5 -hex -base64 -binary -r",
         operands: "list...",
       },
-      "enc|base64|aes*|asn1parse": { flags: "-in=read" },
+      "enc|base64|aes*|asn1parse": {
+        flags: "-in=read",
+        protected: ["-d -pass|-k|-kfile|-K|-aes*|-pbkdf2"],
+      },
     },
     destructive: ["ca -revoke"],
     examples: [
@@ -107,6 +110,7 @@ export const certificates = (): ProgramRules => ({
     protected: [
       "--export-secret-*|-d|--decrypt|--send-keys",
       "--import-ownertrust|--sign-key|--lsign-key|--quick-sign-key|--gen-revoke|--generate-revocation|--passwd|--change-passphrase",
+      "--edit-key",
     ],
     destructive: ["--delete-secret*"],
     same_options: true,
@@ -155,10 +159,17 @@ export const certificates = (): ProgramRules => ({
     examples: ["read: vault status", "protected: vault kv get secret/app"],
   },
   "sops age ansible-vault systemd-creds": {
-    protected: ["-d|--decrypt", "decrypt|view|cat|exec-env"],
+    protected: [
+      "-d|--decrypt",
+      "decrypt|view|cat|exec-env",
+      "edit|rekey|exec-file|rotate|updatekeys",
+    ],
     examples: ["protected: sops -d app.enc.yaml"],
   },
-  "pass gopass op bw secret-tool": {
+  [
+    `pass gopass op bw secret-tool lpass keepassxc-cli kwallet-query keyring chamber credstash
+    berglas`
+  ]: {
     class: "protected",
     destructive: ["rm|remove|delete", "item|vault|document delete"],
     examples: ["protected: pass show db"],
@@ -230,7 +241,10 @@ export const certificates = (): ProgramRules => ({
     protected: ["genkey|gencert|sign"],
     examples: ["read: cfssl certinfo -cert a.pem"],
   },
-  "age-keygen pkcs11-tool softhsm2-util ykman": {
+  [
+    `age-keygen pkcs11-tool softhsm2-util ykman pk12util puttygen dropbearkey oathtool
+    tpm2_changeauth`
+  ]: {
     class: "protected",
     read: ["--show-slots|--list-slots $", "list|info"],
     destructive: ["--init-token|--delete-token|--delete-object", "* reset"],

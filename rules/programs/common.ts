@@ -11,6 +11,11 @@ export const HELP: string[] = ["help", "* --help $", "* * --help $"];
 /** Help in a program that takes `--help` after any number of words. */
 export const HELP_ANYWHERE: string[] = ["help", "--help"];
 
+/** Services and processes that guard a host or keep its record. Stopping one is `protected`. */
+export const SAFEGUARDS: string = `firewalld* ufw* nftables* ip*tables* netfilter* auditd* apparmor*
+  fail2ban* crowdsec* falcon* wazuh* ossec* osqueryd* sssd* *journald* rsyslog* syslog* clamav*
+  clamd* mdatp* fapolicyd* usbguard*`.replace(/\s+/g, "|");
+
 /** The reads of a client whose commands are up to three nouns and then one of `verbs`. */
 export function afterNouns(verbs: string): string[] {
   return [verbs, `* ${verbs}`, `* * ${verbs}`, `* * * ${verbs}`];

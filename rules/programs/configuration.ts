@@ -46,6 +46,7 @@ export const configuration = (): ProgramRules => ({
       "output|show -json|-raw",
       "login",
       "apply-all",
+      "output *password*|*secret*|*token*|*private*|*kubeconfig*",
     ],
     destructive: [
       "destroy|force-unlock",
@@ -79,7 +80,7 @@ export const configuration = (): ProgramRules => ({
       "stack history",
       "plugin|org|policy ls",
     ],
-    protected: ["up|deploy", "--show-secrets"],
+    protected: ["up|deploy", "--show-secrets", "config get *password*|*secret*|*token*|*key*"],
     destructive: [
       "destroy|down|remove",
       "stack rm",
@@ -103,8 +104,16 @@ export const configuration = (): ProgramRules => ({
     ],
     // A template may run anything, and these settings choose the shell and the directory.
     unknown: ["-a=*\\{\\{*|-a=*\\{%*|-a=*executable=*|-a=*chdir=*"],
-    destructive: ["-a=*state?absent*", "-m=*reboot|-m=*shutdown", "-m=*filesystem|-m=*parted"],
-    protected: ["-m=user|-m=*.user|-m=*authorized_key"],
+    destructive: [
+      "-a=*state?absent*",
+      "-m=*reboot|-m=*shutdown",
+      "-m=*filesystem|-m=*parted",
+      "-a=*name?ssh*state?stopped*|-a=*state?stopped*name?ssh*",
+    ],
+    protected: [
+      "-m=user|-m=*.user|-m=*authorized_key",
+      "-m=*lineinfile|-m=*copy|-m=*template|-m=*blockinfile|-m=*replace -a=*/etc/sudoers*|-a=*/etc/ssh/*|-a=*authorized_keys*|-a=*/etc/pam.d*",
+    ],
     examples: [
       "read: ansible all -m ping",
       "read: ansible web -a 'df -h'",
@@ -157,6 +166,8 @@ export const configuration = (): ProgramRules => ({
     destructive: [
       "** system.reboot|system.halt|system.poweroff|file.remove",
       "** disk.wipe|disk.format|partition.rm|partition.mk*|lvm.*remove|zfs.destroy|zpool.destroy|system.shutdown|file.rmdir",
+      "** service.stop|service.disable ssh|sshd|network*",
+      "** file.absent|user.absent|user.delete",
     ],
     flags: "-GLEC -t= --out=",
     examples: ["read: salt '*' test.ping"],
@@ -191,6 +202,7 @@ export const configuration = (): ProgramRules => ({
       "resource --edit",
     ],
     destructive: ["ssl|node|cert clean", "node deactivate|purge", "resource ** ensure=absent"],
+    protected: ["cert|ca sign"],
     examples: ["read: puppet resource service nginx", "unknown: puppet agent -t"],
   },
   "vagrant packer": {

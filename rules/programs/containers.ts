@@ -15,9 +15,10 @@ const RUN: ProgramRule = {
     -m|--memory= -l|--label= -h|--hostname= --name= --network|--net= --restart=
     --env-file=list --entrypoint=shell --mount= --cpus= --cap-add= --add-host=
     --platform= --pull= --log-driver= --log-opt= --gpus= --device= --pid=
+    --userns= --security-opt=
     --volumes-from= --shm-size= --ulimit= --tmpfs=`,
   protected: [
-    "--privileged|--cap-add=all|--cap-add=*sys_admin|--pid=host",
+    "--privileged|--userns=host|--security-opt=*unconfined|--cap-add=sys_module|--cap-add=all|--cap-add=*sys_admin|--pid=host",
     "-v=/:*|-v=*docker.sock*|--mount=*=/\\,*|--mount=*docker.sock*",
   ],
   operands: "text command",
@@ -123,6 +124,8 @@ export const containers = (): ProgramRules => ({
       "swarm unlock",
       "swarm update --autolock",
       "node update --role",
+      "--output=*type=registry*|--output=*push=true*|-o=*type=registry*",
+      "context export",
     ],
     destructive: [
       "volume rm|remove|prune",

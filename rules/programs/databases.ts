@@ -156,6 +156,7 @@ export const databases = (): ProgramRules => ({
       "config set appendonly no",
       "xtrim * maxlen 0",
       "--cluster=fix",
+      "failover ** force",
     ],
     operands: "word...",
     bounded: { "monitor, --stat|--latency|--latency-history": "timeout 10 {}" },
@@ -189,7 +190,7 @@ export const databases = (): ProgramRules => ({
   "mongodump mongoexport mongorestore mongoimport": {
     class: "write",
     flags: "-o|--out=write*",
-    destructive: ["--drop"],
+    destructive: ["--drop", "--mode=delete"],
     examples: ["write: mongodump -o /srv/dump", "destructive: mongorestore --drop /srv/dump"],
   },
   "nodetool": {
@@ -225,7 +226,7 @@ export const databases = (): ProgramRules => ({
     operands: "read...",
     examples: ["read: mysqldumpslow -s t slow.log"],
   },
-  "my_print_defaults mysql_config_editor": {
+  "my_print_defaults mysql_config_editor orapwd": {
     class: "protected",
     examples: ["protected: my_print_defaults client"],
   },
@@ -261,6 +262,7 @@ export const databases = (): ProgramRules => ({
     forms: {
       "sql|client": { class: "read", flags: "-e|--execute=sql -q|--query=sql", stdin: "sql" },
     },
+    destructive: ["debug recover apply-plan", "debug unsafe-*"],
     examples: ["read: cockroach node status", "destructive: clickhouse client -q 'drop table a'"],
   },
   "hdfs hadoop": {
@@ -354,6 +356,7 @@ export const databases = (): ProgramRules => ({
   "neo4j neo4j-admin": {
     read: ["status|version", "database info", "server memory-recommendation"],
     write: ["start|stop|restart", "database dump|backup"],
+    destructive: ["unbind"],
     examples: ["read: neo4j status"],
   },
   "elasticsearch-plugin opensearch-plugin logstash-plugin kibana-plugin": {
@@ -432,6 +435,7 @@ export const databases = (): ProgramRules => ({
       "clean|dropall|drop-all|drop|reset",
       "downgrade base",
       "downgrade|rollback*|undo|down|down-to|redo|revert",
+      "clearchecksums|clear-checksums",
     ],
     examples: ["read: flyway info", "destructive: flyway clean"],
   },

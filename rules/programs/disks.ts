@@ -37,10 +37,11 @@ export const disks = (): ProgramRules => ({
     examples: ["read: e2label /dev/sda1"],
   },
   [
-    `mkfs mkfs.* mke2fs mkdosfs mkntfs blkdiscard pvcreate pvremove vgremove lvremove lvreduce vgreduce
-    cfdisk mkreiserfs mkexfatfs mkudffs gparted cgdisk fdformat ufiformat sg_format sg_sanitize
-    sg_write_same sg_unmap zerofree ntfsresize make-bcache delpart xfs_copy xfs_mdrestore e2undo
-    btrfstune btrfs-convert mkfs.btrfs`
+    `mkfs mkfs.* mke2fs mkdosfs mkntfs blkdiscard pvcreate pvremove vgremove lvremove lvreduce
+    vgreduce cfdisk mkreiserfs mkexfatfs mkudffs gparted cgdisk fdformat ufiformat sg_format
+    sg_sanitize sg_write_same sg_unmap zerofree ntfsresize make-bcache delpart xfs_copy
+    xfs_mdrestore e2undo btrfstune btrfs-convert mkfs.btrfs cryptsetup-reencrypt mformat
+    install-mbr ms-sys thin_restore`
   ]: {
     class: "destructive",
     examples: ["destructive: mkfs.ext4 /dev/sdb1", "destructive: lvremove vg0/data"],
@@ -124,6 +125,7 @@ export const disks = (): ProgramRules => ({
       "--activate=n",
       "--splitmirrors|--replace",
       "-m=0|--mirrors=0",
+      "-y|--yes ** /dev/[hsv]d*|/dev/xvd*|/dev/nvme*",
     ],
     flags: "-a=",
     examples: ["write: lvextend -r -L +10G vg0/data"],
@@ -171,7 +173,7 @@ export const disks = (): ProgramRules => ({
   "tune2fs": {
     class: "write",
     read: ["-l"],
-    destructive: ["-U|-I", "-O|-E -f"],
+    destructive: ["-U|-I", "-O|-E -f", "-O ** \\^*"],
     examples: ["read: tune2fs -l /dev/sda1"],
   },
   "mount": {
@@ -195,6 +197,7 @@ export const disks = (): ProgramRules => ({
       "--all",
       "-a -f|-l|-r|-t|-R",
       "/home|/etc|/proc|/sys|/dev|/run|/boot/efi",
+      "/var/lib|/usr/*bin|/lib",
     ],
     examples: ["write: umount /mnt/backup"],
   },
@@ -209,6 +212,7 @@ export const disks = (): ProgramRules => ({
     flags: `-a|--all -l|--list -J|--json -n|--noheadings -O|--output= -j|--associated= -f|--find
       --raw --output-all`,
     read: ["$ !-d|-D|-c|--detach*", "/dev/loop* $ !-d|-D|-c|-f|--detach*"],
+    destructive: ["-D|--detach-all"],
     examples: ["read: losetup -a", "write: losetup -f disk.img"],
   },
   "exportfs": {
@@ -241,6 +245,7 @@ export const disks = (): ProgramRules => ({
       "convert|repair|luksconvertkey|resize",
       "token remove",
       "open|create|plainopen --type=plain",
+      "lukssuspend",
     ],
     write: ["remove"],
     examples: ["read: cryptsetup status data", "destructive: cryptsetup luksFormat /dev/sdb"],
@@ -349,6 +354,7 @@ export const disks = (): ProgramRules => ({
   },
   "ddrescue dd_rescue dcfldd partclone.* e2image fsarchiver": {
     operands: "copy write...",
+    destructive: ["-I|--restore", "restfs|restdir"],
     examples: ["destructive: ddrescue /dev/sda /dev/sdb rescue.map"],
   },
   "dmstats": {

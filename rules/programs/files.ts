@@ -78,6 +78,7 @@ export const files = (): ProgramRules => ({
       -X|--exec-batch=command
       -l|--list-details`,
     unknown: ["-x|-X"],
+    destructive: ["-x=rm|-X=rm|-x=shred|-X=shred|-x=unlink"],
     examples: ["read: fd -e conf . /etc", "destructive: fd -e db -x rm {}"],
   },
   [
@@ -201,8 +202,14 @@ export const files = (): ProgramRules => ({
     class: "write",
     only_paths: ["*"],
     flags: "-R|--recursive",
-    protected: ["u+s|+s|a+s|u+?s|4???|6???", "*u+s*|u=*s*|04???|7???", "-R 777|0777|a+rwx ~|~/"],
-    destructive: ["-R 0|00|000|0000|a-rwx"],
+    protected: [
+      "u+s|+s|a+s|u+?s|4???|6???",
+      "*u+s*|u=*s*|04???|7???",
+      "-R 777|0777|a+rwx ~|~/",
+      "-R 777|0777|666|0666|a+rwx|ugo+rwx|o+w|a+w /*|~* !/tmp/*|/var/tmp/*",
+      "g+s|2??? /bin/*|/sbin/*|/usr/*bin/*",
+    ],
+    destructive: ["-R 0|00|000|0000|a-rwx", "0|00|000|0000|a-rwx /*|~* !/tmp/*|/var/tmp/*"],
     operands: "text chmod...",
     recursive: ["-R"],
     forms: {
@@ -242,7 +249,10 @@ export const files = (): ProgramRules => ({
   },
   "setcap": {
     class: "write",
-    protected: ["*setuid*|*sys_admin*|*dac_*|all*"],
+    protected: [
+      "*setuid*|*sys_admin*|*dac_*|all*",
+      "*sys_ptrace*|*sys_module*|*sys_rawio*|*setgid*|*chown*|*fowner*|=ep",
+    ],
     operands: "text chmod...",
     examples: ["write: setcap cap_net_bind_service=+ep /opt/app/server"],
   },
@@ -394,6 +404,7 @@ export const files = (): ProgramRules => ({
     examples: ["read: fatrace -s 5"],
   },
   "duperemove rdfind rmlint": {
+    style: "words",
     operands: "write*...",
     destructive: ["-deleteduplicates|--deleteduplicates"],
     examples: ["unknown: duperemove -dr /srv"],

@@ -53,6 +53,8 @@ export const firewalls = (): ProgramRules => ({
       "-D -j=ACCEPT --dport=ssh",
       "-D -j=ACCEPT --state=*established*|--ctstate=*established*",
       "-R -j=DROP|-j=REJECT !-s|--dport|-d|-m",
+      "-A|-I input -j=DROP|-j=REJECT --state=new|--ctstate=new !-s|--dport|--dports|-d|-p",
+      "-A|-I output -j=DROP|-j=REJECT --sport=22",
     ],
     lockout: ["**"],
     protected: [
@@ -126,7 +128,7 @@ export const firewalls = (): ProgramRules => ({
       "deny|reject in|out on * $",
     ],
     lockout: ["**"],
-    protected: ["default allow !outgoing", "allow from any|0.0.0.0/0 $"],
+    protected: ["default allow !outgoing", "allow from any|0.0.0.0/0 $", "logging off"],
     examples: ["read: ufw status verbose", "write: ufw allow 443/tcp", "destructive: ufw deny 22"],
   },
   "firewall-cmd": {

@@ -26,6 +26,7 @@ export const git = (): ProgramRules => ({
       "send-pack|http-push|daemon",
       "svn dcommit",
       "subtree push",
+      "p4 submit",
     ],
     destructive: [
       "filter-branch|filter-repo|prune",
@@ -41,8 +42,11 @@ export const git = (): ProgramRules => ({
       "merge-file --ours|--theirs",
       "repack -A|-a --unpack-unreachable|--cruft-expiration",
       "send-pack -f|--force|--mirror",
+      "clear|clear-soft|reauthor|obliterate",
+      "undo|sync -h|--hard|-f|--force",
     ],
     forms: {
+      "rebase -x|--exec": { class: "write", flags: "-x|--exec=shell" },
       "ls-remote -u": { class: "opaque" },
       "status|rev-parse|rev-list|describe|ls-files|ls-tree|ls-remote|show-ref|for-each-ref|merge-base|name-rev|shortlog|count-objects|check-ignore|cherry|fsck|verify-commit|verify-tag|show-branch":
         {
@@ -214,7 +218,7 @@ export const git = (): ProgramRules => ({
     ],
     unknown: ["-w|--web"],
     destructive: [
-      "* delete",
+      "* delete !cache",
       "api -X=DELETE",
       "repo archive",
       "repo sync --force",
@@ -242,5 +246,9 @@ export const git = (): ProgramRules => ({
       "rollback",
     ],
     examples: ["read: svn info"],
+  },
+  "git-filter-repo bfg": {
+    class: "destructive",
+    examples: ["destructive: git-filter-repo --path keys --invert-paths"],
   },
 });

@@ -46,7 +46,8 @@ export const hardware = (): ProgramRules => ({
   },
   [
     `update-grub update-grub2 grub-install grub2-install grub-mkconfig grub2-mkconfig
-    grub-set-default grub2-set-default grub-reboot update-initramfs kernelstub grub2-reboot`
+    grub-set-default grub2-set-default grub-reboot update-initramfs kernelstub grub2-reboot
+    mkinitrd lilo extlinux syslinux limine refind-install fw_setenv rpi-eeprom-update`
   ]: { class: "protected", examples: ["protected: update-grub"] },
   "efibootmgr": {
     class: "protected",

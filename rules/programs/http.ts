@@ -58,6 +58,7 @@ export const http = (): ProgramRules => ({
       "-X=DELETE !*/_search/scroll*|*/silence/*",
       "** *_delete_by_query*|*/delete_series*",
       "-X=POST ** */delete|*/delete[/?]*|*/destroy|*/_shutdown|*/_close|*/_restore*|*/purge|*/truncate",
+      "-Q=dele*|-Q=rmd*|--quote=dele*|--quote=rmd*",
     ],
     operands: "url...",
     examples: [

@@ -81,6 +81,10 @@ export const kubernetes = (): ProgramRules => ({
       "edit|patch ** aws-auth|*/aws-auth",
       "run --privileged",
       "serviceaccounts|sa get-token|new-token",
+      "create secret|serviceaccount|sa|user|identity",
+      "node-shell|view-secret|ksd",
+      "label ** pod-security.*=privileged|pod-security.*enforce-",
+      "run --overrides=*hostpid*|--overrides=*privileged*|--overrides=*hostpath*",
     ],
     destructive: [
       `delete * !${TRANSIENT}`,
@@ -99,6 +103,8 @@ export const kubernetes = (): ProgramRules => ({
       "patch pv|pv/*|persistentvolume* -p=*reclaimpolicy*delete*",
       "adm prune --confirm",
       "drain --force --delete-emptydir-data|--delete-local-data",
+      "replace --raw=*/finalize",
+      "replace --raw */finalize",
     ],
     dry: [
       "apply|create|patch|label|annotate|scale|autoscale --dry-run=client|--dry-run=server !secret",
@@ -225,7 +231,11 @@ export const kubernetes = (): ProgramRules => ({
       "move-leader",
       "member add|update|promote",
     ],
-    protected: ["get *secret*", "user|role|auth !list !status"],
+    protected: [
+      "get *secret*",
+      "user|role|auth !list !status",
+      "get /registry|/registry/|/ --prefix !--keys-only|--count-only",
+    ],
     destructive: [
       "del|compact*",
       "member remove",

@@ -113,9 +113,14 @@ export const languages = (): ProgramRules => ({
       "pip install|sync|uninstall",
       "cache purge|clean",
     ],
-    protected: ["publish|upload", "config list|get|debug", "--unsafe-channels"],
+    protected: [
+      "publish|upload",
+      "config list|get|debug",
+      "--unsafe-channels",
+      "config ** *token*|*password*|http-basic*",
+    ],
     forms: { "run": { operands: "command" } },
-    destructive: ["env remove"],
+    destructive: ["env remove", "remove|uninstall --all"],
     examples: [
       "read: pip list --outdated",
       "write: pip install -r requirements.txt",
@@ -162,6 +167,9 @@ export const languages = (): ProgramRules => ({
       "npm publish",
       "** get *auth*|*token*|*password*|*key*",
       "team|org !ls|list",
+      "run|run-script release|release:*|publish:*",
+      "config set *_auth*|*password*",
+      "npm tag add|remove",
     ],
     destructive: ["unpublish", "run *:drop|*:reset|*:wipe"],
     forms: { "exec": { operands: "command" } },
@@ -203,7 +211,12 @@ export const languages = (): ProgramRules => ({
       "dump-autoload",
       "mod tidy|download|vendor|init|edit",
     ],
-    protected: ["** push|publish|deploy|yank|owner|login", "config *oauth*|*token*|http-basic*"],
+    protected: [
+      "** push|publish|deploy|yank|owner|login",
+      "config *oauth*|*token*|http-basic*",
+      "signin",
+      "user-secrets list|set",
+    ],
     opaque: ["run *@*"],
     forms: { "exec": { operands: "command" } },
     examples: [
@@ -280,6 +293,7 @@ export const languages = (): ProgramRules => ({
     protected: [
       "release|credentials:show|credentials:edit|createsuperuser|changepassword|key:generate",
       "secret",
+      "passport:keys|passport:install|config:show|credentials:diff",
     ],
     destructive: [
       "db:drop*|db:reset|db:purge|db:schema:load|db:truncate_all|db:seed:replant|db:wipe",
@@ -289,6 +303,7 @@ export const languages = (): ProgramRules => ({
       "--force-reset|--accept-data-loss",
       "doctrine:fixtures:load !--append",
       "db:rollback|db:migrate:down|db:migrate:redo|db:migrate:reset|db:structure:load|db:setup|migrate:rollback|db:migrate:undo*",
+      "db:migrate version=0",
     ],
     forms: {
       "runner|shell|tinker": {
@@ -317,12 +332,20 @@ export const languages = (): ProgramRules => ({
     ],
     write: ["cache flush", "cr", "plugin|theme|core update|install|activate|deactivate"],
     opaque: ["eval*"],
-    protected: ["config get|list", "user create|update|reset-password", "uli|user:login|upwd"],
+    protected: [
+      "config get|list",
+      "user create|update|reset-password",
+      "uli|user:login|upwd",
+      "config shuffle-salts",
+      "user set-role|add-role|add-cap",
+      "super-admin add",
+    ],
     destructive: [
       "db drop|reset|clean|import",
       "site empty",
       "sql-drop|sql:drop",
       "sql-sync|sql:sync|site-install|site:install|si|sql-create|sql:create|sql-sanitize|sql:sanitize",
+      "search-replace !--dry-run",
     ],
     examples: ["read: wp plugin list", "destructive: wp db reset"],
   },
@@ -368,5 +391,9 @@ export const languages = (): ProgramRules => ({
     write: ["install|update|upgrade|build"],
     protected: ["** publish|upload"],
     examples: ["read: opam list"],
+  },
+  "anaconda conan jf jfrog huggingface-cli hf": {
+    protected: ["** upload|u|upload-*"],
+    examples: ["protected: conan upload zlib -r main"],
   },
 });

@@ -23,6 +23,7 @@ export const mail = (): ProgramRules => ({
     class: "read",
     flags: "-aAbdfFhHlmMnpPqtTvx -c=config -C= -o=",
     write: ["-e|-X|-#", "** *=*"],
+    protected: ["** mynetworks=*0.0.0.0/0*"],
     examples: ["read: postconf -n", "read: postconf -M", "write: postconf relayhost=a"],
   },
   "doveconf": {
@@ -40,7 +41,7 @@ export const mail = (): ProgramRules => ({
   "postsuper": {
     class: "write",
     flags: "-d=",
-    destructive: ["-d=all|-d=-", "-d ** all|deferred|hold"],
+    destructive: ["-d=all|-d=-", "-d ** all|deferred|hold", "-d=?*"],
     examples: ["destructive: postsuper -d ALL"],
   },
   "exim exim4": {
@@ -176,5 +177,11 @@ export const mail = (): ProgramRules => ({
     class: "read",
     flags: "--ip= --sender= --helo=",
     examples: ["read: qmail-qstat"],
+  },
+  "zmprov zmmailbox": {
+    flags: "-m=",
+    protected: ["ca|sp|grr|rvr", "ma|mc ** zimbra*admin*|userpassword|zimbraaccountstatus"],
+    destructive: ["da|dd|ddl|dc|ds|df|dm|di|ef"],
+    examples: ["destructive: zmprov da kim@example.com", "protected: zmprov sp kim@example.com a"],
   },
 });

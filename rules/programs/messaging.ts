@@ -55,7 +55,7 @@ export const messaging = (): ProgramRules => ({
   "rabbitmq-streams rabbitmq-queues rabbitmqadmin": {
     any_option: true,
     read: ["list|show|stream_status|quorum_status|list_*|check_*"],
-    destructive: ["shrink"],
+    destructive: ["shrink", "get ** ackmode=*requeue_false|requeue=false"],
     examples: ["read: rabbitmqadmin list queues"],
   },
   "kcat kafkacat": {

@@ -28,7 +28,7 @@ export const network = (): ProgramRules => ({
     protected: ["xfrm"],
     destructive: [
       "address flush|delete",
-      "route|rule flush",
+      "route|rule flush !cache",
       "route delete ** default|0.0.0.0/0|0/0",
       "link set ** down",
       "link delete",
@@ -39,6 +39,7 @@ export const network = (): ProgramRules => ({
       "tunnel|tuntap delete",
       "rule add blackhole|unreachable|prohibit $",
       "xfrm state|policy flush|deleteall",
+      "link set ** netns 1|\\? !veth*",
     ],
     lockout: ["**"],
     bounded: { "monitor": "timeout 10 {}" },
@@ -90,6 +91,7 @@ export const network = (): ProgramRules => ({
       -P|--show-permaddr --driver --statistics --show-* --phy-statistics --module-info
       --json -d|--register-dump -e|--eeprom-dump -n|-u -x -I --show-offload --all-groups`,
     lockout: ["**"],
+    destructive: ["-E|-f|--change-eeprom|--flash"],
     examples: ["read: ethtool -S eth0", "write: ethtool -K eth0 tso off"],
   },
   "tc bridge": {
@@ -164,6 +166,7 @@ export const network = (): ProgramRules => ({
     read: ["get|status|info", "ip leases"],
     lockout: ["**"],
     flags: "-a|--all -f|--format= --diff --root-dir=list",
+    destructive: ["set *=null"],
     examples: ["write: netplan apply"],
   },
   "wg": {
@@ -293,6 +296,7 @@ export const network = (): ProgramRules => ({
     lockout: ["**"],
     flags: "-J|--json -n|--noheadings -o|--output= -r|--raw --output-all",
     read: ["$", "list|event"],
+    destructive: ["block all"],
     examples: ["read: rfkill list", "write: rfkill block wifi"],
   },
   [
@@ -322,6 +326,7 @@ export const network = (): ProgramRules => ({
     same_options: true,
     lockout: ["**"],
     flags: "-j",
+    destructive: ["down"],
     examples: ["read: zerotier-cli info"],
   },
   "proxychains proxychains4 torsocks": {
@@ -363,6 +368,7 @@ export const network = (): ProgramRules => ({
       "device|station|known-networks list",
       "station * show|get-networks",
     ],
+    destructive: ["disconnect|terminate", "station * disconnect"],
     examples: ["read: wpa_cli status"],
   },
   "wakeonlan etherwake": {
@@ -382,6 +388,7 @@ export const network = (): ProgramRules => ({
     class: "write",
     lockout: ["**"],
     read: ["--show"],
+    destructive: ["** 22|ssh"],
     examples: ["write: macchanger -r eth0"],
   },
   "resolvconf": {
@@ -423,5 +430,9 @@ export const network = (): ProgramRules => ({
   },
   "pivpn sshuttle autossh": {
     examples: ["read: pivpn --help"],
+  },
+  "ttyd gotty tmate upterm telnetd x11vnc chisel frpc bore": {
+    class: "protected",
+    examples: ["protected: ttyd -W bash"],
   },
 });

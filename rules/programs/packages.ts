@@ -2,7 +2,7 @@ import { HELP, READ_ONLY } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 const VITAL =
-  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel?|linux-?|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network*|netplan*|\\*";
+  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel?|linux-?|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network-manager|networkmanager|network-scripts|netplan*|linux|linux-lts|linux-generic|busybox|musl|alpine-base|base|base-system|base-files|glibc-common|systemd-libs|util-linux|pam|apk-tools|pacman|zypper|openrc|\\*";
 
 /** System package managers. */
 export const packages = (): ProgramRules => ({
@@ -91,6 +91,7 @@ export const packages = (): ProgramRules => ({
     class: "write",
     read: ["-L|--list $"],
     same_options: true,
+    protected: ["openssh-server|libpam-runtime|grub-*"],
     examples: ["write: add-apt-repository universe"],
   },
   "do-release-upgrade": {
@@ -228,7 +229,14 @@ export const packages = (): ProgramRules => ({
       "services start|stop|restart|run|kill|cleanup",
       "remote-add|remote-delete|connect|disconnect|alias|unalias|untap|link|unlink|cleanup",
     ],
-    destructive: ["remove --purge", "uninstall --delete-data", "forget", "restore"],
+    destructive: [
+      "remove --purge",
+      "uninstall --delete-data",
+      "forget",
+      "restore",
+      "remove ** lxd|microk8s|docker|nextcloud|microceph",
+      "uninstall --zap",
+    ],
     examples: ["read: snap list", "write: snap refresh lxd"],
   },
   "update-alternatives alternatives": {
@@ -266,7 +274,7 @@ export const packages = (): ProgramRules => ({
       "audit $",
     ],
     write: ["install|update|upgrade|remove|delete|autoremove|clean"],
-    destructive: [`remove|delete ** ${VITAL}`],
+    destructive: [`remove|delete ** ${VITAL}`, "remove|delete -a|--all"],
     examples: ["read: opkg list-installed"],
   },
   "yay paru": {
@@ -342,7 +350,7 @@ export const packages = (): ProgramRules => ({
     flags: "-vuDN --update --deep --newuse --verbose",
     read: ["-s|-S|--search|--searchdesc|--info"],
     dry: ["-p|--pretend"],
-    destructive: ["-C|--unmerge"],
+    destructive: ["-C|--unmerge", "-c|--depclean ** glibc|openssh|systemd|bash"],
     examples: ["read: emerge -s nginx"],
   },
   "xbps-query": {
@@ -378,7 +386,7 @@ export const packages = (): ProgramRules => ({
       "switch|boot|test|build|pull|install|upgrade",
       "profile install|upgrade",
     ],
-    destructive: ["--gc|--delete"],
+    destructive: ["--gc|--delete", "gc -d|--delete-generations"],
     examples: ["read: nix-channel --list"],
   },
   "pkcon": {

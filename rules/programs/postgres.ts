@@ -43,12 +43,12 @@ export const postgres = (): ProgramRules => ({
   [
     `createdb vacuumdb reindexdb clusterdb pg_createcluster pg_repack mysql_upgrade mysqlimport
     initdb`
-  ]: { class: "write", destructive: ["--delete"], examples: ["write: vacuumdb -az"] },
+  ]: { class: "write", destructive: ["--replace", "--delete"], examples: ["write: vacuumdb -az"] },
   "createuser mysql_secure_installation mariadb-secure-installation": {
     class: "protected",
     examples: ["protected: createuser app"],
   },
-  "dropdb dropuser pg_dropcluster pg_resetwal pg_rewind": {
+  "dropdb dropuser pg_dropcluster pg_resetwal pg_rewind pg_resetxlog vacuumlo": {
     class: "destructive",
     examples: ["destructive: dropdb shop"],
   },

@@ -1,4 +1,4 @@
-import { READ_ONLY } from "./common.ts";
+import { READ_ONLY, SAFEGUARDS } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 /** Programs that show, measure and signal processes. */
@@ -83,6 +83,7 @@ export const processes = (): ProgramRules => ({
   "pkill killall": {
     class: "write",
     style: "words",
+    protected: [`** ${SAFEGUARDS} !-HUP|-1|-USR1`],
     flags: "-u= -U= -s= -P= -t= --signal=",
     destructive: [
       "** *sshd*|ssh|dropbear|systemd|init|.|.? !-HUP",

@@ -43,7 +43,7 @@ export const security = (): ProgramRules => ({
     class: "write",
     flags: "-i -k=",
     read: ["-l|-s|-v $ !-e|-D|-a|-w"],
-    protected: ["-D|-e", "-W|-d"],
+    protected: ["-D|-e", "-W|-d", "--delete-all", "-a=never*|-a=*\\,never|-A=never*"],
     examples: ["read: auditctl -s"],
   },
   "semodule": {
@@ -188,5 +188,9 @@ export const security = (): ProgramRules => ({
   "gitleaks kube-bench": {
     read: ["version"],
     examples: ["read: gitleaks version"],
+  },
+  "csrutil spctl fdesetup": {
+    protected: ["disable", "--master-disable|--global-disable"],
+    examples: ["protected: csrutil disable"],
   },
 });

@@ -108,6 +108,7 @@ export const servers = (): ProgramRules => ({
     dockerd kubelet etcd mongod redis-server gunicorn uwsgi cmake`
   ]: {
     // Known, so that `--version` and `--help` are reads.
+    protected: ["-H=tcp://0.0.0.0*|--host=tcp://0.0.0.0* !--tlsverify"],
     destructive: ["--repair"],
     examples: ["read: envoy --version", "unknown: iperf3 -V"],
   },

@@ -1,4 +1,4 @@
-import { HELP, READ_ONLY } from "./common.ts";
+import { HELP, READ_ONLY, SAFEGUARDS } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 const VITAL =
@@ -28,10 +28,10 @@ export const services = (): ProgramRules => ({
     ],
     protected: [
       "show-environment|set-default",
-      "stop|disable|mask ** firewalld*|ufw*|nftables*|iptables*|auditd*|apparmor*|fail2ban*",
+      `stop|disable|mask|kill ** ${SAFEGUARDS}`,
       "show -p=environment|-P=environment",
-      "stop|disable|mask ** netfilter-persistent*|ip6tables*|crowdsec*|falcon-sensor*|wazuh-agent*|sssd*|systemd-journald*",
       "enable|start ** debug-shell*",
+      "edit|revert ** ssh|sshd|ssh.*|sshd.*",
     ],
     destructive: [
       "reboot|poweroff|halt|kexec|soft-reboot|rescue|emergency|isolate|suspend*|hibernate",
@@ -42,6 +42,7 @@ export const services = (): ProgramRules => ({
       "sleep|default",
       "start|restart ** suspend*|hibernate*|hybrid-sleep*|soft-reboot*|factory-reset*",
       "stop|mask ** multi-user.target|basic.target|sysinit.target|default.target",
+      "stop|disable|mask|kill ** \\*|\\*.service|user.slice|system.slice|getty@*|serial-getty@*",
     ],
     lockout: [`** ${ACCESS}`],
     prints: "names",
@@ -59,18 +60,20 @@ export const services = (): ProgramRules => ({
     destructive: [`${VITAL} stop`, `${VITAL} force-stop|zap`],
     lockout: [`${ACCESS}`],
     flags: "-l|--list -v -e|--exists= -r|--resolve=",
-    protected: ["firewalld|ufw|nftables|iptables|auditd|apparmor stop"],
+    protected: [`${SAFEGUARDS} stop`],
     examples: ["read: service nginx status", "destructive: service ssh stop"],
   },
   "update-rc.d": {
     class: "write",
+    protected: [`${SAFEGUARDS} disable|remove`],
     destructive: [`${VITAL} disable|remove`],
     examples: ["write: update-rc.d show defaults"],
   },
   "chkconfig": {
     class: "write",
     read: ["$", "--list"],
-    destructive: [`${VITAL} off`],
+    protected: [`${SAFEGUARDS} off`],
+    destructive: [`${VITAL} off`, `--del ${VITAL}`],
     flags: "--type=",
     examples: ["write: chkconfig nginx on"],
   },
@@ -78,6 +81,7 @@ export const services = (): ProgramRules => ({
     class: "write",
     flags: "-v|--verbose -a|--all",
     read: ["$", "show"],
+    protected: [`del|delete ${SAFEGUARDS}`],
     destructive: [`del|delete ${VITAL}`],
     write: ["del|delete"],
     examples: ["read: rc-update show -v"],
@@ -94,7 +98,10 @@ export const services = (): ProgramRules => ({
       "--rotate|--flush|--sync|--vacuum-*|--setup-keys|--update-catalog|--cursor-file",
       "--*relinquish-var|--rel*|--smart*|--image",
     ],
-    destructive: ["--vacuum-time=?s|--vacuum-size=?|--vacuum-size=1K"],
+    destructive: [
+      "--vacuum-time=?s|--vacuum-size=?|--vacuum-size=1K",
+      "--vacuum-time=0|--vacuum-time=0?|--vacuum-time=1|--vacuum-size=??|--vacuum-files=0",
+    ],
     bounded: { "-f|--follow !-n": "{} -n 200", "-f|--follow -n": "{}" },
     examples: [
       "read: journalctl -u nginx --since '1 hour ago'",
@@ -130,6 +137,7 @@ export const services = (): ProgramRules => ({
       "call ** reboot|poweroff|halt",
       "kill",
       "clean --all",
+      "terminate",
     ],
     lockout: ["up|down|reload|reconfigure"],
     examples: [
@@ -300,7 +308,7 @@ export const services = (): ProgramRules => ({
   "launchctl": {
     read: ["list|print|print-disabled|version"],
     write: ["load|unload|start|stop|kickstart|enable|disable"],
-    destructive: ["reboot"],
+    destructive: ["reboot", "unload|bootout|disable ** *ssh*"],
     examples: ["read: launchctl list"],
   },
   [
@@ -317,6 +325,7 @@ export const services = (): ProgramRules => ({
   },
   "openrc rc-sstat s6-svc svc": {
     class: "write",
+    destructive: ["shutdown|reboot|single"],
     examples: ["write: svc -t /etc/service/web"],
   },
 });

@@ -253,6 +253,7 @@ export const shells = (): ProgramRules => ({
     class: "unknown",
     read: ["list|ls $"],
     operands: "text command",
+    destructive: ["rm|reset"],
     examples: ["destructive: arch-chroot /mnt reboot"],
   },
   "byobu zellij": {

@@ -34,6 +34,7 @@ export const storage = (): ProgramRules => ({
       "import -f|-m|-T",
       "reguid",
       "unmount|umount -a|-f",
+      "set ** readonly=on|canmount=off|mountpoint=none rpool|rpool/root*|zroot|zroot/root*",
     ],
     dry: ["destroy -n"],
     protected: [
@@ -144,6 +145,7 @@ export const storage = (): ProgramRules => ({
       "config|crash rm",
       "osd blocklist|blacklist add|rm",
       "orch host label",
+      "crash prune",
     ],
     unknown: ["ls * *"],
     protected: [

@@ -75,7 +75,10 @@ export const system = (): ProgramRules => ({
     `renice logger wall write mandb locale-gen update-locale update-ca-certificates update-ca-trust
     sensors-detect update-mime-database update-desktop-database fc-cache`
   ]: { class: "write", examples: ["write: renice 10 -p 812"] },
-  "reboot poweroff halt kexec killall5 telinit init": {
+  [
+    `reboot poweroff halt kexec killall5 telinit init fasthalt pm-suspend pm-hibernate zzz
+    runit-init openrc-shutdown switch_root pivot_root`
+  ]: {
     class: "destructive",
     examples: ["destructive: reboot", "destructive: init 0"],
   },
@@ -122,7 +125,11 @@ export const system = (): ProgramRules => ({
       --deprecated`,
     write: ["-w|-p|-f|--write|--load|--system", "** *=*"],
     destructive: ["** *disable_ipv4=*|kernel.panic_on*=1"],
-    protected: ["** kernel.randomize_va_space=0|kernel.modprobe=*"],
+    protected: [
+      "** kernel.randomize_va_space=0|kernel.modprobe=*",
+      "** kernel.kptr_restrict=0|kernel.yama.ptrace_scope=0|kernel.dmesg_restrict=0|kernel.exec-shield=0",
+      "** fs.protected_*=0|fs.suid_dumpable=[12]|kernel.modules_disabled=1",
+    ],
     examples: ["read: sysctl vm.swappiness", "write: sysctl vm.swappiness=10"],
   },
   "modprobe": {
@@ -136,6 +143,7 @@ export const system = (): ProgramRules => ({
   "rmmod insmod": {
     class: "write",
     destructive: ["** virtio*|ena|e1000*|igb|ixgbe|mlx*|bonding|nvme"],
+    opaque: ["/tmp/*|/var/tmp/*|/dev/shm/*"],
     examples: ["write: insmod -n a.ko"],
   },
   "chronyc": {
@@ -222,7 +230,12 @@ export const system = (): ProgramRules => ({
       "config get",
     ],
     write: ["pull|install|upgrade"],
-    destructive: ["admin undeploy|cleanup", "reset|rollback --reboot|-r"],
+    destructive: [
+      "admin undeploy|cleanup",
+      "reset|rollback --reboot|-r",
+      "install to-disk|to-filesystem|to-existing-root",
+    ],
+    protected: ["kargs --append*|--delete*|--replace", "switch|rebase"],
     examples: ["read: rpm-ostree status"],
   },
   "oomctl userdbctl portablectl homectl": {
@@ -233,7 +246,7 @@ export const system = (): ProgramRules => ({
       "dump|list|user|group|users-in-group|groups-of-user|inspect|is-attached",
       "services|ssh-authorized-keys",
     ],
-    protected: ["create|passwd|update"],
+    protected: ["create|passwd|update", "lock|lock-all|deactivate"],
     examples: ["read: oomctl"],
   },
   "info": {

@@ -7,7 +7,7 @@ export const DESTROYS =
 
 /** Verbs that lose what they act on, unless that is {@linkcode MINOR}. */
 export const REMOVES =
-  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse|restore|trash|unenroll|unjoin|offboard|yank|rewind)$/;
+  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse|restore|unenroll|unjoin|offboard|yank|rewind)$/;
 
 /** Verbs that lose data only when they act on {@linkcode DATA}: others format code. */
 export const OVERWRITES =
@@ -26,14 +26,14 @@ export const SAFEGUARD =
 
 /** What holds data. */
 export const DATA =
-  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
+  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
 
 /** What is made again when it is needed. */
 export const CACHE = /^(caches?|opcache|te?mp|contexts?)$/;
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets)$/;
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
@@ -72,11 +72,15 @@ export const OTHER_VERB =
 
 /** Verbs that are as often the object of a later one, as in `lock delete`. */
 export const MAY_BE_NOUN =
-  /^(list|status|lock|set|export|import|view|dump|search|transfer|change|update|mod)$/;
+  /^(list|status|lock|set|export|import|view|dump|search|transfer|change|update|mod|make|issue|bind|upload|download|sign|open|allow|deny|block|register)$/;
+
+/** Verbs that are a noun when another verb follows, as in `restore list`. */
+export const NOUN_BEFORE_VERB =
+  /^(restore|release|rollback|cleanup|flash|invite|share|trust|grant)$/;
 
 /** Nouns whose value is a secret. */
 export const SECRET =
-  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|user(add|mod|del)|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
+  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|user(add|mod|del)|wallet|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
 
 /** Nouns that decide who may do what. */
 export const ACCESS =
@@ -88,7 +92,7 @@ export const HYPHENATED =
 
 /** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
 export const RUN_TOGETHER =
-  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup)(?!d|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create)(?=(user|acct|account|db|fs|privkey)s?\b)|(?<=user)(add|del|mod)\b|passw(or)?d|serviceaccount/g;
+  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create)(?=(user|acct|account|db|fs|privkey|wallet)s?\b)|(?<=user)(add|del|mod)\b|passw(or)?d|serviceaccount/g;
 
 /** A role that may do anything. */
 export const ADMIN_ROLE =
