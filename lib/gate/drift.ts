@@ -1,8 +1,7 @@
 /** Stops a call to a host that has moved in the ssh_config or inventory that it came from. */
 import type { Action } from "../../schemas/plan.ts";
 import type { Host } from "../../schemas/host.ts";
-import { withTags } from "../hosts/select.ts";
-import { type Drift, findDrift } from "../hosts/sources/drift.ts";
+import { findDrift } from "../hosts/sources/drift.ts";
 import type { Targets } from "../hosts/targets.ts";
 import type { Objection } from "../policy/decide.ts";
 
@@ -16,24 +15,12 @@ export async function driftObjections(
   { operation, recovery }: Action,
   hosts: Host[],
   changes: boolean,
-  targets: Targets,
+  { context, registry, input: { tags } }: Targets,
 ): Promise<Objection[]> {
   if (recovery || FOLLOW_UPS.includes(operation)) return [];
-  const { context } = targets;
-  const found = [...await findDrift(hosts, context), ...await findJoining(hosts, targets)];
+  const found = await findDrift(hosts, context, { joining: tags && { registry, tags } });
   const unknown = found.find(({ isUnknown }) => isUnknown);
   if (unknown && !changes) context.warn?.(`${unknown.summary}; run \`ssh-cli vps sync\``);
   return found.filter(({ isUnknown }) => changes || !isUnknown).slice(0, MAX_NAMED)
     .map(({ summary }) => ({ verdict: "deny", code: "source_changed", summary }));
-}
-
-/** The hosts that `--tags` leaves out only because they have not been synced. */
-async function findJoining(hosts: Host[], { input, registry, context }: Targets): Promise<Drift[]> {
-  if (!input.tags) return [];
-  const called = new Set(hosts.map(({ name }) => name));
-  const others = registry.values().filter(({ name }) => !called.has(name));
-  const retagged = await findDrift([...others], { ...context, warn: undefined }, ["tags"]);
-  return retagged.filter(({ name, tags }) =>
-    withTags([{ ...registry.get(name)!, tags }], input.tags).length > 0
-  );
 }

@@ -1,5 +1,7 @@
 import { equal, match } from "node:assert/strict";
+import { sleep } from "../../lib/base/abortable.ts";
 import { exec } from "../../lib/ops/exec/exec.ts";
+import { writeFiles } from "../support/hosts.ts";
 import { mustRun } from "../support/process.ts";
 import { put } from "../support/transfers.ts";
 import type { Fleet } from "./fleet.ts";
@@ -107,4 +109,30 @@ export async function files({ config, dir, names, store }: Fleet): Promise<void>
     { name: "ssh-cli", work: [...cli, "file", "diff", "--tags", "web", path] },
     { name: "`parallel-ssh cat`", work: [...pssh, `cat ${path}`] },
   ], { rounds: 3, check: (stdout) => equal(new Set(stdout.match(/\bh\d+\b/g)).size, 64) });
+}
+
+/** What it costs to know that a host's inventory has not changed. */
+export async function drift({ command, dir, endpoints: [server] }: Fleet): Promise<void> {
+  for (const count of [9, 1000]) {
+    const names = Array.from({ length: count }, (_, at) => `h${at}`);
+    const inventory = dir.join(`inventory${count}/hosts`);
+    await writeFiles(dir.join(`inventory${count}`), {
+      "hosts": `[web]\n${names.join("\n")}`,
+      "group_vars/web.yml": `ansible_private_key_file: ${server.keyPath}`,
+      ...Object.fromEntries(names.map((it) => [`host_vars/${it}`, `ansible_host: ${server.host}`])),
+    });
+    const [followed, forgotten] = ["followed", "forgotten"]
+      .map((store) => [...command, "--config-dir", dir.join(`${store}${count}`)]);
+    for (const cli of [followed, forgotten]) {
+      await mustRun([...cli, "vps", "import", "--ansible", inventory]);
+    }
+    await mustRun([...forgotten, "vps", "sync", "--forget", inventory]);
+    // A file that was written in the last two seconds is always read again.
+    await sleep(3000);
+    const call = ["exec", "h7", "id", "--dry-run"];
+    await compare(`A dry run on a host of an inventory with ${count} \`host_vars\` files`, [
+      { name: "ssh-cli", work: [...followed, ...call] },
+      { name: "the source forgotten", work: [...forgotten, ...call] },
+    ], { rounds: 61, check: (stdout) => match(stdout, /"verdict":"allow"/) });
+  }
 }

@@ -9,18 +9,26 @@ import type { Stamps } from "./records.ts";
 
 const FORMAT_VERSION = 2;
 
-/** How a source's files compared with its record, while they had these stamps. */
-export interface Comparison {
-  stamps: Stamps;
-  /** For each host that differs: the fields that do, or why it is no longer given, and its tags. */
-  differences: [name: string, difference: (keyof Host)[] | string, tags: string[]][];
-}
+/** The fields that say which machine and account a name means, and which fleets it is in. */
+export const ROUTE_FIELDS: readonly (keyof Host)[] = [
+  "host",
+  "port",
+  "username",
+  "jump",
+  "proxy",
+  "proxy_command",
+  "host_key_alias",
+  "tags",
+];
+
+/** A host that differs: the fields that do, or why it is no longer given, and its tags now. */
+export type Difference = [name: string, difference: (keyof Host)[] | string, tags: string[]];
 
 /** The cached differences, unless a file has changed that is shared, or is one of these hosts'. */
 export function readComparison(
   path: string,
   names: string[],
-): Comparison["differences"] | undefined {
+): Difference[] | undefined {
   try {
     const text = Deno.readTextFileSync(path);
     let at = 0;
@@ -42,7 +50,8 @@ export function readComparison(
 /** Keeps a comparison for later calls, if the store can be written. */
 export function writeComparison(
   path: string,
-  { stamps: { shared, hosts }, differences }: Comparison,
+  { shared, hosts }: Stamps,
+  differences: Difference[],
 ): void {
   const head = JSON.stringify({ format_version: FORMAT_VERSION, shared, differences });
   const lines = Object.keys(hosts).sort().map((name) => keyOf(name) + JSON.stringify(hosts[name]));

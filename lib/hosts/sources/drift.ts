@@ -2,22 +2,11 @@
 import type { Host } from "../../../schemas/host.ts";
 import type { Context } from "../../base/context.ts";
 import { toFault } from "../../base/fault.ts";
-import { statOf, versionOf } from "../../store/files.ts";
 import { mayRead } from "../../store/location.ts";
-import { type Comparison, readComparison, writeComparison } from "./comparison.ts";
-import { readSource, sourceFiles, sourcePath } from "./records.ts";
-
-/** The fields that say which machine and account a name means, and which fleets it is in. */
-const ROUTE_FIELDS: readonly (keyof Host)[] = [
-  "host",
-  "port",
-  "username",
-  "jump",
-  "proxy",
-  "proxy_command",
-  "host_key_alias",
-  "tags",
-];
+import type { Registry } from "../format.ts";
+import { withTags } from "../select.ts";
+import { type Difference, readComparison, ROUTE_FIELDS } from "./comparison.ts";
+import { sourceFiles, sourcePath } from "./records.ts";
 
 /** A host that its source no longer vouches for. */
 export interface Drift {
@@ -26,92 +15,77 @@ export interface Drift {
   summary: string;
   /** Whether the source could not be read, so that it is not known whether the host has moved. */
   isUnknown: boolean;
-  /** The tags that the source gives it now. */
-  tags: string[];
+}
+
+/** What counts as drift. */
+export interface DriftOptions {
+  /** Default: the route, the account and the tags. */
+  fields?: readonly (keyof Host)[];
+  /** Also counts any other host that a sync would give one of these tags. */
+  joining?: { registry: Registry; tags: string[] };
 }
 
 /**
- * The hosts whose source now differs in one of `fields`, or no longer has them. While no file has
- * changed, this reads one small file and asks for the state of those that concern these hosts.
+ * The hosts whose source now differs, or no longer has them. While no file has changed, this reads
+ * one cache for each source, and asks for the state of the files that concern these hosts.
  */
 export async function findDrift(
   hosts: Host[],
   context: Context,
-  fields: readonly (keyof Host)[] = ROUTE_FIELDS,
+  options: DriftOptions = {},
 ): Promise<Drift[]> {
-  const bySource = new Map<string, Set<string>>();
-  for (const { name, sources = [] } of hosts) {
-    for (const id of sources) bySource.getOrInsert(id, new Set()).add(name);
-  }
-  const found: Drift[] = [];
-  for (const [id, names] of bySource) {
+  const found: Drift[][] = [];
+  for (const [id, names] of bySource(hosts, options.joining?.registry)) {
     const path = sourcePath(id);
     if (!mayRead(path)) {
+      if (names.size === 0) continue;
       context.warn?.(`${path} is outside Deno's permissions, so it was not checked for changes`);
       continue;
     }
     try {
-      for (const [name, difference, tags] of await comparison(id, names, fields, context)) {
-        const changed = typeof difference === "string"
-          ? difference
-          : difference.filter((field) => fields.includes(field)).join(", ");
-        if (!names.has(name) || changed === "") continue;
-        found.push({
-          name,
-          summary: `${name} has changed in ${path}: ${changed}`,
-          isUnknown: false,
-          tags,
-        });
-      }
+      // A host's own variables cannot put it in a group, so those of a joining one need no look.
+      const differences = readComparison(sourceFiles(id, context).cache, [...names]) ??
+        await (await import("./compare.ts")).compare(id, context);
+      if (differences.length > 0) found.push(driftIn(differences, id, names, options));
     } catch (cause) {
-      const { message } = toFault(cause);
-      for (const name of names) {
-        found.push({
-          name,
-          summary: `the source of ${name} cannot be read: ${message}`,
-          isUnknown: true,
-          tags: [],
-        });
-      }
+      found.push([...names].map((name) => unreadable(name, cause)));
     }
   }
-  return found;
+  return found.flat();
 }
 
-async function comparison(
+/** The names of the hosts by source. The other sources of a registry come with none. */
+function bySource(hosts: Host[], registry?: Registry): Map<string, Set<string>> {
+  const names = new Map<string, Set<string>>();
+  for (const { name, sources = [] } of hosts) {
+    for (const id of sources) names.getOrInsert(id, new Set()).add(name);
+  }
+  // Most hosts share one list.
+  const lists = new Set(registry?.values().map((host) => host.sources));
+  for (const id of [...lists].flat()) if (id && !names.has(id)) names.set(id, new Set());
+  return names;
+}
+
+function driftIn(
+  differences: Difference[],
   id: string,
   names: Set<string>,
-  fields: readonly (keyof Host)[],
-  context: Context,
-): Promise<Comparison["differences"]> {
-  const files = sourceFiles(id, context);
-  // A host's own variables cannot put it in a group.
-  const owners = fields.every((field) => field === "tags") ? [] : [...names];
-  const cached = readComparison(files.cache, owners);
-  if (cached) return cached;
-  const recordVersion = versionOf(statOf(files.record));
-  const fresh = await compare(id, names, context);
-  fresh.stamps.shared[files.record] = recordVersion;
-  writeComparison(files.cache, fresh);
-  return fresh.differences;
+  { fields = ROUTE_FIELDS, joining }: DriftOptions,
+): Drift[] {
+  return differences.flatMap(([name, difference, tags]) => {
+    const other = joining?.registry.get(name);
+    const joins = other?.sources?.includes(id) && withTags([{ ...other, tags }], joining!.tags)[0];
+    const counted = names.has(name) ? fields : joins ? ["tags"] : undefined;
+    if (!counted) return [];
+    const changed = typeof difference === "string"
+      ? difference
+      : difference.filter((field) => counted.includes(field)).join(", ");
+    const summary = `${name} has changed in ${sourcePath(id)}: ${changed}`;
+    return changed ? [{ name, summary, isUnknown: false }] : [];
+  });
 }
 
-async function compare(id: string, names: Set<string>, context: Context): Promise<Comparison> {
-  const record = readSource(id, context);
-  if (!record) throw new Error(`the store has no record of importing ${[...names][0]}`);
-  const { SourceReader } = await import("./source.ts");
-  const reader = new SourceReader(record.source, { routesOnly: true });
-  if (record.is_copy && !reader.stat(record.source.path)?.isFile) {
-    return { stamps: reader.stamps, differences: [] };
-  }
-  const { findings, stamps } = await reader.read();
-  const differences = record.hosts.flatMap(([name, before]): Comparison["differences"] => {
-    stamps.hosts[name] ??= {};
-    const now = findings.hosts.get(name);
-    if (!now) return [[name, findings.whySkipped(name) ?? "it is no longer there", []]];
-    const changed = [...ROUTE_FIELDS, "vars" as const]
-      .filter((field) => JSON.stringify(before[field]) !== JSON.stringify(now[field]));
-    return changed.length > 0 ? [[name, changed, now.tags]] : [];
-  });
-  return { stamps, differences };
+function unreadable(name: string, cause: unknown): Drift {
+  const summary = `the source of ${name} cannot be read: ${toFault(cause).message}`;
+  return { name, summary, isUnknown: true };
 }

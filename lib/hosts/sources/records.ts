@@ -4,7 +4,7 @@ import type { Host } from "../../../schemas/host.ts";
 import { MIB, utf8 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { removeFile } from "../../store/files.ts";
-import { inStore, locateStore } from "../../store/location.ts";
+import { locateStore } from "../../store/location.ts";
 import { readRecord, writeRecord } from "../../store/records.ts";
 
 const SOURCE_FORMAT = { versionKey: "format_version", version: 1, maxBytes: 128 * MIB };
@@ -57,8 +57,8 @@ export function sourcePath(id: string): string {
 /** The record of a source, and the cache of how it last compared with its files. */
 export function sourceFiles(id: string, context: Context): { record: string; cache: string } {
   // Two registries in one folder must not share their records.
-  const name = fnv1a(`${basename(locateStore(context).config)}\0${id}`);
-  const record = inStore(context, "sources", `${name}.json`);
+  const { dir, config } = locateStore(context);
+  const record = `${dir}/sources/${fnv1a(`${basename(config)}\0${id}`)}.json`;
   return { record, cache: `${record}.cache` };
 }
 
@@ -82,7 +82,7 @@ export function writeSource(
 
 /** A name for a text. Web Crypto answers from another thread, which would double the check's cost. */
 function fnv1a(text: string): string {
-  const step = (hash: bigint, byte: number) =>
-    BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return utf8(text).reduce(step, 0xcbf29ce484222325n).toString(16);
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of utf8(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(16);
 }

@@ -139,7 +139,7 @@ function furtherEffects(step: FileStep, sources: Sources): Effect[] {
 }
 
 async function refuseStaleVariables(hosts: Host[], context: Context): Promise<void> {
-  const [drift] = await findDrift(hosts, context, ["vars"]);
+  const [drift] = await findDrift(hosts, context, { fields: ["vars"] });
   if (!drift) return;
   throw new Fault("conflict", `the templates may get old values: ${drift.summary}`, {
     suggestion: "Run `ssh-cli vps sync`, and plan the change again.",
