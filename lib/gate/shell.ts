@@ -4,7 +4,6 @@ import type { Host } from "../../schemas/host.ts";
 import { MIB, utf8 } from "../base/bytes.ts";
 import { Fault, toFault } from "../base/fault.ts";
 import {
-  inlineScript,
   OUTPUT_BEGINS,
   packScript,
   PRELUDE,
@@ -33,8 +32,16 @@ export interface RunOptions {
   stdin?: Uint8Array;
   /** Gives a script further input when it can take it, and nothing at the end. */
   more_input?: ExecHooks["more"];
-  /** Lets commands run beside a script that waits for `more_input`, and skips any other lines. */
-  background?: boolean;
+  /**
+   * Leaves the shell of a script waiting for the next one. The script has no input and takes no
+   * lock. Anything else that runs meanwhile needs another session.
+   */
+  stays?: boolean;
+  /**
+   * Saves a round trip by sending a script in the command line. It must hold no secret, and do no
+   * harm if it runs although it is reported as not sent.
+   */
+  inline?: boolean;
   /** Default: the host's. */
   timeout_ms?: number;
   /** Default: the host's for a command, and the most possible for a script. */
@@ -45,7 +52,7 @@ export interface RunOptions {
   raw_output?: (...chunk: Parameters<OutputHook>) => void;
 }
 
-type SendOptions = RunOptions & Pick<ExecRequest, "unguarded" | "inline" | "hold_input">;
+type SendOptions = RunOptions & Pick<ExecRequest, "unguarded" | "script" | "hold_input">;
 
 /** What became of a command, with its output masked. `fault` is absent only when it exited with 0. */
 export interface Ran {
@@ -85,6 +92,8 @@ export interface Shell {
   /** Like `script`, for one whose output matters even when it fails. */
   tryScript(script: string, options?: RunOptions): Promise<Tried>;
 }
+
+const INLINE = { posix: "posix", other: "any", none: undefined } as const;
 
 /** The sessions on which a script of ours runs, or has run. */
 const scripted = new WeakSet<AdmittedSession>();
@@ -164,24 +173,23 @@ export function shellOn(
         ...await elevationFor(options.elevation, host, targets, judged.as),
         optional: options.optional,
       };
-    const usesSudo = /\b(sudo|doas)\b/.test(command) && !host.disable_sudo;
+    const usesSudo = !options.script && /\b(sudo|doas)\b/.test(command) && !host.disable_sudo;
     const stop_as = elevation ?? (usesSudo ? { kind: "sudo" as const } : undefined);
     let sent = 0;
     const next = () => stdin?.slice(sent, sent += MIB);
-    const more = () => stdin && sent >= stdin.length ? options.more_input?.() : next();
+    const more = () => sent < (stdin?.length ?? 0) ? next() : options.more_input?.();
     const request = {
       command,
       elevation,
       stop_as,
       stdin: next(),
-      background: options.background,
-      inline: options.inline,
+      script: options.script,
       unguarded: options.unguarded,
       hold_input: options.hold_input,
       timeout_ms,
       keep_chars,
     };
-    const goesOn = stdin && (stdin.length > MIB || options.more_input);
+    const goesOn = (stdin?.length ?? 0) > MIB || options.more_input;
     const hooks = { output, more: goesOn ? more : undefined };
     const reply = await session.call("exec", request, hooks, signal);
     if (reply.result.exit_code !== 0) await explain(reply);
@@ -206,13 +214,14 @@ export function shellOn(
   }
 
   async function tryScript(text: string, options: RunOptions = {}): Promise<Tried> {
-    const { command, stdin } = packScript(PRELUDE + text, options.stdin);
-    const line = options.elevation ? command : inSh(command);
-    // sudo would log the whole script.
-    const mayInline = options.background && !options.elevation && login.known?.kind === "posix";
-    const inline = mayInline ? inlineScript(PRELUDE + text) : undefined;
+    const kind = options.inline ? login.known?.kind ?? "other" : "none";
+    const script = { stays: options.stays, inline: INLINE[kind] };
     scripted.add(session);
-    const reply = await send(line, { keep_chars: 0, ...options, stdin, inline });
+    const attempt = () => send(PRELUDE + text, { keep_chars: 0, ...options, script });
+    let reply = await attempt();
+    // A script prints before it does anything, so this shell had ended while it waited.
+    const isUnread = reply.resumed && !reply.fault && reply.result.stdout_bytes === 0;
+    if (isUnread && !options.more_input) reply = await attempt();
     const ended = faultOf(reply);
     const fault = ended?.code === "command_failed"
       ? scriptFault(reply.result, host, masker)

@@ -21,7 +21,7 @@ const MARK = `mark() {
   mark="$mark:\${3%[.+@]}:$5:$6"; inode=$2; names=$4
   case $3 in *+) has_acl=1; esac
   [ -f "$1" ] || return 0
-  if [ "$7" -gt "\${hash_limit:-$7}" ]; then sum=$7-$(date -r "$1" +%s%N); else sum=$(digest "$1"); fi
+  if [ "$7" -gt "\${hash_limit:-$7}" ]; then sum=$7-$(date -r "$1" +%s%N); else hash_file "$1"; fi
   mark=$mark:$sum; [ "$sum" ]
 }
 is_bare_link() { [ "\${2-}" = link ] && [ -L "$1" ]; }
@@ -60,7 +60,7 @@ const PUT_FILE = `put_rights() {
 }
 put_file() (
   fail() { exit 1; }
-  locate_file "$2"; temp=; trap 'rm -f "$temp"' EXIT; trap 'exit 1' TERM
+  locate_file "$2"; temp=; trap '[ ! -e "$temp" ] || rm -f "$temp"' EXIT; trap 'exit 1' TERM
   if ! { temp=$(make_temp .ssh-cli) && copy "$1" "$temp"; }; then
     rm -f "$temp"; describe_file "$target" && room=$bytes && describe_file "$1" && [ "$bytes" -le "$room" ] &&
       overwrite "$1" "$bytes" && { touch -r "$1" "$target"; put_rights "$1" "$target" "$4"; }
@@ -68,10 +68,10 @@ put_file() (
   fi
   sync "$temp"
   [ -e "$target" ] || { mv -f "$temp" "$target"; exit; }
-  mark "$target"; describe_file "$temp"
-  [ "$inode" = "$3" ] || [ "$owner" != "$4" ] || may_be_mounted || ! mv -f "$temp" "$target" || exit 0
+  mark "$target"; present=$sum
+  [ "$inode" = "$3" ] || ! describe_file "$temp" || [ "$owner" != "$4" ] || may_be_mounted || ! mv -f "$temp" "$target" || exit 0
   put_rights "$1" "$target" "$4"
-  [ "$(digest "$1")" = "$(digest "$target")" ] || replace_file "$temp" "$target"
+  { hash_file "$1" && [ "$sum" = "$present" ]; } || replace_file "$temp" "$target"
 )
 `;
 
@@ -89,8 +89,8 @@ put_back() {
     read -r mode owner <"$d/$1.folder" && { chown "$owner" "$file"; chmod "00$mode" "$file"; }
   elif [ -d "$file" ] && ! rmdir "$file"; then return
   elif [ -f "$d/$1.file" ]; then
-    was=$(printf %s "$log" | sed -n "s/^inode $1 =//p")
-    put_file "$d/$1.file" "$file" "\${was%%:*}" "$(echo "$was" | cut -d: -f4,5)"
+    fact inode $1; ids=\${fact#*:*:*:}
+    put_file "$d/$1.file" "$file" "\${fact%%:*}" "\${ids%:*}"
   elif has inode $1 =; then rm -f "$file"
   fi
 }

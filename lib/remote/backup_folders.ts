@@ -109,7 +109,13 @@ save_scope() (
 )
 save_entries() { { [ -d "$tree/$parent" ] || mkdir -p "$tree/$parent"; } && copy "$@" "$tree/$parent/"; }
 kib_of() { tr '\\n' '\\000' | xargs -0 du -sk "$@" 2>/dev/null | awk '{ n += $1 } END { print n }'; }
-has_room() { df -Pk "$d" | awk -v kib="$1" 'NR == 2 && $4 < 2 * kib { exit 1 }'; }
+measure_disk() {
+  disk=$(df -Pk "$d")
+  # shellcheck disable=SC2086 # The columns are split on purpose.
+  set -- \${disk#*"$nl"}; disk_kib=$2; free_kib=$4
+  case $2:$4 in :* | *: | *[!0-9:-]*) return 1; esac
+}
+has_room() { ! measure_disk || [ "$free_kib" -ge $((2 * \${1:-0})) ]; }
 save_contents() {
   load_scope $1
   if [ "$scope" ]; then
@@ -202,8 +208,8 @@ put_entries() {
 }
 restore_linked() {
   if has sealed; then
-    was=$(printf %s "$log" | sed -n "s/^before $1 //p")
-    ! has after $1 "$was" || return 0
+    fact before $1
+    ! has after $1 "=$fact" || return 0
   fi
   kept_before=$keep_displaced; has sealed || keep_displaced=1
   restore "$@"; set -- $?; keep_displaced=$kept_before; return $1

@@ -89,7 +89,7 @@ rejoin() {
 }
 rejoin_links() (
   if has shared $1; then
-    was=$(printf %s "$log" | sed -n "s/^inode $1 =\([0-9]*\).*/\1/p"); mark "$2"
+    fact inode $1; was=${"${fact%%:*}"}; mark "$2"
     [ "$inode" = "$was" ] || rejoin "$(readlink -f "$2")" "$was"
   elif [ -s "$d/$1.shared.list" ] && has_contents "$@" && cd "$real"; then
     now=$nl$(stat_below %i %i)$nl; last=

@@ -13,14 +13,17 @@ export function word(path: string): string {
 
 /**
  * `digest FILE` prints a file's SHA-256, and `digest_input` that of its input. They print nothing
- * when it cannot be had.
+ * when it cannot be had. `hash_file FILE` sets `$sum` to it or fails, which spares a process.
  */
-export const DIGEST = `digest_input() {
-  if command -v sha256sum >/dev/null; then sha256sum
-  elif command -v sha256 >/dev/null; then sha256
-  elif command -v shasum >/dev/null; then shasum -a 256
-  else openssl dgst -sha256 -r
-  fi 2>/dev/null | cut -c1-64
+export const DIGEST = `hash_input() {
+  if command -v sha256sum >/dev/null; then sum=$(sha256sum)
+  elif command -v sha256 >/dev/null; then sum=$(sha256)
+  elif command -v shasum >/dev/null; then sum=$(shasum -a 256)
+  else sum=$(openssl dgst -sha256 -r)
+  fi 2>/dev/null
+  sum=\${sum%% *}; [ "$sum" ]
 }
+hash_file() { sum=; hash_input 2>/dev/null <"$1"; }
+digest_input() { ! hash_input || echo "$sum"; }
 digest() { digest_input 2>/dev/null <"$1"; }
 `;

@@ -22,11 +22,9 @@ export const INSPECT = `locate_file() {
   [ -d "$folder" ] || fail file_not_found "file not found: \${folder%/}" "Create the folder first."
 }
 describe_file() {
-  listed=$(unset BLOCK_SIZE LS_BLOCK_SIZE; LC_ALL=C ls -ldn "$1" | {
-    read -r rights links user group bytes _ && echo "$rights $links $user:$group $bytes"
-  }) || return
-  marks=\${listed%% *}; marks=\${marks#?}; listed=\${listed#* }
-  links=\${listed%% *}; listed=\${listed#* }; owner=\${listed% *}; bytes=\${listed#* }
+  listed=$(LS_BLOCK_SIZE=1 LC_ALL=C ls -ldn "$1") || return
+  # shellcheck disable=SC2086 # The columns are split on purpose.
+  set -- \${listed%%/*}; marks=\${1#?}; links=$2; owner=$3:$4; bytes=$5
   mode=0
   for bit in 256 128 64 32 16 8 4 2 1; do
     case $marks in [rwxst]*) mode=$((mode | bit)) ;; esac
@@ -42,9 +40,16 @@ describe_file() {
  * A container that mounts a file holds its inode, and would never see a renamed one. Mounts are
  * compared by their last name alone, which errs only towards writing in place. So does a host that
  * hides its processes, or has no `/proc`. The kernel writes blanks and backslashes as escapes.
+ *
+ * Writing out every process's table takes the kernel long. Tables that begin with the same mount,
+ * at the same place, are the same, so only one of each is read whole.
  */
 const MOUNTS = `list_mounts() {
-  mounts=$(cat /proc/[0-9]*/mountinfo 2>/dev/null | cut -d' ' -f4,5 | sort -u | tr '\\n\\\\' '  ')
+  mounts=$(head -c 128 /proc/[0-9]*/mountinfo 2>/dev/null | awk '/^==> / {
+    table = $2; getline; first = $1 " " $5
+    if (!(first in seen)) while ((getline <table) > 0) { seen[first]; $0 = $4 " " $5; gsub(/\\\\/, " "); printf "%s ", $0 }
+    close(table)
+  }' 2>/dev/null) || mounts=
 }
 may_be_mounted() {
   [ -r /proc/1/mountinfo ] || return 0
@@ -71,13 +76,16 @@ copy_attributes() {
   cp --attributes-only --preserve=ownership,xattr,mode$context "$@"
 }
 rename_over() {
-  (old=$owner; describe_file "$staged" && [ "$owner $bytes" = "$old $new_bytes" ]) &&
-    set_rights "$staged" && mv -f "$staged" "$target"
+  (
+    old=$owner; describe_file "$staged" && [ "$owner $bytes" = "$old $new_bytes" ] &&
+      mend_rights "$staged" && exec mv -f "$staged" "$target"
+  )
 }
-set_rights() {
-  { (describe_file "$1" && [ $mode = "$new_mode" ]) || chmod "$(printf %o "$new_mode")" "$1"; } &&
+mend_rights() {
+  { [ $mode = "$new_mode" ] || chmod "$(printf %o "$new_mode")" "$1"; } &&
     { [ -z "$capabilities" ] || setcap "$capabilities" "$1"; }
 }
+set_rights() (describe_file "$1" && mend_rights "$1")
 `;
 
 /**
@@ -132,7 +140,7 @@ make_temp() {
 /**
  * Shell functions that need `fail`.
  *
- * `replace_file STAGED PATH [MODE]` gives PATH the content and the time of the file STAGED, and
+ * `replace_file STAGED PATH [MODE [SIZE]]` gives PATH the content and the time of the file STAGED, and
  * removes STAGED. It renames where that loses nothing. Otherwise it saves the old content, writes
  * in place, and puts the old content back if that fails. A replaced file keeps its other names,
  * owner, mode, ACL and extended attributes. An octal MODE is applied as far as it gives nobody new
@@ -150,7 +158,8 @@ export const REPLACE_FILE = `${INSPECT}${MOUNTS}${BY_RENAME}${IN_PLACE}replace_f
     { [ -z "\${3-}" ] || chmod "$3" "$staged"; } && mv -f "$staged" "$target" && exit
     fail cannot_write "cannot create $2" "Check the folder's owner and mode, and the free space."
   fi
-  describe_file "$staged" && new_bytes=$bytes && describe_file "$target" ||
+  bytes=\${4-}
+  { [ "$bytes" ] || describe_file "$staged"; } && new_bytes=$bytes && describe_file "$target" ||
     fail operation_failed "cannot inspect $2"
   new_mode=$mode
   [ -z "\${3-}" ] || new_mode=$((mode & 07000 | 0$3 & (mode & 0777 | (mode & 0444) >> 2)))
@@ -158,14 +167,14 @@ export const REPLACE_FILE = `${INSPECT}${MOUNTS}${BY_RENAME}${IN_PLACE}replace_f
   if [ $((mode & 0111)) != 0 ]; then
     capabilities=$(getcap "$target" 2>/dev/null); capabilities=\${capabilities#"$target" }; capabilities=\${capabilities#= }
   fi
-  { can_rename && chmod 600 "$staged" && copy_attributes "$target" "$staged" && rename_over; } 2>/dev/null && exit
+  { can_rename && { [ -w "$staged" ] || chmod 600 "$staged"; } && copy_attributes "$target" "$staged" && rename_over; } 2>/dev/null && exit
   write_in_place "$2"
 )
 stage_file() {
   locate_file "$1"
   if [ -e "$target" ]; then [ -w "$target" ]; else [ -w "$folder" ]; fi ||
     fail permission_denied "may not write $1" "Use sudo, or check its owner and mode."
-  temp=; trap 'rm -f "$temp"' EXIT; trap 'exit 1' HUP INT PIPE TERM
+  temp=; temp_bytes=$2; trap '[ -z "$temp" ] || rm -f "$temp"' EXIT; trap 'exit 1' HUP INT PIPE TERM
   temp=$(make_temp .ssh-cli) || fail cannot_write "cannot write in $folder"
   # A new file gets the rights that the umask or the folder's default ACL gives.
   [ -e "$target" ] || (rm -f "$temp"; set -C; true >"$temp") || fail cannot_write "cannot write in $folder"
@@ -173,7 +182,7 @@ stage_file() {
     fail cannot_write "cannot write all of $1" "Check the free space. The old file is whole."
   sync "$temp" 2>/dev/null || :
 }
-commit_file() { replace_file "$temp" "$target" "\${1-}" || exit; temp=; }
+commit_file() { replace_file "$temp" "$target" "\${1-}" "$temp_bytes" || exit; temp=; }
 `;
 
 /**

@@ -19,26 +19,59 @@ export function inputGuard(marker: string): string {
   return `sh -c 'echo ${marker}:"ready"; ${wait}; exit 1' || exit 1; `;
 }
 
+/** Like {@linkcode inputGuard}, for a command that itself skips input that is not meant for it. */
+export function noGuard(marker: string): string {
+  return `echo ${marker}:"ready"; echo ${marker}:"started"; `;
+}
+
 /** A POSIX command, and the input that it needs. */
 export interface Packed {
   command: string;
   stdin: Uint8Array;
 }
 
+/** The shell's `read` takes one byte at a time, so `dd` first takes a long line's whole blocks. */
+const BLOCK_BYTES = 256;
+
 /**
- * Puts a script of any length in the first line of a command's input, which keeps it out of process
- * lists and sudo's log. The script gets `data` as its input. Only a whole line that starts with
- * this call's marker is run, so data is never taken for it.
+ * Runs each {@linkcode nextScript} of its input, which keeps a script of any length out of process
+ * lists and sudo's log. Only a whole line that follows the marker is run, so data is never taken
+ * for it, and nothing past that line is read.
  */
+export function awaitingScripts(marker: string): string {
+  return `while read -r _ssh_cli _blocks; do
+  [ "$_ssh_cli" = ${marker} ] || continue
+  _ssh_cli=; [ "$_blocks" -lt 8 ] || _ssh_cli=$(dd bs=${BLOCK_BYTES} count="$_blocks" 2>/dev/null)
+  IFS= read -r _rest || break
+  [ -z "\${_paused_in-}" ] || cd "$_paused_in" 2>/dev/null
+  eval "$(printf %b "$_ssh_cli$_rest")"
+done
+echo "ssh-cli: the script did not arrive whole, and was not run" >&2; exit 126`;
+}
+
+/** The input that has a shell which is {@linkcode awaitingScripts} run one. */
+export function nextScript(script: string, marker: string): Uint8Array {
+  const line = utf8(`${script.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`);
+  return concat([utf8(`${marker} ${Math.floor((line.length - 1) / BLOCK_BYTES)}\n`), line]);
+}
+
+/**
+ * Runs a script with no input, and then writes `MARKER:` and its status in three digits to both
+ * outputs. The shell lives on, and holds no folder.
+ */
+export function thenPause(script: string, marker: string): string {
+  return `(
+${script}
+) </dev/null
+set -- ${marker} $?; printf %s:%03d "$@"; printf %s:%03d "$@" >&2; set --
+_paused_in=$PWD; cd /`;
+}
+
+/** A command for one script, which gets `data` as its input. */
 export function packScript(script: string, data: Uint8Array = new Uint8Array()): Packed {
   const marker = newMarker();
-  const line = `${marker}${script.replaceAll("\\", "\\\\").replaceAll("\n", "\\n")}\n`;
-  const command = `IFS= read -r _ssh_cli || _ssh_cli=
-case $_ssh_cli in
-${marker}*) eval "$(printf %b "\${_ssh_cli#${marker}}")" ;;
-*) echo "ssh-cli: the script did not arrive whole, and was not run" >&2; exit 126 ;;
-esac`;
-  return { command, stdin: concat([utf8(line), data]) };
+  const stdin = concat([nextScript(`${script}\nexit`, marker), data]);
+  return { command: awaitingScripts(marker), stdin };
 }
 
 /**

@@ -140,7 +140,7 @@ back_up() {
   MAX_CALL_KIB / 1024
 } MiB"
     echo $total >"$d/kib"; prune_backups
-    df -Pk "$d" | awk -v kib=$total 'NR == 2 { left = $4 - kib; exit left < kib || (left < $2 / 20 && left < 1048576) }' ||
+    ! measure_disk || [ $(((left = free_kib - total) >= total && (left >= disk_kib / 20 || left >= 1048576))) = 1 ] ||
       refuse "the disk of $root is nearly full"
     each_wanted save_wanted
     echo saved >>"$d/log" || refuse "cannot write in $root"
@@ -152,7 +152,8 @@ back_up() {
 
 /**
  * `report_changes` seals the backup, keeps only what differs from now, and tells of that: a
- * `change`, followed by its `old` and `new` content, and the `owner`s that a restore must give back.
+ * `change`, followed by its `old` and `new` content, the `owners` that a restore must give
+ * back with the `account` that would have to, and the list of paths that is `kept`.
  */
 const REPORT = `kind_of() {
   if [ ! -e "$1" ] && [ ! -L "$1" ]; then kind=created
@@ -175,10 +176,12 @@ tell_change() {
   case $1 in "$d/$number.link") tell old link; cat "$1" ;; *) tell_side old "$1"; esac
   tell_side new "$2"
 }
-fact() { fact=\${log##*"$nl$1 $2 ="}; fact=\${fact%%"$nl"*}; }
+tell_account() { [ "$told_account" ] || tell account "$(id -u) $(id -G)"; told_account=1; }
+ids_in() { ids=\${1#*:*:}:; ids=\${ids%"\${ids#*:*:}"}; }
 report_path() {
   fact before $1; was=$fact; fact after $1; mark=$fact
   if [ "$was" != "$mark" ]; then
+    ids_in "$was"; old_ids=$ids; ids_in "$mark"; [ -z "$was" ] || [ "$ids" = "$old_ids" ] || tell_account
     note changed $1; tell marks "=$was =$mark"
     for old in "$d/$1.link" "$d/$1.file"; do [ ! -e "$old" ] || break; done
     [ ! -f "$d/$1.folder" ] || [ -e "$old" ] || old=$d
@@ -186,7 +189,7 @@ report_path() {
   fi
   has_contents "$@" && report_contents $1
   has changed $1 || { [ ! -f "$d/$1.file" ] || rm -f "$d/$1.file"; [ ! -d "$d/$1.tree" ] || remove_tree "$d/$1.tree"; }
-  (each_linked report_path $1); load
+  [ ! -f "$d/$1.linked.list" ] || { (each_linked report_path $1); load; }
 }
 report_contents() {
   before=; after=
@@ -195,23 +198,24 @@ report_contents() {
   [ "$before" != "$after" ] || { [ ! -d "$d/$1.tree" ] || note same $1; return; }
   note changed $1
   case $after in "unlisted ."*) tell gap "a name in $real has a control character"; esac
-  tell owners; printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
+  tell_account; tell owners; printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
   differing "$before" "$after" >"$d/differing"
   while IFS= read -r entry; do tell_change "$d/$1.tree/\${entry#./}" "$real/\${entry#./}"; done <"$d/differing"
 }
+add_known() { known=$known$2$nl; }
 keep_time() { [ ! -f "$2" ] || touch -r "$2" "$d/$1.time"; }
 put_time() { [ ! -f "$d/$1.time" ] || touch -a -c -r "$d/$1.time" "$2"; }
 report_changes() {
   (
     export LC_ALL=C; load; has saved && ! has sealed || exit 0
-    known=$nl$(cat "$d/paths")$nl; count=$(($(wc -l <"$d/paths"))); listed_count=0
+    known=$nl; each_path add_known; count=$number; listed_count=0; told_account=
     [ -z "$finds_new" ] || named_paths : add_matches
     [ -z "$keeps_atime" ] || each_path keep_time
     each_path seal; each_path report_path
     [ -z "$keeps_atime" ] || each_path put_time
     case $log in
     *"\${nl}changed "*) echo sealed >>"$d/log" || tell gap "cannot write in $root"
-      tell account "$(id -u) $(id -G)"; tell kept "$(digest "$d/paths")" ;;
+      tell kept; printf %s "\${known#?}" ;;
     *) cd /; remove_tree "$d"
     esac
     tell reported $listed_count
@@ -262,7 +266,7 @@ undo_call() {
   take "$d/turn" || ! holder "$d/turn" || { tell busy; return; }
   load
   has undone && { tell repeated; return; }
-  has sealed && [ "$(digest "$d/paths")" = "$1" ] || { tell foreign; return; }
+  has sealed && hash_file "$d/paths" && [ "$sum" = "$1" ] || { tell foreign; return; }
   conflicts=$(each_changed find_conflicts)
   [ -z "$conflicts" ] || { printf '%s\\n' "$conflicts"; return; }
   each_changed try_restore

@@ -18,9 +18,8 @@ const MAX_COMPARED_BYTES = MIB;
 const SCRIPT = `${DIGEST}if [ "$size" -le ${MAX_COMPARED_BYTES} ]; then echo "$size"; head -c ${
   2 * MAX_COMPARED_BYTES
 } <"$file"; exit; fi
-hash=$(digest "$file")
-[ "$hash" ] || fail operation_failed "cannot hash $file" "The host needs sha256sum, shasum or openssl."
-echo "$size $hash"`;
+hash_file "$file" || fail operation_failed "cannot hash $file" "The host needs sha256sum, shasum or openssl."
+echo "$size $sum"`;
 
 /** What a host has at the path. */
 type Found = Pick<FileVersion, "sha256" | "size">;

@@ -104,9 +104,8 @@ function unchangedCheck(expected: string | undefined): string {
   return expected === undefined
     ? `[ ! -e "$target" ] || fail conflict "$file exists already" ${reread}`
     : `[ -e "$target" ] || fail file_not_found "file not found: $file" "To create it, leave out --if-match."
-hash=$(digest "$file")
-[ "$hash" ] || fail operation_failed "cannot hash $file" "It must be readable, and the host needs sha256sum, shasum or openssl."
-[ "$hash" = ${expected} ] || fail conflict "$file has changed since it was read" ${reread}`;
+hash_file "$file" || fail operation_failed "cannot hash $file" "It must be readable, and the host needs sha256sum, shasum or openssl."
+[ "$sum" = ${expected} ] || fail conflict "$file has changed since it was read" ${reread}`;
 }
 
 function invalid(path: string, said: string): Fault {

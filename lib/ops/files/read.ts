@@ -10,7 +10,7 @@ import { perform } from "../../gate/run.ts";
 import { isFleet } from "../../hosts/select.ts";
 import { Targets } from "../../hosts/targets.ts";
 import type { OnHost } from "../undo/backup.ts";
-import { askFile, MAX_READ_BYTES } from "./fetch.ts";
+import { askFile, COUNT_BYTES, MAX_READ_BYTES } from "./fetch.ts";
 import { fieldsOf, fileAction, type FileTarget, withNormalPath } from "./target.ts";
 
 /** Which part of which file. */
@@ -101,7 +101,7 @@ length=$(($(tail -c +$((start + 1)) <"$file" | ${wanted} | head -c ${most} | wc 
 
 async function read(on: OnHost, input: ReadFileInput, script: string): Promise<FileRead> {
   const { path, lines, max_bytes = DEFAULT_BYTES } = input;
-  const said = await askFile(on, input, script);
+  const said = await askFile(on, input, COUNT_BYTES + script);
   const [size, start, length, margin] = said.words.map(Number);
   const found = said.bytes.subarray(margin, margin + length);
   const truncated = found.length > max_bytes;

@@ -3,7 +3,7 @@
  * then reaches its result and the journal by itself.
  */
 import type { Host } from "../../../schemas/host.ts";
-import { concat } from "../../base/bytes.ts";
+import { concat, sha256 } from "../../base/bytes.ts";
 import { unsent } from "../../base/fault.ts";
 import { quote } from "../../base/quote.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
@@ -13,7 +13,6 @@ import type { Targets } from "../../hosts/targets.ts";
 import { newMarker } from "../../remote/script.ts";
 import { BACK_UP_CALL } from "../../remote/undo.ts";
 import { changedPaths, lostOwner } from "./changes.ts";
-import { PausedScript } from "./paused_script.ts";
 import {
   namedPaths,
   placeOf,
@@ -91,12 +90,12 @@ status=$?; report_changes; exit $status`;
 export async function withBackup<T>(
   on: OnHost,
   plan: BackupPlan,
-  work: (isSaved: boolean) => Promise<T>,
+  work: (backup: { saved: boolean; stays: boolean }) => Promise<T>,
 ): Promise<T> {
   const backup = await Backup.of(on, plan);
   const saved = await backup.save();
   try {
-    return await work(saved);
+    return await work({ saved, stays: backup.stays });
   } finally {
     if (saved) await backup.seal();
   }
@@ -105,8 +104,8 @@ export async function withBackup<T>(
 /** The backup of one call on one host. */
 export class Backup {
   readonly tag: string = newMarker();
-  /** The script that made the backup, if it has stayed to seal it. */
-  #waiting?: PausedScript;
+  /** Whether the shell that made the backup waits for further scripts, the last of them the seal. */
+  stays = false;
   /** What the host told while it saved. */
   #saving: Told[] = [];
 
@@ -132,10 +131,10 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
   /**
    * Makes the backup, and says whether it did. Throws only where the work must not follow.
    *
-   * With `stays`, for work that is commands, the script waits beside them for the seal if the
-   * server allows that many sessions. The backup and the seal then take one round trip each.
+   * Its shell waits beside the work if the server allows that many sessions. The backup and the seal
+   * then take one round trip each.
    */
-  async save({ stays = false } = {}): Promise<boolean> {
+  async save(): Promise<boolean> {
     const { session, host, targets, signal } = this.on;
     const without = (reason: string) => {
       session.changes = { undoable: false, undoable_reason: `no backup was made: ${reason}` };
@@ -151,13 +150,13 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     const count = sessionsBesideBackup(this.plan.elevation);
     const [isRuledOut, hasRoom] = await Promise.all([
       login.isRuledOut(),
-      stays && session.call("sessions", { count }, {}, signal),
+      session.call("sessions", { count }, {}, signal),
     ]).catch(unsent);
     if (isRuledOut) return without(NO_SHELL);
-    const { output, fault } = await (hasRoom ? this.#start() : this.#run("back_up", signal));
+    this.stays = hasRoom;
+    const { output, fault } = await this.#run("back_up", signal);
     const records = this.#saving = recordsOf(output ?? new Uint8Array(), this.tag);
     const saved = records.some(({ word }) => word === "saved");
-    if (!saved || signal.aborted) await this.#waiting?.end(signal);
     // A second try at a wrong password could lock the account.
     if (signal.aborted || fault?.details.password_rejected) unsent(signal.reason ?? fault);
     if (saved) return true;
@@ -172,12 +171,8 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
   async seal(gap?: string): Promise<void> {
     const { aborted } = this.on.signal;
     const signal = aborted ? AbortSignal.timeout(SEAL_AFTER_ABORT_MS) : this.on.signal;
-    const told = async (answer?: Promise<Tried>) =>
-      recordsOf((await answer?.catch(() => undefined))?.output ?? new Uint8Array(), this.tag);
-    const records = await told(this.#waiting?.resume(signal));
-    // Stopping a command ends the script beside it, and so may the command itself.
-    const hasBegun = records.some(({ word }) => word === "sealing");
-    await this.record(hasBegun ? records : await told(this.#run("report_changes", signal)), gap);
+    const answer = await this.#run("report_changes", signal).catch(() => undefined);
+    await this.record(recordsOf(answer?.output ?? new Uint8Array(), this.tag), gap);
   }
 
   /** Gives the session what the host told. */
@@ -199,20 +194,20 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     const owner = lostOwner(records);
     const reason = this.plan.gap ?? gap ?? gapIn(records) ?? this.#failedCd(records) ??
       (owner && `only root can give a file back to its owner, ${owner}`);
-    const paths_sha256 = said("kept");
+    const kept = records.find(({ word }) => word === "kept");
     session.changes = {
       changed,
       ...omitted > 0 && { changed_omitted: omitted },
       undoable: !reason,
       ...reason && { undoable_reason: session.masker.text(reason) },
-      backup: paths_sha256 === undefined ? undefined : {
-        paths_sha256,
+      backup: kept && {
+        paths_sha256: await sha256(kept.body),
         paths: [
           ...new Set(
             paths.filter(({ glob }) => !glob).map(({ path }) => session.masker.text(path)),
           ),
         ],
-        elevation: said("account")?.startsWith("0 ") && calls_sudo ? "sudo" : elevation,
+        elevation: elevation ?? (calls_sudo ? "sudo" : undefined),
       },
     };
   }
@@ -225,28 +220,15 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     return closed && `it could not enter ${closed.paths[0]}, and may have written where it stayed`;
   }
 
-  #start(): Promise<Tried> {
-    const { session, host, targets, signal } = this.on;
-    this.#waiting = new PausedScript(
-      (own) => shellOn(session, host, targets, own),
-      [
-        `${this.#prelude}part back_up`,
-        `printf '\\n%s sealing\\n' ${this.tag}; part report_changes`,
-      ],
-      this.#options,
-    );
-    return this.#waiting.paused(signal);
-  }
-
   #run(name: string, signal: AbortSignal): Promise<Tried> {
     const { session, host, targets } = this.on;
-    return shellOn(session, host, targets, signal)
-      .tryScript(`${this.#prelude}part ${name}`, this.#options);
-  }
-
-  get #options(): RunOptions & { timeout_ms: number } {
-    const timeout_ms = Math.max(this.on.host.timeout_ms, MIN_TIMEOUT_MS);
-    return { elevation: this.plan.elevation, optional: true, timeout_ms };
+    return shellOn(session, host, targets, signal).tryScript(`${this.#prelude}part ${name}`, {
+      elevation: this.plan.elevation,
+      optional: true,
+      timeout_ms: Math.max(host.timeout_ms, MIN_TIMEOUT_MS),
+      stays: this.stays,
+      inline: true,
+    });
   }
 
   /** Shell in which `part NAME` calls one of the `functions`, as root if the command calls sudo. */

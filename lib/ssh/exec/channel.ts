@@ -29,14 +29,18 @@ const WINDOW = 2 * MIB;
 
 const spares = new WeakMap<Link, Set<SessionChannel>>();
 
-/** The script of ours that waits in the background of a connection's commands, if there is one. */
-export const background: WeakMap<Link, RemoteProcess> = new WeakMap();
-
 /** Opens a channel for a later {@linkcode spawn}, which then saves a round trip. */
 export async function openSpare(link: Link, signal: AbortSignal): Promise<void> {
   const channel = await link.openSession({ window: WINDOW, optional: true }, signal);
   const open = spares.getOrInsert(link, new Set()).add(channel);
   channel.closed.then(() => open.delete(channel));
+}
+
+/** A channel of {@linkcode openSpare}, if one is left. It takes up one of the server's sessions. */
+export function takeSpare(link: Link): SessionChannel | undefined {
+  const [spare] = spares.get(link) ?? [];
+  spares.get(link)?.delete(spare);
+  return spare;
 }
 
 /** Opens a channel and sends a command. When it throws, nothing was sent. */
@@ -47,9 +51,7 @@ export async function spawn(
   signal: AbortSignal,
 ): Promise<RemoteProcess> {
   checkLength(link, command);
-  const [spare] = spares.get(link) ?? [];
-  spares.get(link)?.delete(spare);
-  const channel = spare ?? await link.openSession({ window: WINDOW }, signal);
+  const channel = takeSpare(link) ?? await link.openSession({ window: WINDOW }, signal);
   deliverOutput(channel, listen);
   const ready = !terminal || await abortable(channel.requestTerminal(), signal).catch(() => false);
   if (signal.aborted || link.lost.aborted) {

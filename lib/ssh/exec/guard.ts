@@ -22,18 +22,18 @@ const NUDGE_MS = 2000;
 const MAX_HELD = 64 * KIB;
 
 /**
- * Gives the process once it may be sent its input, or has ended. A throw means that it never ran.
- * `startUp` ends the wait for the start-up files.
+ * Gives the process once it may be sent its input, or has ended. A throw means that `guard`
+ * was not let past. `startUp` ends the wait for the start-up files.
  */
 export async function spawnGuarded(
   link: Link,
   command: string,
   listen: Listener,
   signal: AbortSignal,
-  startUp: AbortSignal = signal,
+  { startUp = signal, guard = inputGuard } = {},
 ): Promise<Guarded> {
   const markers = new Markers(listen);
-  const line = inputGuard(markers.marker) + command;
+  const line = guard(markers.marker) + command;
   const process = await spawn(link, line, { listen: markers.listen }, signal);
   let status: number | null | undefined;
   process.exited.then((exit) => status = exit?.code ?? null);
@@ -60,19 +60,6 @@ export async function spawnGuarded(
     write: (bytes) => status === undefined ? process.write(bytes) : Promise.resolve(false),
     refusal: () => mayHaveRun() ? undefined : notReached(link, "operation_failed", status),
   };
-}
-
-/** Starts a script of ours that skips any input not meant for it, and so needs no guard. */
-export async function spawnNudged(
-  link: Link,
-  command: string,
-  listen: Listener,
-  signal: AbortSignal,
-): Promise<RemoteProcess> {
-  const process = await spawn(link, command, { listen }, signal);
-  const nudging = setInterval(() => process.write(utf8(NUDGE)), NUDGE_MS);
-  process.closed.then(() => clearInterval(nudging));
-  return process;
 }
 
 function notReached(

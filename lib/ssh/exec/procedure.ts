@@ -1,24 +1,18 @@
 /** Runs one command on a connection, and says truthfully what became of it. */
 import type { CommandResult } from "../../../schemas/exec.ts";
 import { abortable, within } from "../../base/abortable.ts";
-import { KIB, MIB, utf8 } from "../../base/bytes.ts";
+import { KIB, MIB } from "../../base/bytes.ts";
 import { type Envelope, Fault, toFault } from "../../base/fault.ts";
 import { freeIfWhole } from "../../base/memory.ts";
 import type { Link } from "../link.ts";
 import { Capture, type Cut } from "./capture.ts";
-import {
-  background,
-  type Exit,
-  type Listener,
-  MAX_COMMAND_BYTES,
-  type RemoteProcess,
-  spawn,
-} from "./channel.ts";
+import { type Exit, type Listener, type RemoteProcess, spawn } from "./channel.ts";
 import type { Elevation } from "./dialogue.ts";
 import { Forwarder, type OutputHook } from "./forward.ts";
 import type { Guarded } from "./guard.ts";
+import type { Script, ScriptOptions } from "./script.ts";
 
-/** A command to run. A connection runs one at a time, and one more in the `background`. */
+/** A command to run. A connection runs one at a time. */
 export interface ExecRequest {
   command: string;
   elevation?: Elevation;
@@ -30,10 +24,8 @@ export interface ExecRequest {
   unguarded?: boolean;
   /** Keeps an empty input open for a while, to see whether the command ends without it. */
   hold_input?: boolean;
-  /** Marks a script that waits for more input while commands run. Stopping one ends that input. */
-  background?: boolean;
-  /** A command line that does what `command` does with `stdin`, for a server that takes it. */
-  inline?: string;
+  /** Set when `command` is a POSIX script of ours, of any length. */
+  script?: ScriptOptions;
   timeout_ms: number;
   keep_chars: number;
 }
@@ -52,6 +44,8 @@ export interface ExecReply {
   fault?: Envelope;
   /** It exited while `hold_input` kept its input open, so nothing there was waiting for that. */
   outran_input?: boolean;
+  /** The script went to a shell that had been waiting for it. */
+  resumed?: boolean;
 }
 
 type Ending = Partial<CommandResult> & Pick<CommandResult, "outcome"> & { fault?: Fault };
@@ -90,7 +84,7 @@ export async function procedure(
   const either = AbortSignal.any([signal, own.signal]);
   const { fault, ...ending } = await runToEnd(
     link,
-    takes(link, request.inline) ? request : { ...request, inline: undefined },
+    request,
     hooks,
     (...data) => listen(...data),
     flow,
@@ -117,20 +111,21 @@ export async function procedure(
   const unsent = result.outcome === "not_started" && { dispatched: false };
   const failure = fault ?? forwarder.failure;
   const cuts = { stdout: stdout.cut, stderr: stderr.cut };
-  const { outran_input } = flow;
-  return { result, cuts, outran_input, fault: failure && { ...failure.toJSON(), ...unsent } };
-}
-
-/** OpenSSH takes no input until a command has started, which costs a round trip, but long commands. */
-function takes({ software }: Link, inline: string | undefined): boolean {
-  return inline !== undefined && software.startsWith("OpenSSH") &&
-    utf8(inline).length <= MAX_COMMAND_BYTES;
+  const { outran_input, resumed } = flow;
+  return {
+    result,
+    cuts,
+    outran_input,
+    resumed,
+    fault: failure && { ...failure.toJSON(), ...unsent },
+  };
 }
 
 interface Flow {
   received: number;
   flushed(): Promise<void>;
   outran_input?: boolean;
+  resumed?: boolean;
 }
 
 async function runToEnd(
@@ -141,15 +136,15 @@ async function runToEnd(
   flow: Flow,
   signal: AbortSignal,
 ): Promise<Ending> {
-  let process: RemoteProcess & Partial<Guarded>;
+  let process: RemoteProcess & Partial<Script>;
   try {
     process = await start(link, request, listen, signal);
   } catch (cause) {
     return { outcome: "not_started", fault: toFault(cause) };
   }
   try {
-    if (request.background) background.set(link, process);
-    else if (hooks.more) link.expectBulk();
+    flow.resumed = process.resumed;
+    if (hooks.more) link.expectBulk();
     if (request.hold_input && !request.stdin?.length) {
       flow.outran_input = await exitsUnfed(process, request, signal);
     }
@@ -179,11 +174,14 @@ async function runToEnd(
 
 async function start(
   link: Link,
-  { command, elevation, stdin, unguarded, inline }: ExecRequest,
+  { command, elevation, stdin, unguarded, script }: ExecRequest,
   listen: Listener,
   signal: AbortSignal,
 ): Promise<RemoteProcess | Guarded> {
-  if (inline) return await (await import("./guard.ts")).spawnNudged(link, inline, listen, signal);
+  if (script) {
+    const { startScript } = await import("./script.ts");
+    return await startScript(link, { ...script, text: command, elevation }, listen, signal);
+  }
   if (elevation) {
     return await (await import("./elevate.ts")).elevate(
       link,
@@ -211,10 +209,10 @@ async function exitsUnfed(
 
 async function feed(
   process: RemoteProcess,
-  { stdin, inline }: ExecRequest,
+  { stdin }: ExecRequest,
   hooks: ExecHooks,
 ): Promise<void> {
-  for (let bytes = inline ? await hooks.more?.() : stdin; bytes?.length;) {
+  for (let bytes = stdin?.length ? stdin : await hooks.more?.(); bytes?.length;) {
     const [sent, next] = await Promise.all([process.write(bytes), hooks.more?.()]);
     if (sent && bytes !== stdin) freeIfWhole(bytes);
     bytes = sent ? next : undefined;

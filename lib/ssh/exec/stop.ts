@@ -4,10 +4,11 @@ import { packScript } from "../../remote/script.ts";
 import { TREE } from "../../remote/tree.ts";
 import { inSh } from "../../base/quote.ts";
 import type { Link } from "../link.ts";
-import { background, type Listener, type RemoteProcess } from "./channel.ts";
+import type { Listener, RemoteProcess } from "./channel.ts";
 import type { Elevation } from "./dialogue.ts";
 import { elevate } from "./elevate.ts";
 import { spawnGuarded } from "./guard.ts";
+import { dismiss } from "./script.ts";
 
 const START_MS = 6000;
 /** The script reads the whole process table a dozen times, on a host that may be overloaded. */
@@ -31,12 +32,8 @@ export async function stop(
   process: RemoteProcess,
   elevation: Elevation | undefined,
 ): Promise<"stopped" | "unknown"> {
-  // It is a sibling too, and holds a session that the server may not have to spare.
-  const waiting = background.get(link);
-  if (waiting && waiting !== process) {
-    waiting.end();
-    await within(START_MS, waiting.closed);
-  }
+  // A waiting shell is a sibling too, and holds a session that the server may not have to spare.
+  await within(START_MS, dismiss(link));
   let survivors = await stopTree(link, SIBLINGS);
   if (survivors && elevation) survivors = await stopTree(link, `set -- ${survivors}`, elevation);
   const hasEnded = async () => await within(SIGNAL_MS, process.closed);
@@ -62,7 +59,9 @@ left=$(stop_tree "$@"); echo survivors $left \${left:+$*} .`);
   try {
     const helper = root
       ? await elevate(link, command, root, listen, signal)
-      : await spawnGuarded(link, inSh(command), listen, signal, AbortSignal.timeout(SCRIPT_MS));
+      : await spawnGuarded(link, inSh(command), listen, signal, {
+        startUp: AbortSignal.timeout(SCRIPT_MS),
+      });
     if (!helper.refusal()) helper.write(stdin);
     helper.end();
     await within(helper.refusal() ? 0 : SCRIPT_MS, helper.closed);

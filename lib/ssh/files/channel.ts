@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers";
 import { abortable } from "../../base/abortable.ts";
 import { KIB } from "../../base/bytes.ts";
 import { freeIfWhole } from "../../base/memory.ts";
+import { takeSpare } from "../exec/channel.ts";
 import { PACKET_BYTES, type Program, type SessionChannel, type SessionOptions } from "../link.ts";
 import type { Watch } from "./watch.ts";
 
@@ -49,7 +50,7 @@ export class BulkChannel implements Disposable {
       const { openElevated } = await import("./elevated.ts");
       return new BulkChannel(watch, await openElevated(watch, program, watch.elevation));
     }
-    const session = await watch.link.openSession(options, watch.dead);
+    const session = takeSpare(watch.link) ?? await watch.link.openSession(options, watch.dead);
     watch.touch();
     session.start(program);
     return new BulkChannel(watch, session);

@@ -25,7 +25,7 @@ import { uploadFile } from "./upload_file.ts";
 import { uploadTree } from "./upload_tree.ts";
 import type { Watch } from "./watch.ts";
 
-/** A server answers the first request after a login this much later than any other. */
+/** What a server takes to start its SFTP program. */
 const SESSION_START_MS = 15;
 
 type Work = (index: number) => Promise<Copied>;
@@ -39,11 +39,11 @@ export async function copy(
 ): Promise<CopyReport> {
   const task: AnyTask = new CopyTask(watch, request, hooks);
   watch.link.expectBulk();
-  const begun = performance.now();
   const sftp = await Sftp.open(watch).catch(unsent);
+  const begun = performance.now();
   const bytes = request.op === "upload" ? Math.min(request.bytes, request.in_flight) : 0;
   using pool = new SftpPool(sftp, watch, bytes);
-  pool.widen(performance.now() - begun - SESSION_START_MS);
+  sftp.started.then((speaks) => speaks && pool.widen(performance.now() - begun - SESSION_START_MS));
 
   let protocol: CopyReport["protocol"] = "sftp";
   let items = await eachItem(

@@ -4,6 +4,7 @@
  */
 import { MIB, sha256 } from "../../base/bytes.ts";
 import { hashBlocksScript } from "../../remote/upload.ts";
+import { dismiss } from "../exec/script.ts";
 import type { LocalFiles } from "./shared/messages.ts";
 import type { CopyTask } from "./task.ts";
 import { readSpan } from "./sftp_read.ts";
@@ -83,6 +84,8 @@ export function bytesIn(spans: Span[]): number {
 /** Gives nothing when the account has no shell, no second channel or no tool. */
 async function* hashedThere(task: CopyTask<LocalFiles>, blocks: Blocks): AsyncGenerator<string> {
   const text = hashBlocksScript(blocks.path, blocks.size, blocks.count);
+  // It may hold the last session that the server allows.
+  await dismiss(task.watch.link);
   using script = await Script.start(task.watch, text).catch(() => undefined);
   script?.channel.end();
   for (let line, left = blocks.count; (line = await script?.line()) !== undefined;) {

@@ -69,6 +69,7 @@ export async function runTransfer(
     session: AdmittedSession,
     host: Host,
     signal: AbortSignal,
+    stays = false,
   ): Promise<CopyReport> {
     const elevation = action.elevation &&
       await elevationFor(action.elevation, host, targets, session.judged.as);
@@ -78,7 +79,7 @@ export async function runTransfer(
       replace: replacer(
         shellOn(session, host, targets, signal),
         host,
-        action.elevation,
+        { elevation: action.elevation, stays },
         session.signed_hashes,
       ),
       progress,
@@ -105,9 +106,9 @@ export async function runTransfer(
     return await withBackup(
       { session, host, targets, signal },
       plan,
-      async (isSaved) => {
-        if (unless_saved && !isSaved) await run.pass.escalate(host, unless_saved);
-        return await copy(session, host, signal);
+      async ({ saved, stays }) => {
+        if (unless_saved && !saved) await run.pass.escalate(host, unless_saved);
+        return await copy(session, host, signal, stays);
       },
     );
   }

@@ -17,7 +17,7 @@ const MS_A_FILE = 200;
 export function replacer(
   shell: Shell,
   host: Host,
-  elevation: RunOptions["elevation"],
+  options: Pick<RunOptions, "elevation" | "stays">,
   signed?: Map<string, string | undefined>,
 ): FileHooks["replace"] {
   let hasShell = true;
@@ -33,7 +33,7 @@ export function replacer(
           ...file,
           sha256: signed?.get(savedAs(file.path).path),
         }));
-        const output = await shell.script(replaceScript(bound), { elevation, timeout_ms });
+        const output = await shell.script(replaceScript(bound), { ...options, timeout_ms });
         return readReplaced(new TextDecoder().decode(output));
       }
     } catch (cause) {
