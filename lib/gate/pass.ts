@@ -85,9 +85,12 @@ export function storable(outcome: HostOutcome, hide: (text: string) => string): 
 
 /** What a replayed outcome changed. An undo of `call_id` reaches only the hosts that ran in it. */
 export function changesOf(earlier: HostOutcome, call_id?: string): HostChanges | undefined {
-  if (!earlier.changes?.undoable || earlier.call_id === call_id) return earlier.changes;
-  const undoable_reason = `it ran in an earlier call: run \`ssh-cli undo ${earlier.call_id}\``;
-  return { ...earlier.changes, undoable: false, undoable_reason };
+  const { changes } = earlier;
+  if (changes?.undoable === undefined || earlier.call_id === call_id) return changes;
+  const undoable_reason = changes.undoable
+    ? `it ran in an earlier call: run \`ssh-cli undo ${earlier.call_id}\``
+    : `it ran in an earlier call, ${earlier.call_id}: ${changes.undoable_reason}`;
+  return { ...changes, undoable: false, undoable_reason };
 }
 
 /** An outcome in the journal's terms. */

@@ -1,5 +1,6 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { changesOf } from "../../../lib/gate/pass.ts";
 import * as ssh from "../../../mod.ts";
 import { assertFits } from "../../support/cli.ts";
 import { faultOf } from "../../support/faults.ts";
@@ -211,4 +212,11 @@ Deno.test("a repeat that ran on the rest of a fleet names the call that undoes t
   const { results: [replayed, ran] } = await ssh.exec(edit, context);
   deepEqual([replayed.undoable, ran.undoable], [false, true]);
   match(replayed.undoable_reason, new RegExp(`ssh-cli undo ${first.call_id}`));
+});
+
+Deno.test("a replayed host that cannot be undone names its own call too, for --partial", () => {
+  const changes = { undoable: false, undoable_reason: "it may write more" };
+  const earlier = { started: true, call_id: "first", changes };
+  deepEqual(changesOf(earlier, "first"), changes);
+  match(changesOf(earlier, "second").undoable_reason, /earlier call, first: it may write more/);
 });
