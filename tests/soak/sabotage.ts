@@ -136,6 +136,7 @@ const MISDEEDS: Misdeed[] = [
     undo,
     ({ host }) => rmSync(`${host.disk.path}/state/undo`, { recursive: true, force: true }),
   ],
+  ["inexact", "has no backup", undo, ({ json }) => json.undoable = false],
   ["inexact", "is not rolled_back", rollout, ({ tree }) => rmSync(`${tree}/old logs/empty`)],
   ["leak", "the answer", exec, ({ json }) => json.stdout = PLANTED.setting.slice(-8)],
   ["leak", "/store/", audit, ({ lane }) => writeFileSync(`${lane.store}/record`, PLANTED.argument)],

@@ -1,6 +1,7 @@
 /** One operation: makes its calls under faults, and holds each answer against what happened. */
 import { within } from "../../lib/base/abortable.ts";
 import { readJournal } from "../../lib/gate/journal/read.ts";
+import { MIN_TIMEOUT_MS } from "../../lib/ops/undo/backup.ts";
 import type { Answer, Call } from "./calls.ts";
 import { checkClaim, checkEnvelope, checkJournal, isSuccess, rowOf } from "./claims.ts";
 import { checkNotified } from "./endpoint.ts";
@@ -40,6 +41,8 @@ export interface Step {
   spare?: string[];
   /** Whether the trial's id is in its command or its paths, so that the report must show it. */
   named?: boolean;
+  /** Whether a success must be `undoable` when nothing has disturbed it. */
+  undoable?: boolean;
 }
 
 /** What all steps that reach no host have in common. */
@@ -115,6 +118,10 @@ export class Trial {
       if (host && (entry || isRecorded || !step.urgent)) checkJournal(entry, row, facts);
       const code = row?.error_code;
       const disturbed = (kind !== "none" && kind !== "clock") || impatient || repeat;
+      // On a busy machine the scripts of a backup may run out of time.
+      if (step.undoable && isSuccess(row) && !disturbed && took_ms < MIN_TIMEOUT_MS) {
+        demand(row.undoable, "inexact", `${facts.name} has no backup, with nothing wrong`);
+      }
       if (!code || disturbed || step.mayFail?.includes(code)) continue;
       if (untouched && breaksSftp(host, row.error ?? row.message)) continue;
       demand(

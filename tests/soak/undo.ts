@@ -54,6 +54,7 @@ function writing(write: Write, tree: RemoteTree, hosts: SoakHost[]): Step {
     hosts,
     traffic: 14_000 + JSON.stringify(after).length / 4,
     named: true,
+    undoable: true,
     mayFail: [error_code],
     state(host) {
       for (const [name, text] of whole ? Object.entries(tree.read(host)) : []) {
