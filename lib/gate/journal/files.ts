@@ -25,15 +25,30 @@ export interface ChainLink {
 /** What comes before the first line. */
 export const ORIGIN: ChainLink = { seq: 0, hash: "0".repeat(64) };
 
-const SEAL = /,"v":(\d+),"seq":(\d+),"hash":"([0-9a-f]{64})"\}\r?$/;
+const SEAL = /^,"v":(\d+),"seq":(\d+),"hash":"(\w{64})"\}\r?$/;
+const FOLLOWS_CHARS = `,"follows":"${ORIGIN.hash}"`.length;
 const NEWLINE = 0x0a;
 
 /** The link that a whole line ends with, and the text that is hashed after the previous hash. */
 export function linkOf(line: string, source: string): (ChainLink & { body: string }) | undefined {
-  const [, version, seq, hash] = SEAL.exec(line.slice(-128)) ?? [];
+  const [, version, seq, hash] = sealOf(line) ?? [];
   if (!hash) return undefined;
   checkVersion(Number(version), JOURNAL_VERSION, source);
   return { seq: Number(seq), hash, body: line.slice(0, line.lastIndexOf(',"hash":')) };
+}
+
+/** A whole line's entry as JSON, without the fields of the chain and the closing brace. */
+export function unsealed(line: string): string | undefined {
+  const [seal, version] = sealOf(line) ?? [];
+  if (!seal) return undefined;
+  checkVersion(Number(version), JOURNAL_VERSION, "the journal");
+  const end = line.length - seal.length;
+  const follows = end - FOLLOWS_CHARS;
+  return line.slice(0, line.startsWith(',"follows":"', follows) ? follows : end);
+}
+
+function sealOf(line: string): RegExpExecArray | null {
+  return SEAL.exec(line.slice(line.lastIndexOf(',"v":')));
 }
 
 /** Adds entries, each with the time. With `durable`, they survive a power cut once it resolves. */
@@ -131,7 +146,7 @@ function lastLink(lines: Iterable<string>, source: string): ChainLink | undefine
 
 /** A last line that has its seal is whole, even if an editor has taken its newline. */
 function endOfLastLine(file: Deno.FsFile, end: number): number {
-  if (SEAL.test(new TextDecoder().decode(readBefore(file, end, new Uint8Array(128))))) return end;
+  if (sealOf(new TextDecoder().decode(readBefore(file, end, new Uint8Array(128))))) return end;
   for (const buffer = new Uint8Array(4 * KIB); end > 0; end -= buffer.length) {
     const bytes = readBefore(file, end, buffer);
     const at = bytes.lastIndexOf(NEWLINE);

@@ -7,8 +7,9 @@ import { journalItems } from "./read.ts";
 /** The id of the call that undid this one, for each host on which one did. */
 export function undosOf(call_id: string, context: Context): Map<string, string> {
   const undos = new Map<string, string>();
-  for (const item of journalItems(context, earliestLineOf(call_id))) {
-    if (item.kind !== "call" || item.details?.undoes !== call_id) continue;
+  const since = earliestLineOf(call_id);
+  for (const item of journalItems(context, since, ({ details }) => details?.undoes === call_id)) {
+    if (item.kind !== "call") continue;
     for (const { name, status } of item.hosts) if (status === "ok") undos.set(name, item.id);
   }
   return undos;

@@ -23,7 +23,7 @@ export function findCall(typed: string, context: Context): JournalCall | Journal
   if (!CALL_ID.test(id)) {
     throw new Fault("invalid_argument", `${typed} is not the id of a call`, { suggestion });
   }
-  for (const item of journalItems(context, earliestLineOf(id))) {
+  for (const item of journalItems(context, earliestLineOf(id), (call) => call.id === id)) {
     if (item.kind !== "event" && item.id === id) return item;
   }
   throw new Fault("not_found", `the journal has no call ${id}`, { suggestion });

@@ -82,8 +82,8 @@ async function gather(context: BoardContext) {
   );
   const calls: JournalCall[] = [];
   let changed: JournalCall | undefined;
-  for (const item of journalItems(context, since)) {
-    if (item.kind !== "call" || item.class === "read") continue;
+  for (const item of journalItems(context, since, (call) => call.class !== "read")) {
+    if (item.kind !== "call") continue;
     if (item.hosts.some(({ status }) => status !== "not_started")) changed ??= item;
     if (item.hosts.some(({ status }) => status === "unknown")) calls.push(item);
   }
