@@ -17,6 +17,7 @@ export interface RuleParts {
   stray?: { key: string; line: number };
 }
 
+const SCHEMA = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
 const FENCE = /^\s*---+\s*$/;
 const CLOSING_FENCE = /^(---+|\.\.\.)\s*$/;
 /** What is typed or autocorrected in place of `---`: `+++`, `—`. */
@@ -66,8 +67,7 @@ function settingsOf(fields: Field[]): Setting[] {
 /** Parses lines, the first of which is line `top` of the file. */
 function parseYaml(lines: string[], top: number): unknown {
   try {
-    const schema = FAILSAFE_SCHEMA.withTags(nullCoreTag, mergeTag);
-    const [document, another] = loadAll(`${lines.join("\n")}\n`, { schema });
+    const [document, another] = loadAll(`${lines.join("\n")}\n`, { schema: SCHEMA });
     return another === undefined ? document : [];
   } catch (cause) {
     if (!(cause instanceof YAMLException)) throw cause;

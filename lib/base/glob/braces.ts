@@ -55,7 +55,7 @@ function numbers(_: string, from: string, to: string): string {
 export function splitCommas(text: string): string[] {
   const parts = [""];
   let depth = 0;
-  for (const [token] of text.matchAll(/(?<=(?:^|,) {0,8})(?:"[^"]*"|'[^']*')|\\?[^]/g)) {
+  for (const [token] of text.matchAll(/(?<=(?:^|,) {0,8})(?:"[^"]*"|'[^']*')|[\w/*.-]+|\\?[^]/g)) {
     if (token === "{" || token === "[") depth++;
     else if (token === "}" || token === "]") depth--;
     if (token === "," && depth <= 0) parts.push("");
