@@ -4,6 +4,7 @@ import { Fault } from "../../lib/base/fault.ts";
 import { beside } from "../../lib/base/sandbox.ts";
 import { transform } from "../../lib/deps/esbuild.ts";
 import { type Chunks, groupChunks, groupEntry, importFromGroups } from "./merge_chunks.ts";
+import { markHotFunctions, precompileMarked } from "./precompile.ts";
 
 /** The files that run in Workers, each of which is an entry of its own. */
 const WORKERS = {
@@ -90,11 +91,11 @@ async function bundle(
         EAGER_REQUIRE,
         LAZY_REQUIRE,
       );
-      chunks.set(own(chunk.name), own(text));
+      chunks.set(own(chunk.name), markHotFunctions(own(text)));
     }
     await merge(chunks, name, dir);
     await Promise.all([...chunks].map(async ([file, text]) => {
-      const quick = importBuiltIns(quickenCommonJs(text), withheld);
+      const quick = importBuiltIns(quickenCommonJs(precompileMarked(text)), withheld);
       // Deno reads every module that a literal `import()` names before it runs any. A Worker needs
       // that, as it may read no file later; the main thread does not.
       const linked = name in WORKERS ? revealImports(quick) : hideImports(quick);
