@@ -202,4 +202,6 @@ export const PACKAGE_DIRECTORIES = `
   /usr/lib/postgresql/*/bin /opt/*/*/bin /var/www/*/*venv/bin
   /usr/pgsql-*/bin /usr/local/*/bin /usr/local/*/sbin /usr/share/*/bin /usr/lib/jvm/*/bin /opt/*/bin
   /opt/*/sbin /opt/*/*venv/bin /srv/*/*venv/bin
+  /usr/lib/*/bin /usr/lib*/nagios/plugins /usr/local/nagios/libexec /usr/share/bcc/tools
+  /var/lib/rancher/*/bin /opt/MegaRAID/*
 `;

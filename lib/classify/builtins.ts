@@ -103,6 +103,9 @@ function set(args: string[], site: Site, name: string): Stream {
   ) {
     findings.raise("unknown", "environment", `${name} changes what later words mean`);
   }
+  if (args.join(" ").includes("+o history")) {
+    findings.raise("unknown", "environment", `${name} changes what the history keeps`);
+  }
   const errexit = args.join(" ").match(/(?:^| )([-+])(?:[a-z]*e[a-z]*|o errexit)(?: |$)/)?.[1];
   if (name === "set" && errexit) site.scope.exitsOnError = errexit === "-";
   if (args.some((arg) => !/^([-+]\w+|pipefail|errexit|nounset|xtrace)$/.test(arg))) {

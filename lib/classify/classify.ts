@@ -1,9 +1,9 @@
 import type { ProgramRules } from "../../rules/programs/rule.ts";
 import { Fault } from "../base/fault.ts";
+import { CommandAnalysis } from "./analysis.ts";
 import { ruleProblems } from "./check_rules.ts";
 import type { Classification, ClassifyOptions } from "./classification.ts";
 import { UNKNOWN } from "./site.ts";
-import { Walker } from "./walk.ts";
 
 export type {
   Classification,
@@ -32,11 +32,13 @@ const checked = new WeakSet<ProgramRules>();
  */
 export function classify(command: string, options: ClassifyOptions = {}): Classification {
   if (options.programs) checkRules(options.programs);
-  const walker = new Walker(command, options, true);
-  const result = run(walker, options);
+  const analysis = new CommandAnalysis(command, options, true);
+  const result = run(analysis, options);
   // A variable that was taken for the host's own may have been set elsewhere in the command.
-  const { assigned, inherited } = walker.variables;
-  return inherited!.isDisjointFrom(assigned) ? result : run(new Walker(command, options), options);
+  const { assigned, inherited } = analysis.variables;
+  return inherited!.isDisjointFrom(assigned)
+    ? result
+    : run(new CommandAnalysis(command, options), options);
 }
 
 function checkRules(programs: ProgramRules): void {
@@ -50,8 +52,8 @@ function checkRules(programs: ProgramRules): void {
   checked.add(programs);
 }
 
-function run(walker: Walker, { stdin }: ClassifyOptions): Classification {
-  const { command, findings } = walker;
+function run(analysis: CommandAnalysis, { stdin }: ClassifyOptions): Classification {
+  const { command, findings } = analysis;
   // These private characters would make unknown text pass for a harmless kind.
   const legible = (text: string) =>
     text.length <= MAX_COMMAND_CHARS && !text.includes("\0") && !/[\uE002\uE003]/.test(text);
@@ -64,7 +66,7 @@ function run(walker: Walker, { stdin }: ClassifyOptions): Classification {
     return findings.classification();
   }
   try {
-    walker.run(
+    analysis.run(
       stdin === undefined
         ? undefined
         : stdin !== null && legible(stdin)

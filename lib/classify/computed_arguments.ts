@@ -2,7 +2,7 @@
 import { CLASSES } from "../../schemas/classes.ts";
 import { ANY, INHERITED, isComputed, SECRET } from "../base/text.ts";
 import { assignRoles, commandPosition } from "./assign_roles.ts";
-import { withoutHostVariables } from "./host_variables.ts";
+import { asAddress, withoutHostVariables } from "./host_variables.ts";
 import { matchClass } from "./match_class.ts";
 import { HARMFUL_ROLE } from "./options.ts";
 import { parseCall, type ParsedCall, subjectOf } from "./parse_call.ts";
@@ -36,6 +36,7 @@ export function couldChangeClass(call: ParsedCall, args: string[], site: Site): 
   }
   if (site.mayDropWords && isStricterIfUnset(call, args)) return true;
   const subject = subjectOf(call);
+  if (rule.operands === "url...") subject.words = subject.words.map(asAddress);
   const anyOption = couldAddOption(call, site);
   if (!anyOption && !subject.words.some(isComputed)) return false;
   const open = { ...subject, anyWord: true, anyOption };

@@ -1,7 +1,14 @@
 import * as variables from "../../rules/programs/variables.ts";
 import { PACKAGE_DIRECTORIES, SYSTEM_DIRECTORIES } from "../../rules/sensitive_paths.ts";
 import { fits } from "../base/glob/path_set.ts";
-import { checkSubscript, computedCode, mentionAnchored, runFile, type Site } from "./site.ts";
+import {
+  checkSubscript,
+  computedCode,
+  mentionAnchored,
+  readSettings,
+  runFile,
+  type Site,
+} from "./site.ts";
 import { ANY, display, isComputed, items } from "../base/text.ts";
 
 /** Whether a program in `directory` is taken to be what its name says, given that it may be `packaged`. */
@@ -32,10 +39,15 @@ export function judgeVariable(site: Site, name: string, value: string, exported:
     site.analysis.script(value, { ...site, scope: site.scope.fork() });
   } else if (variables.LOADS_CODE.test(name)) {
     findings.raise("opaque", "injected_code", `${name} loads code into other programs`);
+  } else if (variables.SETTINGS_FILE.test(name)) {
+    return value.split(":").forEach((path) => readSettings(site, path, "a program"));
+  } else if (variables.HISTORY.test(name)) {
+    return findings.raise("unknown", "environment", `${name} changes what the history keeps`);
   } else if (variables.FINDS_CODE.test(name)) {
-    if (name === "KUBECONFIG" && /^(\/etc|~)\//.test(value) && !isComputed(value)) return;
     for (const path of value.split(/[:= ]/)) if (path.includes("/")) runFile(site, path);
-  } else if (!exported || variables.HARMLESS.test(name)) return;
+  } else if (!exported || variables.HARMLESS.test(name) || variables.NAMES_A_THING.test(name)) {
+    return;
+  }
   findings.raise("unknown", "environment", `${display(name)} may change what programs do`);
 }
 

@@ -3,6 +3,7 @@ import {
   NAMING_VARIABLE,
   SECRET_FILE_NAME,
   SECRET_NAME,
+  SUDO_VARIABLE,
 } from "../../rules/programs/variables.ts";
 import {
   forEachChild,
@@ -17,6 +18,7 @@ import { ANY, expandBraces, INHERITED, isComputed, NAME, SECRET } from "../base/
 import { withoutHostVariables } from "./host_variables.ts";
 
 const PLAIN = /^([$?#!]|USER|LOGNAME|E?UID|PPID|BASHPID|RANDOM|HOSTNAME|(EPOCH)?SECONDS|LINENO)$/;
+const PLAIN_DEFAULT = /^(\d[\d.]*[a-z]?|localhost|default)$/;
 const MAX_VALUE = 65_536;
 const BREAK = "\0";
 const ALTERED_SECRET = ANY + SECRET;
@@ -53,6 +55,14 @@ export class Expander {
     return words.flatMap((each) => each.split(BREAK)).filter(Boolean);
   }
 
+  /** As `words`, for the first word of a command. The host's own `$SUDO` is sudo or nothing. */
+  program(word: Word, site: Site): string[] {
+    const name = word.parts && SUDO_VARIABLE.exec(word.text)?.[1];
+    const inherited = name && !site.scope.variables.has(name) &&
+      site.analysis.variables.inherited?.add(name);
+    return inherited ? ["sudo"] : this.words(word, site);
+  }
+
   /** The text of `word` where a shell does not split it. */
   text(word: Pick<Word, "parts" | "value">, site: Site): string {
     if (!word.parts) return word.value;
@@ -83,7 +93,7 @@ export class Expander {
         const output = part.script ? this.#walk(part.script, { ...site, scope }) : UNKNOWN;
         const text = output.text.trimEnd();
         // Printed text that is more than a path or a number is a way to hide code.
-        return output.exact && !/^([\d\uE001]+|[/~]\S*)$/.test(text) ? ANY : text;
+        return output.exact && !/^([\d\uE001]*|[/~]\S*)$/.test(text) ? ANY : text;
       }
       case "ProcessSubstitution": {
         const stdin = part.operator === ">" ? UNKNOWN : site.stdin;
@@ -107,6 +117,7 @@ export class Expander {
       if (operation.operator.endsWith("+")) return ANY;
       if (operation.operator.endsWith("=")) site.analysis.variables.assigned.add(part.parameter);
       if (value === INHERITED && part.parameter === "TMPDIR" && operand === "/tmp") return operand;
+      if (value === INHERITED && PLAIN_DEFAULT.test(operand)) return value;
       if (value === INHERITED && !operation.operator.endsWith("?")) return ANY;
       if (value !== "") return value === SECRET ? ALTERED_SECRET : value;
       site.scope.variables.set(part.parameter, ANY);

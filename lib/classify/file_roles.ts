@@ -1,7 +1,7 @@
 import { SECRET_URL } from "../../rules/programs/vocabulary.ts";
 import type { Touch } from "./paths.ts";
 import type { Call, Part } from "./assign_roles.ts";
-import { isBelowHostAddress } from "./host_variables.ts";
+import { asAddress, isBelowHostAddress } from "./host_variables.ts";
 import { judgeHttpRequest } from "./requests.ts";
 import { picksSecrets, search, searchNamed } from "./search.ts";
 import {
@@ -9,11 +9,12 @@ import {
   createDirectory,
   mention,
   mentionAnchored,
+  readSettings,
   send,
   type Site,
   touch,
 } from "./site.ts";
-import { ANY, baseName, display } from "../base/text.ts";
+import { ANY, baseName, NAME } from "../base/text.ts";
 
 const CHANGES = /^(write|create|directory|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
 const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2|vmdk|vdi)$/;
@@ -25,7 +26,7 @@ function unprefixed(text: string): string {
 
 /** Judges an argument that names a file or an address. */
 export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): void {
-  const { findings, judge } = site.analysis;
+  const { findings } = site.analysis;
   const recursive = tree || call.recursive;
   if (call.dry && CHANGES.test(role)) return touch(site, text, "list");
   switch (role) {
@@ -72,21 +73,11 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       return text[0] === "!" ? undefined : searchNamed(text, call, site);
     case "copy":
     case "blob":
-      if (text.includes("://")) return;
+      // What a command gives to `git diff` or `git show` as one name is a revision.
+      if (text.includes("://") || (role === "blob" && text === NAME)) return;
       return touch(site, unprefixed(text), role === "copy" ? "copy" : "read", recursive);
     case "config":
-      touch(site, text, "list");
-      if (
-        site.scope.resolve(text).some((path) => judge.isScratch(path) || path.includes(ANY)) ||
-        /^(-|\/dev\/.*)$/.test(text)
-      ) {
-        findings.raise(
-          "unknown",
-          "environment",
-          `${display(text)} may tell ${call.name} to do anything`,
-        );
-      }
-      return;
+      return readSettings(site, text, call.name);
     case "data": {
       const file = /^(?:[\w-]*=?)[@<]([^;]+)/.exec(text);
       if (!file) return;
@@ -101,7 +92,8 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
       judgeHttpRequest(text, call, site);
       if (SECRET_URL.test(text)) findings.raise("protected", "secret_read", "fetches credentials");
       else if (
-        /^(?!https?:)\w+:\/\//i.test(text) || (text[0] === ANY && !isBelowHostAddress(text))
+        /^(?!https?:)\w+:\/\//i.test(text) ||
+        (text[0] === ANY && !isBelowHostAddress(asAddress(text)))
       ) {
         findings.raise(
           "unknown",

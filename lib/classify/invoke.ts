@@ -1,6 +1,7 @@
 import { ALIASES } from "../../rules/programs/aliases.ts";
 import { BASE_SYSTEM, FAMILIES, type Family } from "../../rules/programs/index.ts";
 import type { ProgramRule, ProgramRules } from "../../rules/programs/rule.ts";
+import { LOOKS } from "../../rules/programs/vocabulary.ts";
 import { applyRule } from "./apply_rule.ts";
 import { BUILTINS } from "./builtins.ts";
 import { holdsPrograms } from "./environment.ts";
@@ -40,10 +41,11 @@ function ruleIn(families: Family[], name: string): ProgramRule | undefined {
 }
 
 // `python3.12` is python, and `mkfs.ext4` is mkfs.
-const builtInRule = remembered((name) =>
-  ruleIn(FAMILIES, VERSIONED.exec(name)?.[1] ?? name) ??
-    (name.includes(".") ? ruleIn(FAMILIES, `${name.split(".", 1)[0]}.*`) : undefined)
-);
+const builtInRule = remembered((name) => {
+  const rule = ruleIn(FAMILIES, VERSIONED.exec(name)?.[1] ?? name) ??
+    (name.includes(".") ? ruleIn(FAMILIES, `${name.split(".", 1)[0]}.*`) : undefined);
+  return rule && { ...rule, flags: `${rule.any_option ? "" : LOOKS} ${rule.flags ?? ""}` };
+});
 
 function policyRule({ analysis: { programs } }: Site, name: string): ProgramRule | undefined {
   return programs && lookUp(programs, name);

@@ -1,5 +1,6 @@
 import { CODE } from "../../rules/programs/vocabulary.ts";
 
+import { onlyPrints } from "./one_liners.ts";
 import { computedCode, mention, runShell, type Site, touch, UNKNOWN } from "./site.ts";
 import { ANY } from "../base/text.ts";
 
@@ -85,7 +86,10 @@ export function judgeAwk(program: string, site: Site): void {
   const literal = (text: string) => strings[Number(/^\s*"(\d+)"\s*$/.exec(text)?.[1])] ?? ANY;
   const run = (text: string) => runShell({ ...site, stdin: UNKNOWN }, literal(text));
   const hidden = /\bsystem\s*\(/.test(program) && !code.includes("system");
-  if (hidden || program.includes(ANY) || /@|\bARGV\b/.test(code)) {
+  if (
+    hidden || program.includes(ANY) ||
+    /@|\bARGV\b(?!\[\w+\]\s*([;})&|{]|[=!]=|$))|\b(getline|sub)\b.*ARGV/.test(code)
+  ) {
     markUnknown(site, "an awk program");
   }
   if (/\bENVIRON\b/.test(code)) site.analysis.invoke(["printenv"], site);
@@ -114,7 +118,8 @@ export function judgeAwk(program: string, site: Site): void {
 export function judgeJq(filter: string, site: Site): void {
   if (/(?<![.\w"-])env\b(?!\s*[:(])|\$ENV\b/.test(filter)) site.analysis.invoke(["printenv"], site);
   if (
-    /(?<![.\w"-])(import|include|load\w*|(str)?env\s*\(|envsubst|system|eval)\b|\uE000/.test(filter)
+    /(?<![.\w"-])(import|include|load\w*|(str)?env\s*\(|envsubst|system|eval(?!$|-all$))\b(?!\s*:)|\uE000/
+      .test(filter)
   ) {
     markUnknown(site, "a filter");
   }
@@ -127,9 +132,10 @@ export function judgeJq(filter: string, site: Site): void {
   }
 }
 
-/** Judges code in a general language. It is never a read, but it may show what it is after. */
+/** Judges code in a general language. Little of it is a read, but it may show what it is after. */
 export function judgeCode(code: string, name: string, site: Site): void {
   const { findings } = site.analysis;
+  if (onlyPrints(code, name)) return;
   findings.raise("unknown", "unknown_code", `${name} runs code whose effect is not known`);
   if (code.includes(ANY) || CODE.runs.test(code)) computedCode(site, `what the ${name} code runs`);
   if (CODE.showsSecrets.test(code)) {

@@ -125,7 +125,7 @@ export class FlagTable {
     let ended = false;
     for (let at = from; at < args.length; at++) {
       const dashless = at === 0 && this.#style === "tar" && /^[a-zA-Z]+$/.test(args[0]);
-      const word = dashless ? `-${args[0]}` : args[at];
+      const word = dashless ? `-${args[0]}` : ended ? args[at] : this.#asDeclared(args[at]);
       if (ended || word[0] !== "-" || word === "-") {
         const last = options.at(-1);
         const mayBeValue = last?.at === at - 1 && last.possibleValue !== undefined;
@@ -159,6 +159,13 @@ export class FlagTable {
       if (options.at(-1)!.role === "command") break;
     }
     return { options, operands };
+  }
+
+  /** Most programs whose options are words take `--name` for `-name`. */
+  #asDeclared(word: string): string {
+    if (this.#style !== "words" || !/^--\w\w/.test(word)) return word;
+    const [name] = word.split("=", 1);
+    return !this.#flags.has(name) && this.#flags.has(name.slice(1)) ? word.slice(1) : word;
   }
 
   /** Whether `word` names one option, and is no run of letters or a letter with its value. */

@@ -128,6 +128,8 @@ export class PathJudge {
     if (touch === "list") return;
     const shown = path.replace(/[\uE000-\uE003]+/g, "*");
     this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
+    // Lines that a word finds in files of one kind, such as `*.conf`, are left to masking.
+    if ((touch === "search" || touch === "lookup") && /\*\.\w+$/.test(path)) return;
     const depths = ["/*", "/*/*"];
     if (/^(~|\/home(\/[^/]+)?|\/root|)\/\*/.test(path)) {
       depths.push("/*/.kube", "/*/.docker");
@@ -148,7 +150,8 @@ export class PathJudge {
       this.#findings.raise("protected", "secret_read", `exposes secrets in ${shown}`, known);
     } else if (touch === "copy" || touch === "move") return;
     else if (
-      (reaches && touch !== "lookup") || computed || (names[1] === "dev" && names[2] !== "shm") ||
+      (reaches && touch !== "lookup") || computed ||
+      (names[1] === "dev" && !/^(shm|kmsg)$/.test(names[2])) ||
       (touch === "read" &&
         PathSet.of(listed.MAY_BE_SECRET).holdsByName(names))
     ) {

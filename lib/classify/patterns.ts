@@ -22,7 +22,7 @@ export interface Subject {
 
 /** The subcommand and the kind of object come first. After them, a host's variable is a name. */
 const FIRST_NAME_POSITION = 2;
-const WEB_ADDRESS = /^(https?:\/\/|localhost|[\d.]+[:/])/;
+const WEB_ADDRESS = /^(https?:\/\/|localhost|[\d.]+[:/]|[\w.-]+:\d+\/)/;
 
 const parsedText = remembered(parsePatterns);
 const parsedLists = new WeakMap<string[], Pattern[]>();

@@ -14,7 +14,7 @@ export function redirect(
   body: (site: Site) => Stream,
 ): Stream {
   let { stdin } = site;
-  let diverted = false, mixed = false, connects = false;
+  let diverted = false, discarded = false, mixed = false, connects = false;
   const targets: string[] = [], truncated: string[] = [];
   for (const each of redirections) {
     const { descriptor, operator } = each;
@@ -40,6 +40,7 @@ export function redirect(
       if (operator.endsWith("&") && /^(\d+-?|-)$/.test(path)) {
         if (reads) stdin = UNKNOWN;
         else mixed = true;
+        if (usual) discarded = false;
       } else if (/^\/dev\/(tcp|udp)\//.test(path)) {
         connects = true;
         if (reads || operator === ">&") stdin = UNKNOWN;
@@ -56,6 +57,8 @@ export function redirect(
         if (operator.endsWith(">>")) touch(site, path, "write");
         else create(site, path);
         diverted ||= usual;
+        // After `2>&1`, errors still go where the output went before.
+        if (usual) discarded = path === "/dev/null" && each === redirections[0];
         if (usual) targets.push(path);
         if (usual && !operator.endsWith(">>")) truncated.push(path);
       }
@@ -77,5 +80,6 @@ export function redirect(
     // Connecting and saying nothing is the usual way to test a port.
     site.analysis.findings.raise("unknown", "raw_socket", "talks over a network connection");
   }
+  if (discarded && !connects) return EMPTY;
   return diverted || (mixed && output.exact) ? UNKNOWN : output;
 }

@@ -2,10 +2,11 @@
 import type { Role } from "../../rules/programs/rule.ts";
 import { SECRET_NAME } from "../../rules/programs/variables.ts";
 import { STATUS_REQUEST } from "../../rules/programs/vocabulary.ts";
-import { ANY, baseName, display, items } from "../base/text.ts";
+import { ANY, baseName, display, INHERITED, items, NAME } from "../base/text.ts";
 import { type Call, GIVES_CODE, type Part } from "./assign_roles.ts";
 import { judgeAssignment } from "./environment.ts";
 import { judgeFile } from "./file_roles.ts";
+import { withValuesInScript, withValuesInSql } from "./host_variables.ts";
 import { judgeAwk, judgeCode, judgeJq, judgeSed } from "./languages.ts";
 import { judgeMongo, judgeRestore, judgeSql } from "./queries.ts";
 import { Scope } from "./scope.ts";
@@ -44,10 +45,10 @@ const HANDLERS: Partial<Record<Role, Handler>> = {
   variable: judgePrintedVariable,
   probe: judgeRequest,
   setting: ({ text }, call, site) => judgeSetting(text, call, site),
-  sql: ({ text }, _, site) => judgeSql(text, site),
+  sql: ({ text }, _, site) => judgeSql(withValuesInSql(text), site),
   mongo: ({ text }, _, site) => judgeMongo(text, site),
-  sed: ({ text }, _, site) => judgeSed(text, site),
-  awk: ({ text }, _, site) => judgeAwk(text, site),
+  sed: ({ text }, _, site) => judgeSed(withValuesInScript(text), site),
+  awk: ({ text }, _, site) => judgeAwk(withValuesInScript(text), site),
   jq: judgeFilterOrFile,
   code: ({ text }, call, site) => judgeCode(text, call.name, site),
 };
@@ -170,5 +171,5 @@ function judgeFilterOrFile({ text }: Part, { rule, args }: Call, site: Site): vo
   const isLast = text === args.at(-1) && args.length > 1;
   const looksLikeFilter = (isLast ? /[\s|($[]/ : /^\.(?!env|[\w.]*\/)|[\s|(]/).test(text);
   if (rule.operands === "jq..." && !looksLikeFilter) touch(site, text, "read");
-  judgeJq(text, site);
+  judgeJq(text.replaceAll(INHERITED, NAME), site);
 }

@@ -7,7 +7,8 @@ const NO_SECRETS =
   /\blogs?\b|_log\b|^\/(proc|sys|usr|etc\/(ssh|sudoers|nsswitch\.conf|pam\.d|login\.defs|security))\b/;
 
 /** Notices grep, sed or awk being asked for the lines of `path` that hold secrets. */
-export function picksSecrets(path: string, { parts }: Call, site: Site): void {
+export function picksSecrets(path: string, { parts, options }: Call, site: Site): void {
+  if (options.some(({ names }) => names.includes("--invert-match"))) return;
   const sought = parts.map(({ role, text }) =>
     role === "pattern"
       ? text
@@ -28,13 +29,16 @@ export function search(path: string, call: Call, site: Site): void {
   const patterns = call.parts.filter(({ role }) => role === "pattern").map(({ text }) => text);
   const everything = patterns.length === 0 || patterns.some((text) => !/\w\w/.test(text)) ||
     call.options.some(({ names }) => names[0] === "-v");
+  const showsContext = call.options.some(({ names }) => /^-[ABC\d]$/.test(names[0]));
+  const words = patterns.flatMap((text) => text.split("|"));
   // An account's name would find its line in /etc/shadow. The name of a setting does not.
-  const setting = patterns.length > 0 &&
-    !call.options.some(({ names }) => /^-[ABC\d]$/.test(names[0])) &&
-    patterns.flatMap((text) => text.split("|")).every((text) =>
-      /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path))
-    );
-  const how = everything ? "read" : setting && /^(\/etc\b|\.$)/.test(path) ? "lookup" : "search";
+  const setting = !showsContext &&
+    words.every((text) => /\w{4}/.test(text) && (/[A-Z_. ]/.test(text) || /^\/etc\/\w/.test(path)));
+  // A search of "here" is meant for a project, though a call starts in the home.
+  const here = /^\.(\/\*\*.*)?$/.test(path) && site.scope.cwds.every((cwd) => cwd === "~") &&
+    !showsContext && words.every((text) => /\w{3}/.test(text));
+  const narrow = here || (setting && /^(\/etc\b|\.$)/.test(path));
+  const how = everything ? "read" : narrow ? "lookup" : "search";
   touch(site, path, how, call.recursive);
   picksSecrets(path, call, site);
   if (site.scope.resolve(path).every((each) => NO_SECRETS.test(each))) return;

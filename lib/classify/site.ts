@@ -49,6 +49,8 @@ export interface Analysis {
   variables: VariableUse;
   /** Counts work, and throws when there has been too much. */
   spend(steps: number): void;
+  /** Does `work` one level deeper, at the cost of `steps`. */
+  descend(steps: number, work: () => Stream): Stream;
   /** Judges shell source. */
   script(source: string, site: Site): Stream;
   /** Judges a program with its arguments. */
@@ -162,6 +164,18 @@ function isInstalledByHost(path: string): boolean {
 /** Judges sending the file `path` to another machine. */
 export function send(site: Site, path: string): void {
   for (const file of site.scope.resolve(path)) site.analysis.judge.send(file);
+}
+
+/** Judges the file of settings `path`. It is trusted unless the command could have chosen its text. */
+export function readSettings(site: Site, path: string, program: string): void {
+  const { findings, judge, files } = site.analysis;
+  touch(site, path, "list");
+  const isChosen = (file: string) =>
+    judge.isScratch(file) || files.written.has(file) ||
+    file.replaceAll(INHERITED, "").includes(ANY);
+  if (site.scope.resolve(path).some(isChosen) || /^(-|\/dev\/.*)$/.test(path)) {
+    findings.raise("unknown", "environment", `${display(path)} may tell ${program} to do anything`);
+  }
 }
 
 /** Judges `source` as a new shell would run it, with none of this one's variables. */

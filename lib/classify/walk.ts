@@ -1,3 +1,4 @@
+/** Follows shell syntax as a shell would, down every branch. */
 import {
   type AndOr,
   type Assignment,
@@ -9,109 +10,30 @@ import {
   type SyntaxNode,
 } from "../deps/unbash.ts";
 import { suggestTimeout } from "./bounded.ts";
-import { type ClassifyOptions, Findings } from "./classification.ts";
 import { assign, judgeVariable } from "./environment.ts";
 import { Expander } from "./expand.ts";
-import { FileHistory } from "./file_history.ts";
-import { invoke, isBuiltin, isKnown } from "./invoke.ts";
-import { PathJudge } from "./paths.ts";
-import { parsingCost, plainPipeline } from "./preview.ts";
+import { isBuiltin, isKnown } from "./invoke.ts";
+import { plainPipeline } from "./preview.ts";
 import { redirect } from "./redirect.ts";
 import { Scope } from "./scope.ts";
-import {
-  type Analysis,
-  checkSubscript,
-  computedCode,
-  EMPTY,
-  mention,
-  type Site,
-  type Stream,
-  touch,
-  UNKNOWN,
-  type VariableUse,
-} from "./site.ts";
-import { ANY, display, NAME } from "../base/text.ts";
+import { checkSubscript, EMPTY, mention, type Site, type Stream, touch, UNKNOWN } from "./site.ts";
+import { ANY, display } from "../base/text.ts";
 
-const MAX_DEPTH = 100;
-const MAX_ARGUMENTS = 1000;
-const MAX_STEPS = 20_000;
-const FOREIGN_CODE = /^(fetched|injected)_code$/;
-
-/** Follows a script as a shell would, down every branch, and gathers what it can do. */
-export class Walker implements Analysis {
-  readonly command: string;
-  readonly findings: Findings = new Findings();
-  readonly judge: PathJudge;
-  readonly programs: ClassifyOptions["programs"];
-  readonly files: FileHistory = new FileHistory((steps) => this.spend(steps));
-  readonly variables: VariableUse;
-  #options: ClassifyOptions;
+/** Walks the scripts of one command, and hands each call of a program to the site's analysis. */
+export class Walker {
   #expand = new Expander((node, site) => this.#walk(node, site));
   #uncalled = new Map<SyntaxNode, Site>();
-  #depth = 0;
-  #steps = 0;
 
-  /** With `inherits`, a variable that is not seen to be set is the host's own. */
-  constructor(command: string, options: ClassifyOptions, inherits = false) {
-    this.#options = options;
-    this.variables = { assigned: new Set(), inherited: inherits ? new Set() : undefined };
-    this.command = command;
-    this.judge = new PathJudge(this.findings, options);
-    this.programs = options.programs;
-  }
-
-  /**
-   * Judges the whole command.
-   *
-   * @throws {RangeError} When it is nested too deeply or takes too many steps.
-   */
-  run(stdin?: Stream): void {
-    this.script(this.command, { analysis: this, scope: new Scope(), stdin, source: "" });
-    // A trap, a child shell or the shell itself may call a function that no command here names.
-    for (const [body, site] of this.#uncalled) this.#walk(body, { ...site, scope: new Scope() });
-  }
-
-  spend(steps: number): void {
-    this.#steps += steps;
-    if (this.#steps > MAX_STEPS || this.#depth > MAX_DEPTH) throw new RangeError("too complex");
-  }
-
+  /** Walks `source`, and says what it prints. */
   script(source: string, site: Site): Stream {
-    if (source.includes(ANY)) computedCode(site, "part of a script");
-    else if (source.includes(NAME)) {
-      this.findings.raise("unknown", "computed_argument", "a script holds the output of a command");
-    }
-    this.spend(parsingCost(source, MAX_DEPTH));
     const stages = plainPipeline(source);
     if (stages) return this.#plain(stages, { ...site, source, madeTrees: undefined });
     return this.#walk(parse(source), { ...site, source });
   }
 
-  invoke(words: string[], site: Site): Stream {
-    this.#depth++;
-    // An argument may be judged in the light of all the others.
-    this.spend(words.length > MAX_ARGUMENTS ? Infinity : 1 + (words.length ** 2 >> 8));
-    const { within } = this.findings;
-    this.findings.calls.push(words);
-    this.findings.within = [...within, words];
-    const output = invoke(words, site);
-    this.findings.within = within;
-    this.#depth--;
-    return output;
-  }
-
-  judgeIfRun(command: string | string[], site: Site): void {
-    const trial = new Walker("", this.#options);
-    [trial.#depth, trial.#steps] = [this.#depth + 1, this.#steps];
-    const inner = { analysis: trial, scope: new Scope(site.scope.cwds), source: "" };
-    if (typeof command === "string") trial.script(command, inner);
-    else trial.invoke(command, inner);
-    this.#steps = trial.#steps;
-    // Prose is often not valid shell, so most reasons for `opaque` say nothing here.
-    for (const { class: risk, code, summary } of trial.findings.all) {
-      if (risk !== "protected" && risk !== "destructive" && !FOREIGN_CODE.test(code)) continue;
-      this.findings.raise(risk, code, `as a command, an argument would do this: ${summary}`);
-    }
+  /** Walks the functions that no command names. A trap or a child shell may still call them. */
+  uncalledFunctions(): void {
+    for (const [body, site] of this.#uncalled) this.#walk(body, { ...site, scope: new Scope() });
   }
 
   #plain(stages: string[], site: Site): Stream {
@@ -129,21 +51,18 @@ export class Walker implements Analysis {
   }
 
   #walk(node: SyntaxNode, site: Site): Stream {
-    this.#depth++;
-    this.spend(1);
     // Only a simple command's own success shows that its directory is new.
     const keeps = node.type === "Command" || !site.madeTrees;
-    const output = this.#visit(node, keeps ? site : { ...site, madeTrees: undefined });
-    this.#depth--;
-    return output;
+    const inner = keeps ? site : { ...site, madeTrees: undefined };
+    return site.analysis.descend(1, () => this.#visit(node, inner));
   }
 
   #visit(node: SyntaxNode, site: Site): Stream {
     switch (node.type) {
       case "Script":
-        this.spend((node.end - node.pos) >> 5);
+        site.analysis.spend((node.end - node.pos) >> 5);
         if (node.errors?.length) {
-          this.findings.raise(
+          site.analysis.findings.raise(
             "opaque",
             "unparsable",
             `is not valid shell: ${node.errors[0].message}`,
@@ -191,7 +110,11 @@ export class Walker implements Analysis {
           isBuiltin(node.name.value) ||
           (site.source.startsWith("function", node.pos) && isKnown(node.name.value))
         ) {
-          this.findings.raise("opaque", "redefinition", `redefines ${display(node.name.value)}`);
+          site.analysis.findings.raise(
+            "opaque",
+            "redefinition",
+            `redefines ${display(node.name.value)}`,
+          );
         }
         site.scope.functions.set(node.name.value, node.body);
         this.#uncalled.set(node.body, site);
@@ -203,7 +126,7 @@ export class Walker implements Analysis {
       case "ArithmeticCommand":
         // To a plain sh, `((…))` is two subshells and `[[ a > b ]]` is a redirection.
         if (isKnown(/^\s*([\w./]*\/)?([\w.]*)(\s+[-\w/~]|\s*$)/.exec(node.body)?.[2] ?? "")) {
-          this.script(node.body, forked(site));
+          site.analysis.script(node.body, forked(site));
         }
         return this.#children(node, site);
       case "TestBinary":
@@ -292,7 +215,7 @@ export class Walker implements Analysis {
 
   #command(node: Command, outer: Site): Stream {
     const site = { ...outer, splits: false, mayDropWords: false };
-    const words = node.name ? this.#expand.words(node.name, site) : [];
+    const words = node.name ? this.#expand.program(node.name, site) : [];
     for (const arg of node.args) {
       if (arg.type === "Word") words.push(...this.#expand.words(arg, site));
       else words.push(`${arg.name}=${this.#value(arg, site)}`);
@@ -306,13 +229,19 @@ export class Walker implements Analysis {
     if (node.name) {
       site.written = site.source.slice(node.name.pos, (node.args.at(-1) ?? node.name).end);
     }
-    return this.#redirected(node.redirects, site, (inner) => this.#call(words, inner));
+    // `$(<file)` prints the file.
+    const showsInput = words.length === 0 && node.redirects.some((it) => it.operator[0] === "<");
+    return this.#redirected(
+      node.redirects,
+      site,
+      (inner) => showsInput ? UNKNOWN : this.#call(words, inner),
+    );
   }
 
   #call(words: string[], site: Site): Stream {
     if (words.length === 0) return EMPTY;
     const body = site.scope.functions.get(words[0]);
-    if (!body) return this.invoke(words, site);
+    if (!body) return site.analysis.invoke(words, site);
     const defined = this.#uncalled.get(body);
     this.#uncalled.delete(body);
     const inner = { ...forked(site), source: defined?.source ?? site.source };

@@ -1,5 +1,9 @@
 // Words that mean the same to most programs.
 
+/** Options that only change how output looks. Every built-in rule lets them pass. */
+export const LOOKS =
+  "--verbose --quiet --json --no-pager --no-color --color=? --no-headers --noheadings --human-readable";
+
 /** Long options that only select or format, which `+` and `*` in flags let pass, with `no-` too. */
 export const USUAL_OPTIONS = `
   all almost-all verbose quiet silent brief short long full wide raw json yaml csv plain pretty color

@@ -1,13 +1,6 @@
 import { deepEqual } from "node:assert/strict";
 import { classify } from "../../lib/classify/classify.ts";
-
-/** Asserts that each command gets the class under which it is listed. */
-function assertClasses(expected) {
-  const wrong = Object.entries(expected).flatMap(([risk, commands]) =>
-    commands.map((command) => [command, classify(command).class]).filter(([, got]) => got !== risk)
-  );
-  deepEqual(wrong, []);
-}
+import { assertClasses } from "../support/classes.ts";
 
 Deno.test("a password that the host's own variable gives is one word", () => {
   assertClasses({

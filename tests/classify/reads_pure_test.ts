@@ -1,0 +1,72 @@
+import { assertClasses } from "../support/classes.ts";
+
+Deno.test("the host's own $SUDO is looked through, and one that the command sets is not trusted", () => {
+  assertClasses({
+    read: ["$SUDO ss -tln", "${sudo_cmd} ls /root"],
+    write: ["$SUDO systemctl reload nginx"],
+    opaque: ["read SUDO; $SUDO ls", "SUDO=$1 sh -c '$SUDO ls'", "$RUNNER ls"],
+    destructive: ["$SUDO reboot"],
+  });
+});
+
+Deno.test("a substitution that prints nothing runs nothing", () => {
+  assertClasses({
+    read: ["if $(type jq >/dev/null 2>&1); then echo yes; fi"],
+    opaque: ["$(ls 2>&1 >/dev/null)", "$(<job)", "$(ls >/dev/null >&3)", "$(ls >/dev/stdout)"],
+  });
+});
+
+Deno.test("a variable may be exported when its name says that it only names a thing", () => {
+  assertClasses({
+    read: ["export NS=shop; kubectl -n $NS get po", "KUBECONFIG=/srv/ops/kube.yml kubectl get po"],
+    unknown: [
+      "TF_CLI_ARGS=-out=a terraform plan",
+      "KUBECONFIG=/tmp/a kubectl get po",
+      "cat a >b.yml; kubectl --kubeconfig b.yml get po",
+    ],
+  });
+});
+
+Deno.test("turning the shell's history off is no read", () => {
+  assertClasses({ unknown: ["unset HISTFILE", "HISTSIZE=0", "set +o history"] });
+});
+
+Deno.test("the host's own variables are values in a script or a query, and never its commands", () => {
+  assertClasses({
+    read: [
+      'sed -n "/$FROM/,/$UNTIL/p" app.log',
+      'sed -n "${LINE}p" app.log',
+      'awk "BEGIN { print $USED / $TOTAL }"',
+      'jq ".[] | select(.id == $ORDER)" a.json',
+      "psql -c \"select * from $TABLE where owner = '$OWNER' limit $ROWS\"",
+      'curl -fsS "$HEALTH_URL"',
+      'curl "http://${HOST:-localhost}:${PORT:-8080}/up"',
+    ],
+    unknown: [
+      'sed "$EDIT" a',
+      'sed "s/a/b/$HOW" a',
+      'awk "{ $ACTION }" a',
+      'sed "s/a/$1/" a',
+      'psql -c "explain analyze $QUERY"',
+      'psql -c "select * from $JOB()"',
+      'psql -c "select * from ${TABLE:-pg_shadow}"',
+    ],
+    opaque: ['psql -c "$QUERY"'],
+  });
+});
+
+Deno.test("a word may be searched for in the working directory, unless it asks for secrets", () => {
+  assertClasses({
+    read: ["grep -r todo .", "rg -t py main", "find /etc -name '*.conf' -exec grep -H port {} +"],
+    unknown: ["grep -r -A9 todo .", "cd /etc && grep -r root .", "grep -r todo /home"],
+    protected: ["grep -r password .", "grep -r . ."],
+  });
+  assertClasses({ read: ["grep -v token /etc/app/app.yml"], protected: ["grep -v token .env"] });
+});
+
+Deno.test("an option that is a word may have two dashes, and one that sets a look always passes", () => {
+  assertClasses({
+    read: ["ip --brief address", "sqlite3 --header a.db .tables", "lsinitrd --verbose"],
+    write: ["terraform plan --out a.plan"],
+  });
+});

@@ -1,0 +1,10 @@
+import { deepEqual } from "node:assert/strict";
+import { classify } from "../../lib/classify/classify.ts";
+
+/** Asserts that each command gets the class under which it is listed. */
+export function assertClasses(expected) {
+  const wrong = Object.entries(expected).flatMap(([risk, commands]) =>
+    commands.map((command) => [command, classify(command).class]).filter(([, got]) => got !== risk)
+  );
+  deepEqual(wrong, []);
+}
