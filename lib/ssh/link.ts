@@ -35,8 +35,6 @@ export interface Link extends AsyncDisposable {
   roundTrip(): Promise<void>;
   /** Resolves once what the server says right after the login has arrived. */
   afterLogin(): Promise<void>;
-  /** Changes how the connection holds memory, to suit bulk data, and nothing that it sends. */
-  expectBulk(): void;
 }
 
 /** How to open a session channel. */

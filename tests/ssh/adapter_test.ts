@@ -6,13 +6,13 @@ import { startSshd } from "../support/servers.ts";
 
 /** Each source file of ssh2 whose private parts we use: its hash, and our files that rest on it. */
 const REVIEWED = {
-  "client.js": ["f4c276f7d9b4", "connection session recycling"],
+  "client.js": ["f4c276f7d9b4", "connection session inbox outbox"],
   "utils.js": ["0f5243b2a48d", "session"],
   "Channel.js": ["101f94ec3b90", "session window"],
   "keygen.js": ["bdc7be5cfedb", "keygen"],
-  "protocol/Protocol.js": ["efd6089560f1", "handshake key_exchange session recycling"],
+  "protocol/Protocol.js": ["efd6089560f1", "handshake key_exchange session inbox outbox"],
   "protocol/kex.js": ["a56681299ba3", "handshake key_exchange"],
-  "protocol/crypto.js": ["a5afddceaf8d", "chacha_finisher handshake key_exchange recycling"],
+  "protocol/crypto.js": ["a5afddceaf8d", "chacha_finisher handshake key_exchange inbox outbox"],
   "protocol/keyParser.js": ["ba4f40a5a9ed", "keys load"],
 };
 

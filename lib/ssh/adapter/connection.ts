@@ -29,9 +29,10 @@ import { checkGreeting, findIdent } from "../connect/greeting.ts";
 import { type RawTransport, takeOver } from "./handshake.ts";
 import type { LoginChannel } from "../connect/login.ts";
 import { forward, listen } from "./forwarding.ts";
+import { Inbox } from "./inbox.ts";
 import type { RawClient } from "./internals.ts";
 import type { Guess } from "./key_exchange.ts";
-import { recycleBuffers } from "./recycling.ts";
+import { Outbox } from "./outbox.ts";
 import { type EarlyChannel, openEarly, openSession } from "./session.ts";
 
 export { prepareGuess } from "./key_exchange.ts";
@@ -78,7 +79,6 @@ export class Connection implements Link, LoginChannel {
   #onReply: ((payload: Buffer) => void) | undefined;
   #greeting = Buffer.alloc(0);
   #hostKey: Buffer | undefined;
-  #bulk = false;
   #wantedChannels: number;
   #early: EarlyChannel[] = [];
   #firstEarly: EarlyChannel | undefined;
@@ -87,7 +87,7 @@ export class Connection implements Link, LoginChannel {
     this.name = hop.name;
     this.#hop = hop;
     this.#wantedChannels = guess ? opening.early_sessions ?? 0 : 0;
-    this.#socket = batchWrites(socket);
+    this.#socket = socket;
     // `error` can fire more than once, and `close` can come without it.
     this.#client
       .on("error", (error) => this.destroy(error))
@@ -106,6 +106,9 @@ export class Connection implements Link, LoginChannel {
         // here, and checked once proved. A later exchange must present the same key.
         hostVerifier: (key: Buffer) => key.equals(this.#hostKey ??= Buffer.from(key)),
       });
+    const fail = (error: Error) => this.destroy(error);
+    new Outbox(this.#client, fail);
+    new Inbox(this.#client, this.lost, fail);
     this.#client._protocol._handlers.DEBUG = (_protocol, _display, message) => {
       const options = message.match(/: key options:(.*)$/)?.[1].trim().split(" ");
       if (options) this.keyOptions = [...new Set([...this.keyOptions ?? [], ...options])];
@@ -114,7 +117,7 @@ export class Connection implements Link, LoginChannel {
     this.#transport = takeOver(this.#client._protocol, plan, {
       greeting: (chunk) => this.#readGreeting(chunk),
       offer: (kexinit) => this.#readOffer(kexinit, guess),
-      fail: (error) => this.destroy(error),
+      fail,
       signatureAlgorithms: this.#signatureAlgorithms.resolve,
       loginReply: (payload) =>
         payload[0] === USERAUTH_BANNER
@@ -180,11 +183,6 @@ export class Connection implements Link, LoginChannel {
     await abortable(answered, this.lost).catch(() => {});
   }
 
-  expectBulk(): void {
-    if (!this.#bulk) recycleBuffers(this.#client);
-    this.#bulk = true;
-  }
-
   /** Ends the connection at once. The first cause is the one that is kept. */
   destroy(cause: Error): void {
     if (this.cause) return;
@@ -248,18 +246,4 @@ export class Connection implements Link, LoginChannel {
       throw new Error(`its best key exchange is now ${this.kex}`);
     }
   }
-}
-
-/** ssh2 writes a packet in three parts. Without Nagle's delay, each would be its own segment. */
-function batchWrites(socket: Duplex): Duplex {
-  const write = socket.write.bind(socket);
-  const flush = () => socket.uncork();
-  socket.write = (chunk: Buffer) => {
-    if (!socket.writableCorked) {
-      socket.cork();
-      queueMicrotask(flush);
-    }
-    return write(chunk);
-  };
-  return socket;
 }

@@ -69,14 +69,29 @@ export interface Cipher {
   encrypt(packet: Buffer): void;
   free(): void;
   _onWrite?(bytes: Buffer): void;
+  outSeqno?: number;
+  /** Only AES-GCM's has a key and the next nonce under these names. */
+  _encKey?: Buffer;
+  _encIV?: Buffer;
 }
 
-interface Decipher {
+/** From `crypto.js`. */
+export interface Decipher {
+  /** Gives where it stopped, if that was for a packet whose handler returned something. */
+  decrypt(chunk: Buffer, start: number, end: number): number | void;
   _onPayload(payload: Buffer): unknown;
   /** Only ChaCha20's has this. */
   _decKeyPktLen?: Buffer;
   /** What it holds of an unfinished packet. */
   _packet?: Uint8Array | null;
+}
+
+/** From `crypto.js`. */
+export interface GcmDecipher extends Decipher {
+  inSeqno: number;
+  _decipherKey: Buffer;
+  /** The next nonce. */
+  _decipherIV: Buffer;
 }
 
 /** Whether we may still send on a channel. */

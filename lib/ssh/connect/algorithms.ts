@@ -23,6 +23,9 @@ export const MLKEM = "mlkem768x25519-sha256";
 /** Two names for the exchange that nearly every server has. */
 export const CURVE25519 = ["curve25519-sha256", "curve25519-sha256@libssh.org"];
 
+const AES_GCM = ["aes128-gcm@openssh.com", "aes256-gcm@openssh.com"];
+const CHACHA20 = "chacha20-poly1305@openssh.com";
+
 // Under Deno, ssh2 can do neither ecdh-sha2-nistp521 nor compression.
 const MODERN: Offer = {
   kex: [
@@ -43,11 +46,9 @@ const MODERN: Offer = {
     "rsa-sha2-512",
     "rsa-sha2-256",
   ],
-  // Fastest first: under Deno, ChaCha20 has over twice the throughput of AES-GCM.
   cipher: [
-    "chacha20-poly1305@openssh.com",
-    "aes128-gcm@openssh.com",
-    "aes256-gcm@openssh.com",
+    // Fastest first, for both ends together. Off x86, Deno may have no hardware for AES.
+    ...Deno.build.arch === "x86_64" ? [...AES_GCM, CHACHA20] : [CHACHA20, ...AES_GCM],
     "aes128-ctr",
     "aes192-ctr",
     "aes256-ctr",

@@ -56,9 +56,6 @@ const GRACE_MS = 1000;
 /** The longest that `hold_input` delays a command which does read its input. */
 const HOLD_MS = 1000;
 
-/** From here on, spent packets are worth freeing by hand. */
-const BULK_BYTES = 16 * KIB;
-
 /** Runs a command. */
 export async function procedure(
   link: Link,
@@ -77,7 +74,6 @@ export async function procedure(
   const flow: Flow = { received: 0, flushed: () => forwarder.flushed() };
   let listen: Listener = (stream, bytes) => {
     flow.received += bytes.length;
-    if (flow.received > BULK_BYTES) link.expectBulk();
     captures[stream].add(bytes);
     return forwarder.add(stream, bytes);
   };
@@ -144,7 +140,6 @@ async function runToEnd(
   }
   try {
     flow.resumed = process.resumed;
-    if (hooks.more) link.expectBulk();
     if (request.hold_input && !request.stdin?.length) {
       flow.outran_input = await exitsUnfed(process, request, signal);
     }

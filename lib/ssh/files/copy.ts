@@ -38,7 +38,6 @@ export async function copy(
   hooks: FileHooks,
 ): Promise<CopyReport> {
   const task: AnyTask = new CopyTask(watch, request, hooks);
-  watch.link.expectBulk();
   const sftp = await Sftp.open(watch).catch(unsent);
   const begun = performance.now();
   const bytes = request.op === "upload" ? Math.min(request.bytes, request.in_flight) : 0;

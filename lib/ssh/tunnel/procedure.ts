@@ -28,7 +28,6 @@ export async function procedure(
   hooks: TunnelHooks,
   signal: AbortSignal,
 ): Promise<TunnelCounts> {
-  link.expectBulk();
   using traffic = new Traffic(request.limit, link.lost, hooks.warn);
   const broken = new AbortController();
   const ended = AbortSignal.any([signal, link.lost, broken.signal]);
