@@ -55,6 +55,11 @@ export class Fault extends Error {
     return classOf(this.code) === "transient";
   }
 
+  /** The same fault, with more details. */
+  with(details: Record<string, unknown>): Fault {
+    return Fault.from({ ...this.toJSON(), ...details });
+  }
+
   /** The envelope that the CLI prints. */
   toJSON(): Envelope {
     return {
@@ -128,5 +133,5 @@ function specialPath(path: string, cause: unknown): Fault {
 
 /** Throws `cause`, marked as having come before anything was sent. */
 export function unsent(cause: unknown): never {
-  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false });
+  throw toFault(cause).with({ dispatched: false });
 }

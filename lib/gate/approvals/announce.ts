@@ -3,7 +3,7 @@ import type { Delivery } from "../../../schemas/notify.ts";
 import type { NotifyEntry } from "../../../schemas/policy_file.ts";
 import type { Context } from "../../base/context.ts";
 import { counted } from "../../base/counted.ts";
-import { Fault } from "../../base/fault.ts";
+import type { Fault } from "../../base/fault.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { deliver, type Dispatch } from "../notify/deliver.ts";
 import type { Notice } from "../notify/message.ts";
@@ -32,7 +32,7 @@ export async function followUp(
     isRepeat && collectAnswers(context),
   ]);
   const isAnswered = isRepeat && stateOf(readRequest(filed.id, context), Date.now()) !== "waiting";
-  return isAnswered ? undefined : Fault.from({ ...refusal.toJSON(), notified });
+  return isAnswered ? undefined : refusal.with({ notified });
 }
 
 /** Announces what no refusal filed: a grant that is to be signed later. */

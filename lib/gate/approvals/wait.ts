@@ -85,7 +85,7 @@ async function untilNews(
   collecting.adopt(setInterval(resend, RESEND_MS), clearInterval);
   while (performance.now() < deadline) {
     await abortable(sleep(POLL_MS), signal).catch((cause) => {
-      throw Fault.from({ ...toFault(cause).toJSON(), dispatched: false, request_id: id });
+      throw toFault(cause).with({ dispatched: false, request_id: id });
     });
     const filed = findRequest(id, context);
     if (filed?.rejected) throw rejectionFault(filed, []);

@@ -176,6 +176,6 @@ async function runSteps(
       ...joinSteps(done, begun ? { ...result, outcome: "cancelled" } : result),
       ...saved?.paths,
     },
-    fault: begun ? Fault.from({ ...fault!.toJSON(), dispatched: true }) : fault,
+    fault: begun ? fault!.with({ dispatched: true }) : fault,
   };
 }

@@ -83,12 +83,11 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
     try {
       return await launch(shell, job, command);
     } catch (cause) {
-      const fault = toFault(cause).toJSON();
-      if (fault.error_code !== "conflict" && fault.dispatched !== false) {
-        throw Fault.from({ ...fault, job_id });
-      }
+      const fault = toFault(cause);
+      const mayHaveStarted = fault.code !== "conflict" && fault.details.dispatched !== false;
+      if (mayHaveStarted) throw fault.with({ job_id });
       removeJob(job_id, context);
-      throw Fault.from({ ...fault, dispatched: false });
+      unsent(fault);
     }
   });
 }
