@@ -53,7 +53,7 @@ export async function signRequest(
         hidden: true,
       });
       if (passphrase === "") return undefined;
-    } else if (!/^[ys]/i.test(await input.ask(ui.t`Sign this? [y/N]`))) return undefined;
+    } else if (!await input.confirm(ui.t`Sign this?`)) return undefined;
   }
   const signature = await signPayload({ payload, key, passphrase }, context);
   return await (await import("../lib/ops/approvals/approve.ts")).approve(

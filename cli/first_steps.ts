@@ -33,7 +33,7 @@ export async function firstSteps(options: Options, call: Call): Promise<void> {
       step().catch(async (cause) => {
         context.signal?.throwIfAborted();
         await ui.note(faultText(toFault(cause).toJSON(), ui));
-        if (await confirm(call, ui.t`Try again?`, false)) await attempt();
+        if (await call.input.confirm(ui.t`Try again?`)) await attempt();
       });
     await attempt();
   }
@@ -44,7 +44,7 @@ async function importHosts(call: Call): Promise<void> {
   const { ui, input, context } = call;
   const path = localPath("~/.ssh/config", context);
   const isNew = (await readRegistry(context)).size === 0;
-  if (statOf(path) && await confirm(call, ui.t`Import the hosts in ${path}?`, isNew)) {
+  if (statOf(path) && await input.confirm(ui.t`Import the hosts in ${path}?`, isNew)) {
     await runCommand("vps import", { ssh_config: true }, call);
   }
   const ansible = (await input.ask(ui.t`An Ansible inventory to import (Enter for none):`)).trim();
@@ -61,7 +61,7 @@ async function markProduction(call: Call): Promise<void> {
   await say(call, ui.t`On a host that is tagged prod, every change needs your approval.`);
   if (open.length === 0) return;
   const likely = open.filter(looksLikeProduction).map(({ name }) => name);
-  const hosts = likely.length > 0 && await confirm(call, ui.t`Tag ${likely.join(", ")}?`, true)
+  const hosts = likely.length > 0 && await input.confirm(ui.t`Tag ${likely.join(", ")}?`, true)
     ? likely
     : [];
   const rest = open.map(({ name }) => name).filter((name) => !hosts.includes(name));
@@ -92,7 +92,7 @@ async function wireAgents(options: Options, call: Call): Promise<void> {
   const found = findAgents(context).map(([agent]) => agent);
   for (const agent of found) {
     const { title } = FORMATS[agent];
-    if (await confirm(call, ui.t`Give ${title} the skill and the hook?`, true)) await wire(agent);
+    if (await input.confirm(ui.t`Give ${title} the skill and the hook?`, true)) await wire(agent);
   }
   while (found.length === 0) {
     const answer = await input.ask(
@@ -107,11 +107,6 @@ async function wireAgents(options: Options, call: Call): Promise<void> {
 async function runCommand(name: string, input: Record<string, unknown>, call: Call): Promise<void> {
   const command = (await loadGroup(name.split(" ")[0])).find((one) => one.name === name)!;
   await say(call, command.text!(await command.run(input, call), call.ui));
-}
-
-async function confirm({ input }: Call, question: string, usual: boolean): Promise<boolean> {
-  const answer = (await input.ask(`${question} [${usual ? "Y/n" : "y/N"}]`)).trim();
-  return answer ? /^[ys]/i.test(answer) : usual;
 }
 
 function say({ ui }: Call, text: string): Promise<void> {

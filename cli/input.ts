@@ -84,6 +84,13 @@ export class Input {
     }
   }
 
+  /** A yes or a no from that person, in English or Portuguese. An empty line gives `usual`. */
+  async confirm(question: string, usual = false): Promise<boolean> {
+    const answer = (await this.ask(`${question} ${usual ? this.ui.t`[Y/n]` : this.ui.t`[y/N]`}`))
+      .trim();
+    return answer ? /^[ys]/i.test(answer) : usual;
+  }
+
   #read(buffer: Uint8Array): Promise<number | null> {
     return abortable(Deno.stdin.read(buffer), this.signal);
   }

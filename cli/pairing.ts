@@ -23,7 +23,7 @@ export async function atTerminal(
     },
     async confirm(fingerprint) {
       await ui.note(`${ui.t`The passkey's fingerprint is ${fingerprint}`}\n`);
-      return /^[ys]/i.test(await input.ask(ui.t`Does the phone show the same? [y/N]`));
+      return await input.confirm(ui.t`Does the phone show the same?`);
     },
   };
 }

@@ -4,7 +4,9 @@ import type { Catalog } from "../language.ts";
 export const RESULTS: Catalog = {
   "This needs an approval.": "Isto precisa de aprovação.",
   "Passphrase to sign this (empty to decline):": "Frase-senha para assinar (vazia para recusar):",
-  "Sign this? [y/N]": "Assinar? [s/N]",
+  "[Y/n]": "[S/n]",
+  "[y/N]": "[s/N]",
+  "Sign this?": "Assinar?",
   "No requests and no grants.": "Não há solicitações nem concessões.",
   "ID": "ID",
   "STATE": "ESTADO",
@@ -355,7 +357,7 @@ export const RESULTS: Catalog = {
   "Scan this with the phone, or open this link there, and make the passkey:":
     "Leia isto com o celular, ou abra nele este link, e crie a chave de acesso:",
   "The passkey's fingerprint is {}": "A impressão digital da chave de acesso é {}",
-  "Does the phone show the same? [y/N]": "O celular mostra a mesma? [s/N]",
+  "Does the phone show the same?": "O celular mostra a mesma?",
   "To undo it: {}": "Para desfazer: {}",
   "Its output and its diffs are no longer kept.": "A saída e os diffs não estão mais guardados.",
   "{} to create, {} to change, {} to remove": "{} a criar, {} a alterar, {} a remover",
