@@ -27,7 +27,7 @@ export interface Learnt {
   is_stale?: boolean;
   /** Why the account can run nothing. */
   fault?: Fault;
-  /** A forced command ran for the probe and succeeded, so each probe may do its work again. */
+  /** A forced command ran for the probe and succeeded, so anything sent may do its work again. */
   is_costly?: boolean;
 }
 
@@ -71,16 +71,18 @@ export class LoginShell {
 
   /** What this call or an earlier one has learnt. */
   get known(): Learnt | undefined {
-    const { kind, age } = this.#stored;
-    const stored = kind && age < REMEMBER_DAYS ? { kind, is_stale: age !== 0 } : undefined;
+    const { kind, day } = this.#stored;
+    const age = day === KEPT ? 0 : today() - Number(day);
+    const stored = kind && age < REMEMBER_DAYS
+      ? { kind, is_stale: age !== 0, is_costly: day === KEPT }
+      : undefined;
     return probed.get(this.session) ?? stored;
   }
 
-  /** The last answer, and its age in days. */
-  get #stored(): { kind?: ShellKind; age: number } {
+  /** The last answer, and the day that it was given. */
+  get #stored(): { kind?: ShellKind; day?: string } {
     const [written, day] = this.#hints.get(this.#account)?.split(" ") ?? [];
-    const kind = KINDS.find((it) => it === written);
-    return { kind, age: day === KEPT ? 0 : today() - Number(day) };
+    return { kind: KINDS.find((it) => it === written), day };
   }
 
   /** Whether the server has said at the login that there is no shell. May take a round trip. */
@@ -169,6 +171,14 @@ export function isPlain(command: string): boolean {
 
 const BUILT_IN =
   /^(alias|case|command|eval|exec|export|for|getopts|hash|if|kill|nice|nohup|read|readonly|set|time|trap|type|ulimit|umask|unset|until|while)( |$)/;
+
+/** Why no script of ours is sent to an account that `is_costly`. */
+export function forcedCommand(name: string): Fault {
+  return new Fault("operation_failed", `${name} has a forced command in place of a shell`, {
+    suggestion: `If that has changed, run \`ssh-cli health-check ${name} --relearn\`.`,
+    details: { dispatched: false },
+  });
+}
 
 function today(): number {
   return Math.floor(Date.now() / DAY_MS);

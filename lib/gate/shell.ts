@@ -13,7 +13,7 @@ import {
 import type { Masker } from "../base/masking/masker.ts";
 import { free } from "../base/memory.ts";
 import type { ExecHooks, ExecReply, ExecRequest } from "../ssh/exec/procedure.ts";
-import { isPlain, LoginShell, outputOf } from "./login_shell.ts";
+import { forcedCommand, isPlain, LoginShell, outputOf } from "./login_shell.ts";
 import { lockedOut } from "../ssh/locked_out.ts";
 import { maskedHook, maskedResult } from "./masked_output.ts";
 import { sudoDisabled } from "./run.ts";
@@ -61,10 +61,8 @@ export interface Ran {
   fault?: Fault;
 }
 
-/** What became of a script of ours: its own output, or else the result of whatever ran instead. */
-export type Tried =
-  | { output: Uint8Array; fault?: Fault; result?: undefined }
-  | { output?: undefined; fault: Fault; result: CommandResult };
+/** What became of a script of ours. It has no output if something else ran instead, or nothing. */
+export type Tried = { output: Uint8Array; fault?: Fault } | { output?: undefined; fault: Fault };
 
 /** A caller's script, and the command line of the program that runs it. */
 export interface ScriptFile {
@@ -214,6 +212,7 @@ export function shellOn(
   }
 
   async function tryScript(text: string, options: RunOptions = {}): Promise<Tried> {
+    if (login.known?.is_costly) return { fault: forcedCommand(host.name) };
     const kind = options.inline ? login.known?.kind ?? "other" : "none";
     const script = { stays: options.stays, inline: INLINE[kind] };
     scripted.add(session);
@@ -229,7 +228,7 @@ export function shellOn(
     const output = ownOutput(reply.result);
     if (output) return { output, fault };
     scripted.delete(session);
-    return { fault: fault ?? noAnswer(host), result: maskedResult(reply, masker) };
+    return { fault: fault ?? noAnswer(host) };
   }
 
   return { run, runFile, script, tryScript, invocation: judged.invocation.bind(judged) };

@@ -4,7 +4,7 @@ import { joinParts, KIB, MIB } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { shellOn } from "../../gate/shell.ts";
 import { Fault } from "../../base/fault.ts";
-import { findHost } from "../../hosts/select.ts";
+import { requireHost } from "../../hosts/select.ts";
 import { failureOf, single } from "../../gate/documents.ts";
 import { perform } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
@@ -126,7 +126,7 @@ export async function jobTail(input: JobTailInput, context: Context = {}): Promi
 export async function jobList(input: JobListInput = {}, context: Context = {}): Promise<JobList> {
   const { vps, state, ...options } = input;
   const registry = await readRegistry(context);
-  const name = vps === undefined ? undefined : findHost(registry, vps).name;
+  const name = vps === undefined ? undefined : (await requireHost(registry, vps, context)).name;
   const all = readJobs(context).filter(({ job }) => name === undefined || job.vps === name);
   // The state of a job on a host that was removed can never be learnt.
   const isGone = (job: Job) => isOld(job) && !(isOpen(job) && registry.has(job.vps));

@@ -143,10 +143,10 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     // A forced command would run once more for each script.
     const login = new LoginShell(session, host, targets, signal);
     const shell = await login.get();
-    if (shell.fault) return without(NO_SHELL);
-    if (shell.kind === "none") {
-      return without(`${NO_SHELL}, as last learnt; \`health-check --relearn\` asks again`);
+    if (shell.is_costly) {
+      return without("the host had a forced command; `health-check --relearn` asks again");
     }
+    if (shell.fault || shell.kind === "none") return without(NO_SHELL);
     const count = sessionsBesideBackup(this.plan.elevation);
     const [isRuledOut, hasRoom] = await Promise.all([
       login.isRuledOut(),

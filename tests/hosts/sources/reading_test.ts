@@ -80,6 +80,10 @@ Deno.test("a relay's command line is a direct connection, a proxy, or a program 
       ["connect -5 -S me@gate:1081 %h %p", { proxy: "socks5://me@gate:1081" }],
       ["connect.exe -H http://gate/ %h %p", { proxy: "http://gate:80" }],
       ["corkscrew gate 8080 %h %p ~/auth", { proxy: "http://me@gate:8080", proxy_password: "pw" }],
+      ["socat STDIO TCP:%h:%p 2>&-", {}],
+      ["socat - PROXY:gate:%h:%p,proxyport=3128", { proxy: "http://gate:3128" }],
+      ["socat - OPENSSL:%h:443", { proxy_command: ["socat", "-", "OPENSSL:db:443"] }],
+      ["ssh edge socat - tcp:other:2022", { host: "other", port: 2022 }],
       ["nc -X 4 -x gate %h %p", { proxy_command: ["nc", "-X", "4", "-x", "gate", "db", "22"] }],
       ["connect %h %p", { proxy_command: ["connect", "db", "22"] }],
       ["relay 5%% %n", { proxy_command: ["relay", "5%%", "db"] }],
@@ -97,6 +101,8 @@ Deno.test("a relay's command line is a direct connection, a proxy, or a program 
   }
   const hosts = `db ansible_ssh_common_args='-o ProxyCommand="nc -x gate:9 %h %p"'`;
   equal((await read({ hosts })).hosts.get("db").proxy, "socks5://gate:9");
+  const bySix = await read({ ".ssh/config": "Host db\n ProxyJump [::1]:2222" });
+  deepEqual(bySix.hosts.get("db").jump, ["0--1_2222"]);
 });
 
 Deno.test("old algorithms are allowed only where the user's own file asks for them", async () => {

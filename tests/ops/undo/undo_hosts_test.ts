@@ -30,6 +30,7 @@ Deno.test("a server's forced command gets the first write, and is probed once on
     const { stdout, undoable } = await later(days * DAY, () => host.run("echo a >file"));
     deepEqual([stdout, undoable], ["queued\n", false]);
   }
+  await faultOf("operation_failed", ssh.readFile({ vps: "web1", path: "runs" }, host.context));
   deepEqual(host.read("runs").split("\n").slice(1), ["echo a >file", "echo a >file", ""]);
 });
 

@@ -152,7 +152,9 @@ export class SshHosts {
     const [user, port] = ["user", "port"]
       .map((wanted) => given.find(({ keyword }) => keyword === wanted)?.values[0]);
     const account = user ? `${user.replaceAll("\\", "-")}@` : "";
-    const plain = `${account}${alias.replaceAll(":", "-")}${port ? `_${port}` : ""}`;
+    // A name that began with a dash, as that of `::1` would, could not be typed as an argument.
+    const address = alias.replace(/^:/, account ? ":" : "0:").replaceAll(":", "-");
+    const plain = `${account}${address}${port ? `_${port}` : ""}`;
     const isTaken = (name: string) => this.#queue.has(name) || this.findings.whySkipped(name);
     let name = plain;
     for (let count = 1; isTaken(name); count++) name = `${plain}-jump${count > 1 ? count : ""}`;

@@ -7,7 +7,7 @@ import type { SourceReader } from "../source.ts";
 import { splitWords } from "../words.ts";
 import { parseCommandLine, parseDestination } from "./command_line.ts";
 import type { Directive } from "./lines.ts";
-import { connect, corkscrew, ncat, netcat, type RelayParser } from "./relays.ts";
+import { connect, corkscrew, ncat, netcat, type RelayParser, socat } from "./relays.ts";
 import type { Resolved } from "./resolve.ts";
 
 /** A call of ssh that leads on to the next hop. */
@@ -38,6 +38,7 @@ const PROGRAMS = new Map<string, RelayParser>([
   ["connect", connect],
   ["connect-proxy", connect],
   ["corkscrew", corkscrew],
+  ["socat", socat],
 ]);
 
 const SHELL = /^(ba|da|z)?sh$/;
@@ -73,7 +74,7 @@ export function proxyOf(host: Resolved, file: string, reader: SourceReader): Pro
 
 /** The words of a command, unless it needs a shell for more than splitting them. */
 function simpleCommand(command: string): string[] | undefined {
-  const bare = command.replace(/\s+#.*$/s, "").replace(/\s2>\s*\/dev\/null\b/, "")
+  const bare = command.replace(/\s+#.*$/s, "").replace(/\s2>(\s*\/dev\/null\b|&-)/, "")
     .replace(/^exec\s+/, "")
     .replace(
       /'[^']*'|"[^"]*"|[^'"]+/g,
@@ -90,12 +91,16 @@ function simpleCommand(command: string): string[] | undefined {
 /** `ssh -W HOST:PORT edge`, or the older `ssh edge nc HOST PORT`. */
 function throughSsh(words: string[], where: string): Proxy | undefined {
   const { alias, given, file, forward, command } = parseCommandLine(words, where);
-  const netcat =
-    /^(?:exec )?(?:\S*\/)?(?:nc|ncat|netcat)(?: -[46N]| -[qw] ?\d+)* ([^-\s]\S*) (\d+)$/;
-  const [, host, port] =
-    (forward === undefined
-      ? netcat.exec(command.join(" "))
-      : /^\[?(.+?)\]?:(\d+)$/.exec(forward)) ?? [];
-  if (alias === undefined || !host) return undefined;
-  return { jumps: [{ alias, given, file }], target: { host, port: Number(port) } };
+  const [, host, port] = /^\[?(.+?)\]?:(\d+)$/.exec(forward ?? "") ?? [];
+  const target = forward === undefined
+    ? relayedTo(command.join(" "))
+    : host && { host, port: Number(port) };
+  return alias !== undefined && target ? { jumps: [{ alias, given, file }], target } : undefined;
+}
+
+/** Where a command on a jump host connects to, if that is all that it does. */
+function relayedTo(command: string): Endpoint | undefined {
+  const [program = "", ...words] = simpleCommand(command) ?? [];
+  const relay = PROGRAMS.get(basename(program))?.(words, () => "");
+  return relay?.server ? undefined : relay?.target;
 }

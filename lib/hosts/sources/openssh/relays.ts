@@ -1,4 +1,4 @@
-/** What the command lines of nc, ncat, connect and corkscrew mean. */
+/** What the command lines of nc, ncat, connect, corkscrew and socat mean. */
 import { parseArgs } from "node:util";
 import type { Endpoint } from "../../../base/endpoint.ts";
 import type { ProxyServer } from "../../../ssh/route.ts";
@@ -55,6 +55,17 @@ export const corkscrew: RelayParser = ([proxy, proxyPort, ...rest], readFile) =>
   if (!target || rest.length > 3) return undefined;
   const login = rest.length === 3 ? readFile(rest[2]).trim().split(/\s/)[0] : undefined;
   return through(target, "http", `${proxy}:${proxyPort}`, 80, login);
+};
+
+/** `socat - TCP:HOST:PORT`, or `socat - PROXY:PROXY:HOST:PORT,proxyport=PORT`. */
+export const socat: RelayParser = ([near, far = "", ...more]) => {
+  if (!/^(-|stdio)$/i.test(near) || more.length > 0) return undefined;
+  const direct = /^tcp[46]?(?:-connect)?:([^:,]+):(\d+)$/i.exec(far);
+  if (direct) return { target: endpointOf(direct.slice(1))! };
+  const [, proxy, host, port, proxyPort = "8080"] =
+    /^proxy(?:-connect)?:([^:,]+):([^:,]+):(\d+)(?:,proxyport=(\d+))?$/i.exec(far) ?? [];
+  const target = endpointOf([host, port]);
+  return target && through(target, "http", proxy, Number(proxyPort));
 };
 
 function parse(
