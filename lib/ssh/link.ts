@@ -19,6 +19,8 @@ export interface Link extends AsyncDisposable {
   readonly software: string;
   /** The options of the key that logged in, such as `command`, once OpenSSH has named them. */
   readonly keyOptions?: string[];
+  /** The shortest time in which the server has answered. */
+  readonly roundTripMs: number;
   /** Aborted when the connection ends for any cause. The reason is an `ssh_connection` fault. */
   readonly lost: AbortSignal;
   /** Opens a session channel, on which nothing runs yet. Throws `channel_failed` if refused. */

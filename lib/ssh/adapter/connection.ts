@@ -65,6 +65,7 @@ export class Connection implements Link, LoginChannel {
   keyOptions: string[] | undefined;
   /** The end of what the server has told the user during the login. */
   banner = "";
+  roundTripMs = Infinity;
   /** Why the connection ended. */
   cause: Error | undefined;
 
@@ -88,12 +89,17 @@ export class Connection implements Link, LoginChannel {
     this.#hop = hop;
     this.#wantedChannels = guess ? opening.early_sessions ?? 0 : 0;
     this.#socket = socket;
+    const accepted = Promise.withResolvers<void>();
     // `error` can fire more than once, and `close` can come without it.
     this.#client
       .on("error", (error) => this.destroy(error))
       .on("end", () => this.destroy(new Error("the server closed the connection")))
       .on("close", () => this.destroy(new Error("the connection was closed")))
-      .once("handshake", () => this.#exchanged.resolve(this.#hostKey!))
+      .once("handshake", () => {
+        this.#exchanged.resolve(this.#hostKey!);
+        // ssh2 now asks for the login service, which takes a server no work.
+        this.#time(accepted.promise);
+      })
       .connect({
         sock: socket,
         username: hop.username,
@@ -118,6 +124,7 @@ export class Connection implements Link, LoginChannel {
       greeting: (chunk) => this.#readGreeting(chunk),
       offer: (kexinit) => this.#readOffer(kexinit, guess),
       fail,
+      serviceAccepted: accepted.resolve,
       signatureAlgorithms: this.#signatureAlgorithms.resolve,
       loginReply: (payload) =>
         payload[0] === USERAUTH_BANNER
@@ -168,7 +175,7 @@ export class Connection implements Link, LoginChannel {
   }
 
   forward(target: Endpoint): Promise<ForwardedChannel> {
-    return forward(this.#client, target);
+    return this.#time(forward(this.#client, target));
   }
 
   listen(address: Endpoint, onClient: (client: RemoteClient) => void): Promise<number | undefined> {
@@ -180,7 +187,7 @@ export class Connection implements Link, LoginChannel {
     if (this.cause) return;
     const answered = new Promise<void>((resolve) => this.#client._callbacks.push(resolve));
     this.#client._protocol.ping();
-    await abortable(answered, this.lost).catch(() => {});
+    await abortable(this.#time(answered), this.lost).catch(() => {});
   }
 
   /** Ends the connection at once. The first cause is the one that is kept. */
@@ -223,6 +230,14 @@ export class Connection implements Link, LoginChannel {
     // One that nobody takes must not report a lost connection by itself.
     for (const channel of this.#early) channel.catch(() => {});
     this.#firstEarly = this.#early[0];
+  }
+
+  /** Notes how long the server takes to give this answer. */
+  #time<T>(answer: Promise<T>): Promise<T> {
+    const begun = performance.now();
+    const note = () => this.roundTripMs = Math.min(this.roundTripMs, performance.now() - begun);
+    answer.then(note, note);
+    return answer;
   }
 
   #unlessEnded<T>(promise: Promise<T>): Promise<T> {

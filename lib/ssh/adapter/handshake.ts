@@ -33,6 +33,8 @@ export interface Hooks {
   offer(kexinit: Buffer): void;
   /** Gets the signature algorithms that the server takes: none if it does not say. */
   signatureAlgorithms(names: string[]): void;
+  /** Learns that the server takes login messages. */
+  serviceAccepted(): void;
   /** Gets every answer to a login message. */
   loginReply(payload: Buffer): void;
   /** Gets a failure that comes between two packets. */
@@ -162,6 +164,7 @@ function divertLogin(
     if (type === EXT_INFO) return hooks.signatureAlgorithms(serverSigAlgs(payload));
     if (type === SERVICE_ACCEPT) {
       if (!in_turn) acknowledge();
+      hooks.serviceAccepted();
       return hooks.signatureAlgorithms([]);
     }
     // ssh2 would ask the server to sign with each of its keys, for nobody's benefit.

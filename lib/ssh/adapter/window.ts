@@ -3,7 +3,7 @@
  * trip.
  */
 import { KIB, MIB } from "../../base/bytes.ts";
-import type { ForwardedChannel } from "../link.ts";
+import type { ForwardedChannel, Link } from "../link.ts";
 import { grant, isOpen, type RawChannel } from "./internals.ts";
 
 const FIRST_SIZE = 2 * MIB;
@@ -14,11 +14,18 @@ const SMALL_BURST = 16 * KIB;
 /** The growth that the windows of one tunnel share, so that stalled readers cannot fill memory. */
 export class WindowBudget {
   spare = 32 * MIB;
+
+  constructor(readonly link: Pick<Link, "roundTripMs">) {}
 }
 
-/** A channel's window, which grows while its reader keeps up. Disposal gives the growth back. */
+/**
+ * A channel's window, which grows to twice what is read in a round trip. Any more would only queue
+ * in sshd, which takes seconds to grow its buffer to 16 MiB. Disposal gives the growth back.
+ */
 export class ReceiveWindow implements Disposable {
   #size = FIRST_SIZE;
+  #periodStart = -Infinity;
+  #readInPeriod = 0;
 
   constructor(private readonly channel: ForwardedChannel, private readonly budget: WindowBudget) {}
 
@@ -34,11 +41,19 @@ export class ReceiveWindow implements Disposable {
     const room = Math.max(1, this.#size - channel.incoming.window - unread);
     if (room < BULK_GRANT && received >= SMALL_BURST) return;
     if (!isOpen(channel)) return;
-    const keepsUp = unread < BULK_GRANT;
-    const growth = keepsUp ? Math.min(room, LARGEST_SIZE - this.#size, this.budget.spare) : 0;
+    const growth = this.#growth(room);
     this.#size += growth;
     this.budget.spare -= growth;
     grant(channel, room + growth);
+  }
+
+  #growth(read: number): number {
+    const now = performance.now();
+    if (now - this.#periodStart > this.budget.link.roundTripMs) {
+      [this.#periodStart, this.#readInPeriod] = [now, 0];
+    }
+    const wanted = Math.min(LARGEST_SIZE, 2 * (this.#readInPeriod += read));
+    return Math.max(0, Math.min(wanted - this.#size, this.budget.spare));
   }
 
   [Symbol.dispose](): void {

@@ -25,9 +25,6 @@ import { uploadFile } from "./upload_file.ts";
 import { uploadTree } from "./upload_tree.ts";
 import type { Watch } from "./watch.ts";
 
-/** What a server takes to start its SFTP program. */
-const SESSION_START_MS = 15;
-
 type Work = (index: number) => Promise<Copied>;
 type AnyTask = CopyTask<Sources & Destinations>;
 
@@ -39,10 +36,8 @@ export async function copy(
 ): Promise<CopyReport> {
   const task: AnyTask = new CopyTask(watch, request, hooks);
   const sftp = await Sftp.open(watch).catch(unsent);
-  const begun = performance.now();
   const bytes = request.op === "upload" ? Math.min(request.bytes, request.in_flight) : 0;
   using pool = new SftpPool(sftp, watch, bytes);
-  sftp.started.then((speaks) => speaks && pool.widen(performance.now() - begun - SESSION_START_MS));
 
   let protocol: CopyReport["protocol"] = "sftp";
   let items = await eachItem(

@@ -14,22 +14,17 @@ export class SftpPool implements Disposable {
   /** Those that are ready for use. */
   readonly all: Sftp[];
   readonly #load = new Map<Sftp, number>();
-  #asked = 1;
   #closed = false;
 
-  /** `bytes` is the most that will ever be in flight. */
-  constructor(readonly first: Sftp, private readonly watch: Watch, private readonly bytes: number) {
+  /** Opens the others in the background. `bytes` is the most that will ever be in flight. */
+  constructor(readonly first: Sftp, private readonly watch: Watch, bytes: number) {
     this.all = [first];
-  }
-
-  /** Opens, in the background, the channels that a round trip of this length calls for. */
-  widen(roundTripMs: number): void {
     // Gateways to object stores may not join what several sessions write to one file, and sudo
     // would be asked again for each.
-    if (!this.first.isOpenSsh || this.watch.elevation) return;
-    const inFlight = Math.min(this.bytes, bytesToFill(roundTripMs));
-    const wanted = Math.min(MOST_CHANNELS, Math.ceil(inFlight / this.first.channel.sendWindow));
-    for (; this.#asked < wanted; this.#asked++) this.#add().catch(() => {});
+    if (!first.isOpenSsh || watch.elevation) return;
+    const inFlight = Math.min(bytes, bytesToFill(watch.link.roundTripMs));
+    const wanted = Math.min(MOST_CHANNELS, Math.ceil(inFlight / first.channel.sendWindow));
+    for (let count = 1; count < wanted; count++) this.#add().catch(() => {});
   }
 
   /** The one among `channels` that has the fewest bytes to send. */

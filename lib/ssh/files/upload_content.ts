@@ -32,25 +32,24 @@ export function isWorthFlushing({ request }: CopyTask<Sources>, { size }: Source
   return !request.tree && size <= MAX_FLUSHED_BYTES;
 }
 
-/** Fills and closes `file`. `roundTripMs` is how long it took to open. */
+/** Fills and closes `file`. */
 export async function sendContent(
   task: CopyTask<Sources>,
   pool: SftpPool,
   source: Source,
   file: OpenFile,
   closing: Closing,
-  roundTripMs = 0,
 ): Promise<Written> {
   const { size } = source;
   const { sftp, handle } = file;
-  const { tree, resume, in_flight } = task.request;
+  const { in_flight } = task.request;
   let closed: Promise<Written> | undefined;
   const closeOnce = () => closed ??= closeFile(file, source, closing);
   try {
     if (size > PIECE_BYTES) {
-      if (!tree && !resume) pool.widen(roundTripMs);
       // Nearby, the trips to the other thread are what costs, so a large file takes larger pieces.
-      const isBulk = roundTripMs < 20 && Math.min(size, in_flight) >= 64 * PIECE_BYTES;
+      const isBulk = task.watch.link.roundTripMs < 20 &&
+        Math.min(size, in_flight) >= 64 * PIECE_BYTES;
       await sendStriped(task, pool, source, file, isBulk ? 4 * PIECE_BYTES : PIECE_BYTES);
     } else if (size > 0) {
       await together(task.window, task.watch.stop, (start) =>

@@ -24,12 +24,11 @@ export async function uploadFile(
     task.advance(size);
     return { unchanged: 1 };
   }
-  const begun = performance.now();
   let staged: OpenFile | undefined;
   try {
     staged = await stage(task, pool.idlest(), source, place);
     const landed = staged
-      ? await sendStaged(task, pool, source, place, staged, performance.now() - begun)
+      ? await sendStaged(task, pool, source, place, staged)
       : await writeInPlace(task, pool, source, place);
     return {
       files: 1,
@@ -54,7 +53,6 @@ async function sendStaged(
   source: Source,
   place: Place,
   staged: OpenFile,
-  roundTripMs: number,
 ): Promise<Landed> {
   const { sftp } = staged;
   const { path, existing, hidden } = place;
@@ -62,7 +60,7 @@ async function sendStaged(
   const { in_folder } = staged;
   const flush = existing ? !in_folder : isWorthFlushing(task, source);
   const closing = { shown: path, mode: existing ? undefined : mode, flush };
-  const written = await sendContent(task, pool, source, staged, closing, roundTripMs);
+  const written = await sendContent(task, pool, source, staged, closing);
   task.watch.stop.throwIfAborted();
   // The plain rename replaces nothing, so it also tells whether a hidden place is free.
   if (!existing && await succeeds(sftp[hidden ? "rename" : "renameOver"](staged.path, path))) {

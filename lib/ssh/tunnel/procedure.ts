@@ -28,7 +28,7 @@ export async function procedure(
   hooks: TunnelHooks,
   signal: AbortSignal,
 ): Promise<TunnelCounts> {
-  using traffic = new Traffic(request.limit, link.lost, hooks.warn);
+  using traffic = new Traffic(request.limit, link, hooks.warn);
   const broken = new AbortController();
   const ended = AbortSignal.any([signal, link.lost, broken.signal]);
   try {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { TunnelCounts } from "../../../schemas/tunnel.ts";
 import { abortable } from "../../base/abortable.ts";
+import type { Link } from "../link.ts";
 import { type Ends, splice } from "./splice.ts";
 import { WindowBudget } from "../adapter/window.ts";
 
@@ -20,7 +21,7 @@ const QUIET_MS = 5000;
 export class Traffic implements Disposable {
   readonly #disposed = new AbortController();
   readonly #cut: AbortSignal;
-  readonly #budget = new WindowBudget();
+  readonly #budget: WindowBudget;
   readonly #waiting: Arrival[] = [];
   readonly #active = new Set<Promise<void>>();
   readonly #tally = { forwards_served: 0, forwards_failed: 0, capacity_waits: 0 };
@@ -29,10 +30,11 @@ export class Traffic implements Disposable {
 
   constructor(
     private readonly limit: number,
-    lost: AbortSignal,
+    link: Link,
     private readonly report: (message: string) => void,
   ) {
-    this.#cut = AbortSignal.any([lost, this.#disposed.signal]);
+    this.#budget = new WindowBudget(link);
+    this.#cut = AbortSignal.any([link.lost, this.#disposed.signal]);
     setMaxListeners(0, this.#cut);
   }
 
