@@ -100,6 +100,9 @@ export const SECRET_FIELDS = [
   "proxy_password",
 ] as const;
 
+/** The name of a secret. */
+export type SecretField = typeof SECRET_FIELDS[number];
+
 /** Older spellings of keys, still read. */
 export const KEY_ALIASES: ReadonlyMap<string, keyof HostRecord> = new Map([
   ["nome", "name"],

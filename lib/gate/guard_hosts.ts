@@ -5,6 +5,7 @@ import { keysOf } from "../hosts/check.ts";
 import type { Registry } from "../hosts/format.ts";
 import { readPins } from "../hosts/known_hosts.ts";
 import { proxyArguments } from "../hosts/proxy.ts";
+import { shownSetting } from "../hosts/view.ts";
 import { hostContexts, selects } from "../policy/host_context.ts";
 import { guardLocal } from "./guard.ts";
 import { requirePolicy } from "./policy/load.ts";
@@ -73,10 +74,7 @@ function differenceOf(
     .filter((field) =>
       field !== "added_at" && JSON.stringify(before?.[field]) !== JSON.stringify(after[field])
     )
-    .map((field) => {
-      const isSecret = SECRET_FIELDS.some((secret) => secret === field);
-      return [field, isSecret && after[field] ? "***" : after[field] ?? null];
-    });
+    .map((field) => [field, shownSetting(field, after[field])]);
   if (host_key) changed.push(["host_key", host_key]);
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }

@@ -1,12 +1,12 @@
 /** The secrets that must not be kept or shown with a call's texts. */
-import { type Host, SECRET_FIELDS } from "../../schemas/host.ts";
+import { type Host, SECRET_FIELDS, type SecretField } from "../../schemas/host.ts";
 import { KIB } from "../base/bytes.ts";
 import { mask, replaceSecrets } from "../base/masking/records.ts";
 import { findInCommand } from "../base/masking/commands.ts";
 import { holdsSecret, type Vault } from "../hosts/secrets/vault.ts";
 
 /** A host, or the input of a call. */
-type Holder = Partial<Pick<Host, "name" | "username" | typeof SECRET_FIELDS[number]>>;
+type Holder = Partial<Pick<Host, "name" | "username" | SecretField>>;
 
 const MAX_TEXT_CHARS = 4096;
 const MAX_COMMAND_CHARS = 128 * KIB;

@@ -1,5 +1,5 @@
 /** Shows the registry, without its secrets. */
-import type { Host } from "../../schemas/host.ts";
+import { type Host, SECRET_FIELDS } from "../../schemas/host.ts";
 import type { HostView } from "../../schemas/hosts.ts";
 import type { Context } from "../base/context.ts";
 import { readRegistry } from "./registry.ts";
@@ -66,4 +66,9 @@ export function viewOf(host: Host, show: (secret: string) => string = () => MASK
     ...extrasOf(host),
     ...host.proxy_password && { proxy_password: show(host.proxy_password) },
   };
+}
+
+/** One setting's value as a difference shows it: masked if it is a secret, and `null` if unset. */
+export function shownSetting(field: string, value: unknown): unknown {
+  return value && SECRET_FIELDS.some((secret) => secret === field) ? MASK : value ?? null;
 }

@@ -39,7 +39,8 @@ export const SIGNATURE_HASHES: ReadonlyMap<string, string> = new Map([
 ]);
 
 const CURVE_KEY = /^(sk-)?(?:ssh-ed25519|ecdsa-sha2-nistp(256|384|521))(?:@openssh\.com)?$/;
-const USER_PRESENT = 0x01;
+/** The flag with which a security key or a passkey says that somebody was there. */
+export const USER_PRESENT = 0x01;
 
 /** The key in SSH's binary form. */
 export function publicKeyOf(blob: Uint8Array): PublicKey {

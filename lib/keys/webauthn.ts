@@ -1,7 +1,7 @@
 /** A passkey's signature in SSH's form, as OpenSSH's PROTOCOL.u2f defines it. */
 import { Buffer } from "node:buffer";
 import { concat, utf8 } from "../base/bytes.ts";
-import { digest, readPublicKey, verify, writePublicKey } from "./public_key.ts";
+import { digest, readPublicKey, USER_PRESENT, verify, writePublicKey } from "./public_key.ts";
 import { encode, reader } from "./wire.ts";
 
 /** The type of a passkey's public key. */
@@ -12,7 +12,6 @@ export const WEBAUTHN_TYPE = `webauthn-${PASSKEY_TYPE}`;
 
 const RP_ID_HASH_BYTES = 32;
 const STATE_BYTES = 5;
-const USER_PRESENT = 0x01;
 const USER_VERIFIED = 0x04;
 const HAS_CREDENTIAL = 0x40;
 const HAS_EXTENSIONS = 0x80;

@@ -1,5 +1,5 @@
 /** Seals and opens stored secrets. The key and the cipher load only when a secret needs them. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import { type Host, SECRET_FIELDS, type SecretField } from "../../../schemas/host.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { findKeyPlace, keyFile, type KeyPlace } from "./key.ts";
@@ -109,9 +109,9 @@ export function newKey(): Uint8Array {
 }
 
 /** A copy of `holder` with each secret that is set passed through `change`. */
-export async function mapSecrets<T extends Partial<Pick<Host, typeof SECRET_FIELDS[number]>>>(
+export async function mapSecrets<T extends Partial<Pick<Host, SecretField>>>(
   holder: T,
-  change: (secret: string, field: typeof SECRET_FIELDS[number]) => Promise<string> | string,
+  change: (secret: string, field: SecretField) => Promise<string> | string,
 ): Promise<T> {
   const copy = { ...holder };
   for (const field of SECRET_FIELDS) {
@@ -122,6 +122,6 @@ export async function mapSecrets<T extends Partial<Pick<Host, typeof SECRET_FIEL
 }
 
 /** Whether a host, or the settings for one, has any secret. */
-export function holdsSecret(holder: Partial<Pick<Host, typeof SECRET_FIELDS[number]>>): boolean {
+export function holdsSecret(holder: Partial<Pick<Host, SecretField>>): boolean {
   return SECRET_FIELDS.some((field) => holder[field]);
 }

@@ -1,12 +1,9 @@
 /** What an imported host keeps of the stored host of the same name. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import { type Host, SECRET_FIELDS, type SecretField } from "../../../schemas/host.ts";
 import { endpointKey, proxyName } from "../../base/endpoint.ts";
 import { hasCredential } from "../../hosts/check.ts";
 import type { Imported } from "../../hosts/sources/records.ts";
 import { MASK } from "../../hosts/view.ts";
-
-/** The name of a secret. */
-export type SecretField = typeof SECRET_FIELDS[number];
 
 const LOGIN_FIELDS = [
   "key_path",

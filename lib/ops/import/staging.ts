@@ -1,5 +1,5 @@
 /** Gathers what an import or a sync would change, and then stores all of it in one write. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import { type Host, SECRET_FIELDS, type SecretField } from "../../../schemas/host.ts";
 import type { ImportReport } from "../../../schemas/hosts.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
@@ -16,7 +16,7 @@ import { cannotCarry, type Findings } from "../../hosts/sources/findings.ts";
 import { sourceId, type SourceRecord, writeSource } from "../../hosts/sources/records.ts";
 import type { SourceReader } from "../../hosts/sources/source.ts";
 import { hostContexts } from "../../policy/host_context.ts";
-import { importedOf, mergeCredentials, type Merged, overlay, type SecretField } from "./merge.ts";
+import { importedOf, mergeCredentials, type Merged, overlay } from "./merge.ts";
 import { newPins } from "./pins.ts";
 
 /** How hosts are taken in. */

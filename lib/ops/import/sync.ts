@@ -1,5 +1,5 @@
 /** Brings imported hosts up to date with their ssh_config or inventory. */
-import { type Host, SECRET_FIELDS } from "../../../schemas/host.ts";
+import type { Host } from "../../../schemas/host.ts";
 import type { HostDifference, HostSync } from "../../../schemas/hosts.ts";
 import type { DryRun } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
@@ -11,7 +11,7 @@ import { lockRegistry } from "../../hosts/registry.ts";
 import { Vault } from "../../hosts/secrets/vault.ts";
 import { type Imported, readSource, sourcePath } from "../../hosts/sources/records.ts";
 import { SourceReader } from "../../hosts/sources/source.ts";
-import { viewOf } from "../../hosts/view.ts";
+import { shownSetting, viewOf } from "../../hosts/view.ts";
 import { statOf } from "../../store/files.ts";
 import { localPath } from "../../store/location.ts";
 import { ownTags } from "./merge.ts";
@@ -162,9 +162,7 @@ function difference(name: string, before?: Host, after?: Host): HostDifference[]
   });
   const fields = Object.keys({ ...from, ...to }).flatMap((field) => {
     if (JSON.stringify(from[field]) === JSON.stringify(to[field])) return [];
-    const isSecret = SECRET_FIELDS.some((secret) => secret === field);
-    const shown = (value: unknown) => isSecret && value ? "***" : value ?? null;
-    return [{ field, from: shown(from[field]), to: shown(to[field]) }];
+    return [{ field, from: shownSetting(field, from[field]), to: shownSetting(field, to[field]) }];
   });
   const change = !before ? "added" : !after ? "removed" : "changed";
   return fields.length > 0 ? [{ name, change, fields }] : [];

@@ -1,6 +1,6 @@
 /** Tries one hop until it is reached, or until another try would be useless or unsafe. */
 
-import { abortable, within } from "../../base/abortable.ts";
+import { abortable, sleep, within } from "../../base/abortable.ts";
 import type { Fault } from "../../base/fault.ts";
 import type { Link } from "../link.ts";
 import type { Hop, KnownOffer } from "../route.ts";
@@ -107,8 +107,4 @@ async function keepTrying(options: ReachOptions, onAccepted: () => void): Promis
     if (pause) await sleep(pause * (0.5 + Math.random() / 2), signal);
     timeout_ms -= pause;
   }
-}
-
-async function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  await within(ms, abortable(new Promise(() => {}), signal));
 }
