@@ -8,12 +8,12 @@ import { HOUR } from "../../lib/base/duration.ts";
 import { halt, resume } from "../../lib/gate/halt.ts";
 import { exportHosts } from "../../lib/ops/hosts/export.ts";
 import { addHost, editHost, removeHost } from "../../lib/ops/hosts/manage.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
 import { applyPolicy } from "../../lib/ops/policy/drafts.ts";
 import { updatePins } from "../../lib/hosts/known_hosts.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { faultOf } from "../support/faults.ts";
 import { later, requestOf, startGate } from "../support/gate.ts";
+import { readJournal } from "../support/journal.ts";
 import { makeKey } from "../support/keys.ts";
 import { enrol, writePolicy } from "../support/operator.ts";
 

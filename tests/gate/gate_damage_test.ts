@@ -1,10 +1,10 @@
 import { deepEqual, equal, match, notEqual } from "node:assert/strict";
 import { DAY, HOUR } from "../../lib/base/duration.ts";
 import { Fault } from "../../lib/base/fault.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
 import { appendEvent } from "../../lib/gate/journal/write.ts";
 import { verifyAudit } from "../../lib/ops/audit/verify.ts";
 import { later, startGate } from "../support/gate.ts";
+import { readJournal } from "../support/journal.ts";
 import { enrol, writePolicy } from "../support/operator.ts";
 
 const TOUCH = "touch /srv/x";

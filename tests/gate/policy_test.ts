@@ -3,13 +3,13 @@ import { dirname } from "node:path";
 import { waitingRequests } from "../../lib/ops/approvals/requests.ts";
 import { halt, resume } from "../../lib/gate/halt.ts";
 import { gateStatus } from "../../lib/gate/status.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
 import { lintPolicy } from "../../lib/ops/policy/drafts.ts";
 import { checkPolicy } from "../../lib/ops/policy/operations.ts";
 import type { PathUse } from "../../schemas/classes.ts";
 import type { Action } from "../../schemas/plan.ts";
 import { ROOT } from "../support/cli.ts";
 import { startGate } from "../support/gate.ts";
+import { readJournal } from "../support/journal.ts";
 import { writeKey } from "../support/keys.ts";
 import { enrol, writePolicy } from "../support/operator.ts";
 

@@ -2,7 +2,6 @@ import { deepEqual, doesNotMatch, equal, match, notEqual, ok } from "node:assert
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { sha256 } from "../../lib/base/bytes.ts";
 import { planOf } from "../../lib/gate/dry_run.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
 import { showRequest } from "../../lib/ops/approvals/requests.ts";
 import { changeApply, changeRollback } from "../../lib/ops/changes/operations.ts";
 import { exec } from "../../lib/ops/exec/exec.ts";
@@ -13,6 +12,7 @@ import { editHost } from "../../lib/ops/hosts/manage.ts";
 import { faultOf } from "../support/faults.ts";
 import { CHANGE, startFleet, states } from "../support/fleet.ts";
 import { requestOf } from "../support/gate.ts";
+import { readJournal } from "../support/journal.ts";
 import { enrol, writePolicy } from "../support/operator.ts";
 
 const PROTECTED = 'protected_tags = ["web"]\n';

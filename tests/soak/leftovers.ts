@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { sleep } from "../../lib/base/abortable.ts";
 import { fits } from "../../lib/base/glob/path_set.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
+import { readJournal } from "../support/journal.ts";
 import type { Answer } from "./calls.ts";
 import { rowOf } from "./claims.ts";
 import { HANG_MS, slowdown } from "./patience.ts";

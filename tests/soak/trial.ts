@@ -1,7 +1,7 @@
 /** One operation: makes its calls under faults, and holds each answer against what happened. */
 import { within } from "../../lib/base/abortable.ts";
-import { readJournal } from "../../lib/gate/journal/read.ts";
 import { MIN_TIMEOUT_MS } from "../../lib/ops/undo/backup.ts";
+import { readJournal } from "../support/journal.ts";
 import type { Answer, Call } from "./calls.ts";
 import { checkClaim, checkEnvelope, checkJournal, isSuccess, rowOf } from "./claims.ts";
 import { checkNotified } from "./endpoint.ts";

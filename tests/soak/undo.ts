@@ -1,6 +1,6 @@
 /** Writes to a folder, and holds the list of changes and the undo against the folder itself. */
 import { readFileSync, writeFileSync } from "node:fs";
-import { readJournal } from "../../lib/gate/journal/read.ts";
+import { readJournal } from "../support/journal.ts";
 import { isSuccess, rowOf } from "./claims.ts";
 import type { SoakHost } from "./site.ts";
 import { OLD, RemoteTree } from "./tree.ts";

@@ -15,14 +15,6 @@ import { journalLines, unsealed } from "./files.ts";
 /** How many lines, written while the clock was behind, may lie between those that are wanted. */
 const MAX_OUT_OF_ORDER = 3000;
 
-/** Which part of the journal to read. */
-export interface JournalRange {
-  /** Only what began at or after this moment, in milliseconds since 1970. */
-  since?: number;
-  /** At most this many items. */
-  limit?: number;
-}
-
 /** The line that begins a call. */
 type Intent = JournalLine & { kind: "intent"; at: string };
 
@@ -35,14 +27,6 @@ interface Sequel {
 
 /** How every line starts. Most lines are outcomes, which need no more parsing until they are wanted. */
 const HEAD = /^\{"at":"([^"]+)","kind":"(\w+)"(?:,"id":"([^"]+)",?)?/;
-
-/** Calls, refusals and events, newest first. */
-export function readJournal(
-  { since, limit = Infinity }: JournalRange = {},
-  context: Context = {},
-): JournalItem[] {
-  return journalItems(context, since).take(limit).toArray();
-}
 
 /**
  * Calls, refusals and events, newest first, without the calls that are not `isWanted`. Warns of

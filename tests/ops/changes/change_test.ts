@@ -5,9 +5,9 @@ import { changeApply, changeRollback } from "../../../lib/ops/changes/operations
 import { changePlan } from "../../../lib/ops/changes/plan.ts";
 import { listChanges } from "../../../lib/ops/changes/summary.ts";
 import { addHost } from "../../../lib/ops/hosts/manage.ts";
-import { readJournal } from "../../../lib/gate/journal/read.ts";
 import { startCli } from "../../support/cli.ts";
 import { CHANGE, startFleet, states } from "../../support/fleet.ts";
+import { readJournal } from "../../support/journal.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
 import { startSshd } from "../../support/servers.ts";
 import { exists } from "../../support/temp.ts";

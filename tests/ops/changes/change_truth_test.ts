@@ -1,6 +1,5 @@
 import { deepEqual, equal, match, notEqual, ok, rejects } from "node:assert/strict";
 import { linkSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
-import { readJournal } from "../../../lib/gate/journal/read.ts";
 import { changeApply, changeRollback } from "../../../lib/ops/changes/operations.ts";
 import { listChanges } from "../../../lib/ops/changes/summary.ts";
 import { removeHost } from "../../../lib/ops/hosts/manage.ts";
@@ -8,6 +7,7 @@ import { jobStart } from "../../../lib/ops/jobs/control.ts";
 import { FROM_SOURCE } from "../../support/cli.ts";
 import { CHANGE, isAlive, startFleet, states } from "../../support/fleet.ts";
 import { installedCommand } from "../../support/installed.ts";
+import { readJournal } from "../../support/journal.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
 import { allowAll } from "../../support/operator.ts";
 import { mustRun } from "../../support/process.ts";

@@ -1,7 +1,7 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
 import * as ssh from "../../../mod.ts";
-import { readJournal } from "../../../lib/gate/journal/read.ts";
 import { startCli } from "../../support/cli.ts";
+import { readJournal } from "../../support/journal.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
 import { showRequest } from "../../../lib/ops/approvals/requests.ts";
 import { startGate } from "../../support/gate.ts";
