@@ -38,9 +38,7 @@ export class Input {
     throw new Fault(
       "invalid_argument",
       `standard input is larger than the limit of ${limit} bytes`,
-      {
-        suggestion: "Send large data with `ssh-cli scp upload`.",
-      },
+      { suggestion: "Send large data with `ssh-cli scp upload`." },
     );
   }
 

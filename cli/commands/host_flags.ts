@@ -35,9 +35,7 @@ export const HOST_SETTINGS = {
   proxy_command: flag(
     command,
     "A program that carries the connection; %h, %p and %r are filled in",
-    {
-      value: "COMMAND",
-    },
+    { value: "COMMAND" },
   ),
   host_key: option("SHA256:…", "Pin this host key before the first contact"),
   host_ca: option("FILE", "Accept host certificates from the authorities in this file"),

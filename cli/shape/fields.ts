@@ -11,9 +11,7 @@ export function fieldPath(text: string, flag: string): FieldPath {
   throw new Fault(
     "invalid_argument",
     `${flag}: ${JSON.stringify(text)} is not the path of a field`,
-    {
-      suggestion: "Write keys with dots between them, such as host_key.status.",
-    },
+    { suggestion: "Write keys with dots between them, such as host_key.status." },
   );
 }
 

@@ -15,9 +15,7 @@ export function withAccount<T extends Action>(action: T, input: RemoteInput): T 
     throw new Fault(
       "invalid_argument",
       `${action.operation} cannot run as ${input.as ?? as} here`,
-      {
-        suggestion: "Leave out --as.",
-      },
+      { suggestion: "Leave out --as." },
     );
   }
   return { ...action, as };

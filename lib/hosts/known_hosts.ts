@@ -100,9 +100,7 @@ function readPinFile(context: Context): PinFile {
       throw new Fault(
         "config",
         `${path}:${index + 1}: expected one "host:port SHA256:…" per host`,
-        {
-          suggestion: "Fix or delete that line.",
-        },
+        { suggestion: "Fix or delete that line." },
       );
     }
     if (comments.length > 0) file.above.getOrInsert(name, []).push(...comments.splice(0));

@@ -41,9 +41,7 @@ export class Pinner {
     throw new Fault(
       "host_key_changed",
       `${contested} showed another key to another call just now`,
-      {
-        suggestion: "Ask a person to check the server's key.",
-      },
+      { suggestion: "Ask a person to check the server's key." },
     );
   }
 

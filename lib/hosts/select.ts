@@ -35,9 +35,7 @@ export function selectHosts(
     throw new Fault(
       "invalid_argument",
       "a host name, --all, --hosts and --tags exclude each other",
-      {
-        suggestion: "Give one of them.",
-      },
+      { suggestion: "Give one of them." },
     );
   }
   if (!isFleet(selection)) {

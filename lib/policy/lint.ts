@@ -45,9 +45,7 @@ export async function lintLayers(layers: Layer[], hosts: Labels[]): Promise<stri
       throw new Fault(
         "config",
         `${path}: programs.${program}: ${command} is ${actual}, not ${expected}`,
-        {
-          suggestion: "Fix the rule or its example.",
-        },
+        { suggestion: "Fix the rule or its example." },
       );
     }
   }

@@ -64,9 +64,7 @@ export class ProxyProgram {
     throw new Fault(
       "connection_failed",
       [`${this.#what} ${ending}`, this.said].filter(Boolean).join(": "),
-      {
-        suggestion: "Run the command by hand; it may need you to log in to its service.",
-      },
+      { suggestion: "Run the command by hand; it may need you to log in to its service." },
     );
   }
 

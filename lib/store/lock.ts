@@ -47,9 +47,7 @@ export async function lock(
       throw new Fault(
         "conflict",
         `${pid ? `process ${pid}` : "a process"} holds the lock ${name}`,
-        {
-          suggestion: "If it is suspended, let it go on or end it. Then repeat the call.",
-        },
+        { suggestion: "If it is suspended, let it go on or end it. Then repeat the call." },
       );
     }
     await sleep(Math.min(20, 1 + (now - begun) / 10));

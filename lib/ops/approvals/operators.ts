@@ -91,9 +91,7 @@ export async function initOperator(
     throw new Fault(
       "invalid_argument",
       `the passphrase needs at least ${MIN_PASSPHRASE} characters`,
-      {
-        suggestion: "It is all that keeps an agent from using the key: choose a long one.",
-      },
+      { suggestion: "It is all that keeps an agent from using the key: choose a long one." },
     );
   }
   const key_file = operatorKeyFile(name, context);

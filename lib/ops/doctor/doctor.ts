@@ -68,9 +68,7 @@ export async function doctor(
     throw new Fault(
       "invalid_argument",
       "--hosts, --timeout and --max-concurrency need --probe-ssh",
-      {
-        suggestion: "Add --probe-ssh.",
-      },
+      { suggestion: "Add --probe-ssh." },
     );
   }
   const { config } = locateStore(context);

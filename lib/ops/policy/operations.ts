@@ -135,9 +135,7 @@ function commandsIn(path: string): string[] {
     throw new Fault(
       "invalid_argument",
       `${path}:${index + 1}: expected a JSON object with a "command"`,
-      {
-        suggestion: 'Write one on each line, such as {"command": "uptime"}.',
-      },
+      { suggestion: 'Write one on each line, such as {"command": "uptime"}.' },
     );
   });
 }

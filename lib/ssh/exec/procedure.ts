@@ -266,8 +266,6 @@ function refused({ name }: Link): Fault {
   return new Fault(
     "operation_failed",
     `${name} refused to run a command, or to give it a terminal`,
-    {
-      suggestion: "Check what the server allows this account.",
-    },
+    { suggestion: "Check what the server allows this account." },
   );
 }

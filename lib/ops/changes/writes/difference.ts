@@ -96,9 +96,7 @@ function checkRemovals({ to }: Sync, removals: TreeEntry[], listing: string): vo
     throw new Fault(
       "invalid_argument",
       `a name in ${to} has a control character, or is not UTF-8`,
-      {
-        suggestion: "Rename it on the host, or sync without `delete`.",
-      },
+      { suggestion: "Rename it on the host, or sync without `delete`." },
     );
   }
   const [guarded] = guardedWrites(to, removals);

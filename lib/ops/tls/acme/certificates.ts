@@ -44,9 +44,7 @@ export async function issueCertificate(
     throw new Fault(
       "invalid_argument",
       `the account is with ${credentials.directory}, not staging`,
-      {
-        suggestion: "Create a staging account, in a store of its own or with --force.",
-      },
+      { suggestion: "Create a staging account, in a store of its own or with --force." },
     );
   }
   const placed = await ask({ credentials, step: "order", input: domain }, input, context);
