@@ -28,3 +28,17 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     signal?.addEventListener("abort", wake);
   });
 }
+
+const LONGEST_TURN_MS = 50;
+
+/** Makes a function to await in a long loop. Now and then it lets a cancel arrive, and throws it. */
+export function cancelPoint(signal?: AbortSignal): () => Promise<void> {
+  let since = performance.now();
+  return async () => {
+    if (performance.now() - since > LONGEST_TURN_MS) {
+      await sleep(0);
+      since = performance.now();
+    }
+    signal?.throwIfAborted();
+  };
+}

@@ -37,10 +37,8 @@ export interface Work<T> {
   brief(value: T): T | undefined;
   /** Whether an earlier call began on a host, whose files are then no longer as they were signed. */
   has_begun?(host: Host): boolean;
-  /** It begins with a command or a script, and not with a transfer or a tunnel. */
-  for_command?: boolean;
-  /** How many sessions it holds at once if the action changes something, when that is not one. */
-  sessions_to_change?: number;
+  /** How many sessions it holds at once, to ask for behind the login. A read needs one at most. */
+  sessions?: number;
   /** Leaves each connection open for the next `each`. */
   keep?: boolean;
   /**
@@ -190,7 +188,7 @@ export class Run implements AsyncDisposable {
         host,
         route = await this.targets.route(host),
         signal,
-        work.for_command ? (!this.pass.read_only && work.sessions_to_change) || 1 : 0,
+        Math.min(work.sessions ?? 0, this.pass.read_only ? 1 : Infinity),
       );
       if (!this.#started.has(host.name) && !work.has_begun?.(host)) {
         await this.pass.checkFiles(session, host, signal);

@@ -5,6 +5,8 @@ const MAX_ENTRIES = 10_000;
 const MAX_KIB = 1024 * 1024;
 /** From here on, restoring by the folder saves more processes than it takes. */
 const MANY_ENTRIES = 8;
+/** Every system takes a command line of this length, however wide the characters. */
+const MAX_ARGUMENT_CHARS = 30_000;
 
 /**
  * `list_folder DIR` prints `FACT ./PATH` for the kind, mode and owner of each entry, and for the
@@ -17,16 +19,21 @@ const MANY_ENTRIES = 8;
  *
  * `differing` prints the paths on which two lists disagree, and `common` the lines that both have.
  */
-export const LIST_FOLDER = String.raw`scope=; saved_tree=
+export const LIST_FOLDER = String.raw`scope=; saved_tree=; nl='
+'
 below() {
   [ "$scope" ] || { find . -name '*[[:cntrl:]]*' -prune -o ! -name . "$@"; return; }
+  if [ ${"${#scope}"} -le ${MAX_ARGUMENT_CHARS} ]; then
+    # shellcheck disable=SC2086 # The lines are split on purpose.
+    (set -f; IFS=$nl; exec find $scope -prune ! -name . "$@" 2>/dev/null); return 0
+  fi
   # The names come last from xargs, and find needs them first.
   printf '%s\n' "$scope" | tr '\n' '\000' | xargs -0 sh -c '
     n=$0; while [ $((n -= 1)) -ge 0 ]; do set -- "$@" "$1"; shift; done; exec find "$@"
   ' $(($# + 4)) -prune ! -name . "$@" 2>/dev/null || :
 }
 stat_below() {
-  if stat -c %f . >/dev/null 2>&1; then below -exec stat -c "$1 %n" {} +; else below -exec stat -f "$2 %N" {} +; fi
+  if [ -r /proc/self/mountinfo ] || stat -c %f . >/dev/null 2>&1; then below -exec stat -c "$1 %n" {} +; else below -exec stat -f "$2 %N" {} +; fi
 }
 list_names() {
   [ "$scope" ] || [ -z "$(find . -name '*[[:cntrl:]]*')" ] || echo 'unlisted .'
@@ -35,10 +42,13 @@ list_names() {
 list_folder() (
   [ -d "$1" ] && [ ! -L "$1" ] && cd "$1" || exit 0
   [ ! "$scope" ] || [ ! "$saved_tree" ] || scope=$(widened_scope)
-  list_names
+  names=$(list_names); [ "$names" ] || exit 0
+  printf '%s\n' "$names"
   singly='*'
   if command -v sha256sum >/dev/null; then
     singly='*\\*'; below -type f ! -path "$singly" -exec sha256sum {} + | sed 's/  / /'
+    # The mode of a symlink begins with A.
+    case $nl$names in *\\* | *"$nl"[aA]*) ;; *) exit 0; esac
   fi
   below \( -type l -o -type f -path "$singly" \) -print | while IFS= read -r entry; do
     printf '%s %s\n' "$(if [ -L "$entry" ]; then readlink "$entry" | digest_input; else digest "$entry"; fi)" "$entry"
@@ -96,13 +106,13 @@ limit_backup() { printf '%s\\n' "$2" >"$d/$1.scope.list"; }
 load_scope() { scope=; saved_tree=; [ ! -f "$d/$1.scope.list" ] || scope=$(cat "$d/$1.scope.list"); }
 is_new_folder() { is_folder "$1" && [ ! -d "$saved_tree/$1" ]; }
 find_all() { find "$@" -name '*[[:cntrl:]]*' -prune -o -print; }
-widened_scope() { { printf '%s\\n' "$scope"; printf '%s\\n' "$scope" | only is_new_folder | by_folder find_all; } | LC_ALL=C sort -u; }
+widened_scope() { { printf '%s\\n' "$scope"; below -type d -print | only is_new_folder | by_folder find_all; } | LC_ALL=C sort -u; }
 save_scope() (
   real=$(cd -P "$2" && pwd) && cd "$real" && mkdir "$d/$1.tree" && printf '%s\\n' "$real" >"$d/$1.path" &&
     list_folder . >"$d/$1.before.list" && save_inodes $1 || exit
   tree=$d/$1.tree
-  tops=$(below -print | awk '{ up = $0; sub("/[^/]*$", "", up); all[$0]; name[NR] = $0; above[NR] = up }
-    END { for (n = 1; n <= NR; n++) if (!(above[n] in all)) print name[n] }')
+  tops=$(awk '{ sub("^[^ ]* ", ""); up = $0; sub("/[^/]*$", "", up); all[$0]; name[NR] = $0; above[NR] = up }
+    END { for (n = 1; n <= NR; n++) if (!(above[n] in all)) print name[n] }' <"$d/$1.inodes.list")
   [ "$tops" ] || exit 0
   has_room "$(printf '%s\\n' "$tops" | kib_of)" || exit 2
   printf '%s\\n' "$tops" | by_folder save_entries || exit 1

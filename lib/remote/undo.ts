@@ -174,7 +174,7 @@ tell_change() {
   [ $listed_count -le ${MAX_SHOWN} ] || return 0
   tell shown
   case $1 in "$d/$number.link") tell old link; cat "$1" ;; *) tell_side old "$1"; esac
-  tell_side new "$2"
+  tell_side new "$2"; :
 }
 tell_account() { [ "$told_account" ] || tell account "$(id -u) $(id -G)"; told_account=1; }
 ids_in() { ids=\${1#*:*:}:; ids=\${ids%"\${ids#*:*:}"}; }
@@ -200,7 +200,10 @@ report_contents() {
   case $after in "unlisted ."*) tell gap "a name in $real has a control character"; esac
   tell_account; tell owners; printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
   differing "$before" "$after" >"$d/differing"
-  while IFS= read -r entry; do tell_change "$d/$1.tree/\${entry#./}" "$real/\${entry#./}"; done <"$d/differing"
+  {
+    while IFS= read -r entry && tell_change "$d/$1.tree/\${entry#./}" "$real/\${entry#./}"; do :; done
+    [ $listed_count -le ${MAX_LISTED} ] || listed_count=$((listed_count + $(wc -l)))
+  } <"$d/differing"
 }
 add_known() { known=$known$2$nl; }
 keep_time() { [ ! -f "$2" ] || touch -r "$2" "$d/$1.time"; }

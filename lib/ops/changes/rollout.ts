@@ -163,6 +163,7 @@ export class Rollout implements AsyncDisposable {
         const own = succeeded(status) ? undefined : faultOf(status);
         return { value: status, fault: thrown ?? own };
       },
+      sessions: 1,
       has_begun: ({ name }) => before.get(name)!.state !== "pending",
       brief: ({ output: _, ...status }) => status,
     });

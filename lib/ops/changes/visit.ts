@@ -95,7 +95,7 @@ export class Visit {
       masker: session.masker,
     };
     const timeout_ms = Math.max(SLACK_MS, Math.ceil(deadline - performance.now()));
-    const writes = await planWrites(place, { change, sources }, { first, timeout_ms })
+    const writes = await planWrites(place, { change, sources }, { first, timeout_ms, stays: true })
       .catch((cause) => this.#paused ? Promise.reject(cause) : unsent(cause));
     const { step, fault } = writes.find(({ fault, uncertain }) => fault && !uncertain) ?? {};
     if (!step || !fault) return writes;
@@ -141,7 +141,11 @@ export class Visit {
     const shell = shellOn(this.session, this.host, this.run.targets, this.signal);
     const folders = folderWords(this.log.head.change);
     try {
-      const capacity = await probeCapacity(shell, folders, { elevation: this.#elevation });
+      const capacity = await probeCapacity(shell, folders, {
+        elevation: this.#elevation,
+        stays: true,
+        inline: true,
+      });
       requireCapacity(capacity, this.host.name);
       this.run.pass.check();
       if (performance.now() >= deadline) throw new Fault("not_attempted", "the timebox ran out");

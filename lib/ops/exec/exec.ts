@@ -80,8 +80,7 @@ export async function exec(
       const { runUndoable } = await import("./undoable.ts");
       return await runUndoable({ session, host, targets, signal }, action, run);
     },
-    for_command: true,
-    sessions_to_change: sessionsBesideBackup(input.elevation),
+    sessions: sessionsBesideBackup(input.elevation),
     masks_itself: true,
     brief: withoutText,
   });

@@ -49,7 +49,7 @@ export async function diffFile(given: FileTarget, context: Context = {}): Promis
       if (bytes) contents.getOrInsert(found.sha256, bytes);
       return { value: found };
     },
-    for_command: true,
+    sessions: 1,
     brief: (found) => found,
   });
   const groups = groupsOf(results);

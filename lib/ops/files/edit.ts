@@ -60,7 +60,7 @@ export async function editFile(
     run: async (session, host, signal) => ({
       value: await edit({ session, host, targets, signal }, input),
     }),
-    for_command: true,
+    sessions: 1,
     brief: withoutDiff,
     masks_itself: true,
   });

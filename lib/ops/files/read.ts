@@ -56,7 +56,7 @@ export async function readFile(
     run: async (session, host, signal) => ({
       value: await read({ session, host, targets, signal }, input, script),
     }),
-    for_command: true,
+    sessions: 1,
     brief: ({ content: _, content_base64: __, ...facts }) => facts as FileRead,
     masks_itself: true,
   });

@@ -70,7 +70,7 @@ export async function writeFile(
       run: async (session, host, signal) => ({
         value: await act({ session, host, targets, signal }, input, content),
       }),
-      for_command: true,
+      sessions: 1,
       brief: withoutDiff,
       masks_itself: true,
     }),

@@ -1,6 +1,5 @@
 /** Builds the scripts that back up a call and undo it, and splits their answers into records. */
-import { Buffer } from "node:buffer";
-import { sha256 } from "../../base/bytes.ts";
+import { concat, sha256, utf8 } from "../../base/bytes.ts";
 import { quote } from "../../base/quote.ts";
 import { scopeOf } from "../../remote/backup_folders.ts";
 import { stateFunctions } from "../../remote/state.ts";
@@ -88,13 +87,19 @@ function patternWord(pattern: string): string {
 
 /** The records in a script's output. What comes before the first is of the word `output`. */
 export function recordsOf(output: Uint8Array, tag: string): Told[] {
-  return `output\n${Buffer.from(output).toString("latin1")}`.split(`\n${tag} `).map((text) => {
+  const separator = `\n${tag} `;
+  const all = concat([utf8("output\n"), output]);
+  let start = 0;
+  // One character for each byte, so that an index in the text is an index in the bytes.
+  return new TextDecoder("latin1").decode(all).split(separator).map((text) => {
+    const bytes = all.subarray(start, start + text.length);
+    start += text.length + separator.length;
     const [head] = text.split("\n", 1);
     const [word] = head.split(" ", 1);
     return {
       word,
-      rest: Buffer.from(head.slice(word.length + 1), "latin1").toString(),
-      body: Buffer.from(text.slice(head.length + 1), "latin1"),
+      rest: new TextDecoder().decode(bytes.subarray(word.length + 1, head.length)),
+      body: bytes.subarray(head.length + 1),
     };
   });
 }

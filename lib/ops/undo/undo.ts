@@ -157,7 +157,7 @@ function restoreAll(
   return perform<Outcome>(actionOf(call, kept), targets, {
     run: (session, host, signal) =>
       restore({ session, host, targets, signal }, call.id, detailsFor(host)),
-    for_command: true,
+    sessions: 1,
     brief: (outcome) => outcome,
   });
 }

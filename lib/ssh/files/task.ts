@@ -1,6 +1,6 @@
 /** What the files of one transfer on one connection share. */
 import type { Replaced, Replacement } from "../../remote/upload.ts";
-import { batched, inBatches } from "./shared/batching.ts";
+import { batched, inBatches } from "./batching.ts";
 import type { CopyRequest, FileHooks, LocalFiles } from "./shared/messages.ts";
 import { Budget, Window } from "./budget.ts";
 import type { Watch } from "./watch.ts";

@@ -5,6 +5,7 @@ import type { LocalEntry, Piece } from "./sources.ts";
 const BLOCK = 512;
 const NAME_BYTES = 100;
 const TYPES = { file: "0", symlink: "2", dir: "5", other: "0" };
+const ENCODER = new TextEncoder();
 const ZEROS = new Uint8Array(2 * BLOCK);
 
 /** What goes into an archive, at `path`. */
@@ -44,9 +45,8 @@ function header(
   { path, target = "", size, mode, mtime }: Omit<Member, "kind" | "chunks">,
 ): Uint8Array {
   const block = new Uint8Array(BLOCK);
-  const encoder = new TextEncoder();
   const put = (at: number, length: number, text: string) =>
-    encoder.encodeInto(text, block.subarray(at, at + length));
+    ENCODER.encodeInto(text, block.subarray(at, at + length));
   const octal = (at: number, length: number, value: number) =>
     put(at, length - 1, value.toString(8).padStart(length - 1, "0"));
   put(0, NAME_BYTES, path);
@@ -63,7 +63,9 @@ function header(
   put(148, 9, " ".repeat(8) + type);
   put(157, NAME_BYTES, target);
   put(257, 7, "ustar  ");
-  octal(148, 7, block.reduce((sum, byte) => sum + byte));
+  let sum = 0;
+  for (let at = 0; at < BLOCK; at++) sum += block[at];
+  octal(148, 7, sum);
   block[154] = 0;
   return block;
 }

@@ -53,7 +53,7 @@ export async function planWrites(
   { change, sources }: Inputs,
   { first = 1, wanted = () => true, ...options }:
     & { first?: number; wanted?(step: FileStep): boolean }
-    & Pick<RunOptions, "timeout_ms"> = {},
+    & Pick<RunOptions, "timeout_ms" | "stays"> = {},
 ): Promise<Write[]> {
   const steps = fileSteps(change).filter((step) => step.number >= first && wanted(step));
   const uploads = await Promise.all(

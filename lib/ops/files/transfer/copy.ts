@@ -5,7 +5,6 @@ import { isFleet } from "../../../hosts/select.ts";
 import type { FleetSelection, OneHost } from "../../../base/input.ts";
 import { Targets } from "../../../hosts/targets.ts";
 import { documentOf, type TransferResult } from "./documents.ts";
-import { prepareDownload } from "./download.ts";
 import { type Prepared, runTransfer } from "./run.ts";
 import {
   type DownloadInput,
@@ -131,6 +130,15 @@ export function sftpDownload(
   context: Context = {},
 ): Promise<TransferResult<"sftp">> {
   return transfer("sftp", prepareDownload, input, context);
+}
+
+/** Loaded late, as it needs `node:fs`, which would slow every upload. */
+async function prepareDownload(
+  tool: "scp" | "sftp",
+  input: DownloadInput & TreeDownloadInput,
+  targets: Targets,
+): Promise<Prepared> {
+  return await (await import("./download.ts")).prepareDownload(tool, input, targets);
 }
 
 async function transfer<Tool extends "scp" | "sftp", Input extends UploadInput | DownloadInput>(

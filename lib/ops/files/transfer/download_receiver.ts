@@ -1,7 +1,7 @@
 /** The local side of one host's download. Nothing that it is told can lead outside its roots. */
 import { sha256 } from "../../../base/bytes.ts";
 import { free } from "../../../base/memory.ts";
-import type { Served } from "../../../ssh/files/shared/batching.ts";
+import type { Served } from "../../../ssh/files/shared/calls.ts";
 import { notRegular } from "../../../ssh/files/shared/faults.ts";
 import type {
   Begun,

@@ -1,7 +1,7 @@
 /** Looks at, reads and writes the caller's own files, for transfers. */
 import { dirname, join } from "node:path";
 import type { FileKind } from "../../../../schemas/transfers.ts";
-import { sleep } from "../../../base/abortable.ts";
+import { cancelPoint } from "../../../base/abortable.ts";
 import { MIB } from "../../../base/bytes.ts";
 import { changed } from "../../../ssh/files/shared/faults.ts";
 import type { Meta } from "../../../ssh/files/shared/messages.ts";
@@ -51,7 +51,7 @@ export async function walkLocal(
 ): Promise<TreeEntry[]> {
   const selected: TreeEntry[] = [{ path: "", kind: "dir" }];
   const checkLimits = treeLimits(root);
-  let count = 0;
+  const checkCancel = cancelPoint(signal);
   for (const { path: folder, kind } of selected) {
     if (kind !== "dir") continue;
     const dir = join(root, folder);
@@ -59,9 +59,7 @@ export async function walkLocal(
       const name of ifExists(() => Array.from(Deno.readDirSync(dir), ({ name }) => name).sort()) ??
         []
     ) {
-      // Yields, so that a cancel can arrive.
-      if (++count % 1024 === 0) await sleep(0);
-      signal?.throwIfAborted();
+      await checkCancel();
       checkLimits(folder);
       const path = child(folder, name);
       const info = ifExists(() => Deno.lstatSync(child(dir, name)));

@@ -9,6 +9,7 @@ import { single } from "../../../gate/documents.ts";
 import type { OneHost, RemoteInput } from "../../../base/input.ts";
 import { undoable } from "../../../gate/preview.ts";
 import { perform } from "../../../gate/run.ts";
+import { sessionsBesideBackup } from "../../../gate/shell.ts";
 import { Targets } from "../../../hosts/targets.ts";
 import type { Managed, ManageRequest } from "../../../ssh/files/shared/messages.ts";
 import { child } from "../../../ssh/files/shared/names.ts";
@@ -184,6 +185,7 @@ async function manage(
           .map((path) => savedAs(path, op === "rename" ? "own" : "none"));
         return { value: await withBackup({ session, host, targets, signal }, { paths }, send) };
       },
+      sessions: sessionsBesideBackup(undefined),
       brief: ({ replaced }) => ({ replaced }),
     },
   );

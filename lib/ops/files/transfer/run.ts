@@ -7,10 +7,10 @@ import type { Context } from "../../../base/context.ts";
 import { Fault } from "../../../base/fault.ts";
 import type { GatedAction } from "../../../gate/preview.ts";
 import { type Attempt, type Performed, Run } from "../../../gate/run.ts";
-import { elevationFor, shellOn } from "../../../gate/shell.ts";
+import { elevationFor, sessionsBesideBackup, shellOn } from "../../../gate/shell.ts";
 import type { Targets } from "../../../hosts/targets.ts";
 import type { AdmittedSession } from "../../../gate/judged.ts";
-import { answering } from "../../../ssh/files/shared/batching.ts";
+import { answering } from "../../../ssh/files/shared/calls.ts";
 import type {
   CopyItems,
   CopyReport,
@@ -130,6 +130,7 @@ export async function runTransfer(
       }
       return attemptOf(report, prepared);
     },
+    sessions: prepared.saved ? sessionsBesideBackup(action.elevation) : 1,
     brief: (outcome) => ({
       ...outcome,
       items: outcome.items.map((item) =>

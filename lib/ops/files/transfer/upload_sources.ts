@@ -1,10 +1,10 @@
 /** The local files of an upload, as they stood when they were listed. */
-import { sleep } from "../../../base/abortable.ts";
+import { cancelPoint } from "../../../base/abortable.ts";
 import { KIB, MIB, sha256 } from "../../../base/bytes.ts";
 import { MAX_SEARCHED_BYTES, refuseMasks } from "../../../base/masking/masker.ts";
 import { freeIfWhole } from "../../../base/memory.ts";
 import { give } from "../../../base/worker_channel.ts";
-import type { Served } from "../../../ssh/files/shared/batching.ts";
+import type { Served } from "../../../ssh/files/shared/calls.ts";
 import { changed, notFolder, notRegular } from "../../../ssh/files/shared/faults.ts";
 import type { Source, Sources } from "../../../ssh/files/shared/messages.ts";
 import { child } from "../../../ssh/files/shared/names.ts";
@@ -14,6 +14,8 @@ import { localKind, localMeta, readAt, succeeds, walkLocal } from "./local_file.
 
 const PAGE = 1024;
 const SNIFFED_BYTES = 16 * KIB;
+/** How much of the small files is kept, as each is read for masks, for its hash and for each host. */
+const MAX_KEPT_BYTES = 16 * MIB;
 
 /** What tells a file from a later version of itself, beside its size. */
 type Listed = Source & { version: string };
@@ -28,6 +30,8 @@ export class SourceList {
   readonly roots: string[] = [];
   readonly #all: Listed[] = [];
   readonly #skipped = new Set<string>();
+  readonly #kept = new Map<number, Uint8Array>();
+  #keptBytes = 0;
 
   constructor(private readonly excludes: (path: string) => boolean = () => false) {}
 
@@ -65,11 +69,10 @@ export class SourceList {
 
   /** Throws if a text holds a mask. A file that is binary, or too large to have been shown, is not read. */
   async refuseMasks(signal?: AbortSignal): Promise<void> {
+    const checkCancel = cancelPoint(signal);
     for (const { id, kind, size } of this.#all) {
       if (kind !== "file" || size > MAX_SEARCHED_BYTES) continue;
-      // Yields, so that a cancel can arrive.
-      if (id % 256 === 255) await sleep(0);
-      signal?.throwIfAborted();
+      await checkCancel();
       let bytes: Uint8Array | undefined;
       // One that cannot be read fails when its turn comes.
       succeeds(() => {
@@ -114,13 +117,11 @@ export class SourceList {
   async hashes(signal?: AbortSignal): Promise<string[]> {
     const { createHash } = await import("node:crypto");
     const hashes: string[] = [];
-    let reads = 0;
+    const checkCancel = cancelPoint(signal);
     for (const { id } of this.#all) {
       const hash = createHash("sha256");
       for (const chunk of this.chunks(id)) {
-        // Yields, so that a cancel can arrive.
-        if (++reads % 64 === 0) await sleep(0);
-        signal?.throwIfAborted();
+        await checkCancel();
         hash.update(chunk);
         freeIfWhole(chunk);
       }
@@ -151,10 +152,20 @@ export class SourceList {
   #read(id: number, offset: number, length: number): Uint8Array<ArrayBuffer> {
     const { kind, size, version } = this.#all[id];
     const path = this.#pathOf(id);
+    const kept = this.#kept.get(id);
+    if (kept) {
+      const now = ifExists(() => Deno.statSync(path));
+      if (!now || versionOf(now) !== version || offset + length > size) throw changed(path);
+      return kept.slice(offset, offset + length);
+    }
     using file = kind === "file" ? ifExists(() => Deno.openSync(path)) : undefined;
     if (!file) throw changed(path);
     const bytes = readAt(file, offset, Math.min(length, size));
     if (bytes.length < length || versionOf(file.statSync()) !== version) throw changed(path);
+    if (length === size && size <= SNIFFED_BYTES && this.#keptBytes < MAX_KEPT_BYTES) {
+      this.#kept.set(id, bytes.slice());
+      this.#keptBytes += size;
+    }
     return bytes;
   }
 }

@@ -3,7 +3,7 @@ import type { FileKind, RemoteFile } from "../../../../schemas/transfers.ts";
 import type { Envelope } from "../../../base/fault.ts";
 import type { Replaced, Replacement } from "../../../remote/upload.ts";
 import type { Elevation } from "../../exec/dialogue.ts";
-import type { Answer, Call } from "./batching.ts";
+import type { Answer, Call } from "./calls.ts";
 import type { Tally } from "./tally.ts";
 import type { TreeEntry } from "./tree.ts";
 

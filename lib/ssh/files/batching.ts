@@ -1,19 +1,7 @@
-/** Calls to an object in another thread. Those of one turn cross as one message. */
+/** Gathers the calls of one turn, so that they cross to the main thread as one message. */
 import { setImmediate } from "node:timers";
-import { type Envelope, Fault, toFault } from "../../../base/fault.ts";
-
-/** A method's name, and its arguments. */
-export type Call = [method: string, args: unknown[]];
-
-/** What a call gave, or threw. */
-export type Answer = { value?: unknown; fault?: Envelope };
-
-/** An interface whose methods may also answer at once. */
-export type Served<T> = {
-  [Name in keyof T]: T[Name] extends (...args: infer Args) => Promise<infer Result>
-    ? (...args: Args) => Result | Promise<Result>
-    : never;
-};
+import { Fault } from "../../base/fault.ts";
+import type { Answer, Call } from "./shared/calls.ts";
 
 /**
  * Makes a function whose calls of one turn share one `run`. With `serial`, one runs at a time, and
@@ -50,17 +38,4 @@ export function batched<T extends object>(send: (calls: Call[]) => Promise<Answe
       return value;
     },
   });
-}
-
-/** The other end: starts the calls in order. Only the own properties of `methods` can be called. */
-export function answering(methods: object): (calls: Call[]) => Promise<Answer[]> {
-  const known = new Map<string, (...args: unknown[]) => unknown>(Object.entries(methods));
-  return (calls) =>
-    Promise.all(calls.map(async ([method, args]) => {
-      try {
-        return { value: await known.get(method)!(...args) };
-      } catch (cause) {
-        return { fault: toFault(cause).toJSON() };
-      }
-    }));
 }
