@@ -108,6 +108,23 @@ Deno.test("equal values get equal masks, each counted once, and masks stay as th
   equal(masked(text), text);
 });
 
+Deno.test("a secret is hidden where it stands again, unless it is a plain word", () => {
+  const twice = (secret) => masked(`PASSWORD=${secret}\n./check db1 ${secret}\n`);
+  ok(!twice("Tangerine42").includes("Tangerine42"));
+  ok(twice("postgres").includes("db1 postgres"));
+});
+
+Deno.test("a long text is masked as its parts are", () => {
+  const padding = "listen 8080;\n".repeat(1500);
+  for (const { text } of samples("long").filter((_, at) => at % 4 === 0)) {
+    equal(masked(`${padding}${text}`), padding + masked(`\n${text}`).slice(1));
+  }
+});
+
+Deno.test("a secret is found after any number of names that have none", () => {
+  ok(!masked(`${"key=$,".repeat(200)}password=${"hunter2".repeat(20)}`).includes("hunter2"));
+});
+
 Deno.test("wherever a stream is cut into chunks, it shows no secret", async () => {
   const all = samples("stream");
   const bytes = utf8(`${all.map(({ text }) => text).join("\n")}\n${privateKey}`);

@@ -4,7 +4,7 @@ import type { HasWord } from "./hints.ts";
 import { kindOfName, NAME_HINTS, type NameKind } from "./names.ts";
 import { valueInSentence } from "./sentences.ts";
 import { lineBefore, type Span } from "./span.ts";
-import { type Place, type Syntax, SYNTAXES } from "./syntaxes.ts";
+import { type Place, type Syntax, syntaxesAt } from "./syntaxes.ts";
 import { isSecretValue } from "./values.ts";
 import { endsWithAny, startsWithAny } from "./words.ts";
 
@@ -44,6 +44,7 @@ export function findAssigned(text: string, has: HasWord, shell: boolean): Span[]
     const reach = start < other.end && ++other.names > MAX_NESTED ? SHORT_AFTER : MAX_AFTER;
     const after = text.slice(end, end + reach);
     const place = { name, kind, before: lineBefore(text, start), after, shell };
+    place.kind = kindAt(place);
     if (endsWithAny(place.before, PUBLIC_OWNERS)) continue;
     const items = valuesInCollection(place);
     for (const item of items) spans.push({ start: end + item.start, end: end + item.end });
@@ -56,6 +57,14 @@ export function findAssigned(text: string, has: HasWord, shell: boolean): Span[]
     spans.push({ start: end + value.start, end: hints.lastIndex });
   }
   return spans;
+}
+
+/** Where a name stands can make it more likely a secret's. */
+function kindAt({ name, kind, before, after }: Place): NameKind {
+  if (name === "key" && endsWithAny(before, ["?", "&"])) return "key";
+  // In the environment, a single word is seldom a key to look something up by.
+  const isVariable = kind === "key" && name.endsWith("_KEY");
+  return isVariable && /^(?:=|: )["']?[A-Za-z\d]{6,}(?![^\s"'])/.test(after) ? "secret" : kind;
 }
 
 function nameAround(text: string, at: number): Span {
@@ -82,7 +91,7 @@ type Assigned = Span & { isSecret: boolean };
 /** Where the value is in `place.after`, by the first syntax that fits. */
 function assignedValue(place: Place): Assigned | undefined {
   const { after } = place;
-  for (const syntax of SYNTAXES) {
+  for (const syntax of syntaxesAt(after.charAt(0))) {
     if (!startsWithAny(after, syntax.starts)) continue;
     const separator = syntax.separator.exec(after);
     if (separator && (syntax.name?.test(place.name) ?? true)) {

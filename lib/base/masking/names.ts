@@ -12,7 +12,7 @@ export type NameKind = "password" | "secret" | "key" | "possible";
 export const NAME_HINTS = words(
   "pass pw psw secret token key auth cred salt pepper psk cookie communit sig encrypt login sess",
   "senha contrase clave kennwort wachtwoord mnemonic licen jwt hmac privat claim seed appid app_id",
-  "apihash api_hash api-hash app_hash _api _pat pat= pat: _pin _sk .sk access_code accesscode",
+  "apihash api_hash api-hash app_hash _api _pat pat= pat: _pin _sk .sk _iv access_code accesscode vault_",
 );
 
 const PASSWORD = words(
@@ -63,20 +63,25 @@ const ABOUT = words(
   "size count ttl time timeout expiry expires expiration at date interval enabled policy version",
   "provider backend driver plugin class algorithm algorithms format header field prefix command cmd",
   "domain fingerprint digest checksum sha sha1 sha512 md5 sock socket env issuer audience scope",
-  "scopes yaml yml json conf log txt js ts py rb go php sh pem pub service so",
+  "scopes uuid realm role group title label message regex pattern filter attrs yaml yml json conf log txt js ts py rb go php sh pem pub service so",
 );
 
 /** Names that only look like a secret's. */
 const LOOKALIKE = words(
   "bypass compass surpass trespass overpass underpass multipass proxypass fastcgipass uwsgipass",
-  "scgipass grpcpass memcachedpass askpass firstpass updatepassword forgotpassword updatesecret",
+  "scgipass grpcpass memcachedpass askpass firstpass updatepassword forgotpassword resetpassword changepassword updatesecret",
   "loadcredential nopasswd oldpwd author authority csrftoken nexttoken pagetoken continuationtoken",
   "synctoken publictoken enclave",
 );
 
+/** Words that name a secret even before a word that is not known: `PASSWORD_FOR_BACKUP`. */
+const OWNED = words("password passwd pwd secret");
+
 /** Words that may name a secret wherever they stand, and those that may when they come last. */
-const NOUNS = words("pass pwd auth authz credential credentials");
-const LAST_NOUNS = words("sig signature pat encrypt login jwt hmac private claim seed license sk");
+const NOUNS = words("pass auth authz credential credentials creds");
+const LAST_NOUNS = words(
+  "sig signature pat encrypt login jwt hmac private claim seed license sk iv",
+);
 
 /** Whether a name's value is a secret, and of what kind. */
 export function kindOfName(name: string): NameKind | undefined {
@@ -89,7 +94,9 @@ export function kindOfName(name: string): NameKind | undefined {
   const joined = withoutNumber(parts.join(""));
   if (endsWithAny(joined, LOOKALIKE) || joined.includes("existing")) return undefined;
   if (joined.endsWith("key") || joined.endsWith("keys")) return kindOfKey(joined);
-  if (endsWithAny(joined, PASSWORD) || (last === "pin" && parts.length > 1)) return "password";
+  if (endsWithAny(joined, PASSWORD) || (last === "pin" && /^(?!gpio|pin)/.test(joined))) {
+    return "password";
+  }
   if (joined === "cookie" || endsWithAny(joined, SECRET) || endsWithAny(whole, SECRET)) {
     return "secret";
   }
@@ -101,6 +108,8 @@ export function kindOfName(name: string): NameKind | undefined {
     return "possible";
   }
   if (ABOUT.includes(last) || joined.includes("publi")) return undefined;
+  // Ansible's users prefix secrets with `vault_`.
+  if (parts.some((word) => OWNED.includes(word)) || name.startsWith("vault_")) return "key";
   const hasNoun = includesAny(joined, ["passw", "secret", "token", "apikey"]) ||
     parts.some((word) => NOUNS.includes(word) || word.endsWith("key") || word.endsWith("keys"));
   return hasNoun || LAST_NOUNS.includes(last) || name.endsWith("_API") ? "possible" : undefined;

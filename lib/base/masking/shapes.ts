@@ -14,8 +14,9 @@ const SHAPES: Shape[] = [TOKENS, PRIVATE_KEYS, URLS, ARGUMENTS, FILES, GUESSES].
 /** The secrets that a text holds in a known shape. */
 export function findShaped(text: string, has: HasWord): Span[] {
   const spans: Span[] = [];
-  for (const { hints, also, pattern, flags = "", test } of SHAPES) {
-    if (!hints.some(has) || also?.some(has) === false) continue;
+  for (const shape of SHAPES) {
+    if (!shape.hints.some(has) || shape.also?.some(has) === false) continue;
+    const { pattern, flags = "", test } = shape;
     const matches = new RegExp(pattern, `dg${flags}`);
     for (let match; (match = matches.exec(text));) {
       let [start, end] = match.indices!.at(-1)!;

@@ -59,7 +59,7 @@ const QUOTE = ['"', "'"];
 const BLANK = [" ", "\t"];
 
 /** The first that fits is taken. */
-export const SYNTAXES: Syntax[] = [
+const SYNTAXES: Syntax[] = [
   // name: NAME, value: VALUE, as Kubernetes, ECS and XML write it
   {
     starts: [...QUOTE, ",", "<", "\n", "\r", " v", " V", " P", "  "],
@@ -92,11 +92,11 @@ export const SYNTAXES: Syntax[] = [
   },
   // setNAME("VALUE")
   {
-    name: /(?:^|\.)(?:(?:set|with)\w+|password|\w*[a-z](?:Key|Secret|Token))$/,
+    name: /(?:^|\.)(?:(?:[Ss]et|[Ww]ith)\w+|password|\w*[a-z](?:Key|Secret|Token))$/,
     starts: ['("', "('"],
     separator: /^\(/,
     end: endOfValue,
-    assigns: ({ name }, { text }) => /(?:^|\.)set/.test(name) || looksChosen(text),
+    assigns: ({ name }, { text }) => /(?:^|\.)(?:set|with)/i.test(name) || looksChosen(text),
   },
   // ${NAME:-VALUE}
   { starts: [":-", ":="], separator: /^:[-=](?=[^}\n]*\})/, end: () => /\}/ },
@@ -162,6 +162,16 @@ export const SYNTAXES: Syntax[] = [
   },
 ];
 
+const byFirst = new Map<string, Syntax[]>();
+
+/** The syntaxes whose separator can begin with this character. */
+export function syntaxesAt(first: string): Syntax[] {
+  return byFirst.getOrInsertComputed(
+    first,
+    () => SYNTAXES.filter(({ starts }) => starts.some((start) => start[0] === first)),
+  );
+}
+
 function endOfValue({ name, before, after, shell }: Place): RegExp {
   const isInQuery = endsWithAny(before, ["?", "&"]);
   if (isInQuery) return /[\s&#"'<>\\]/;
@@ -212,12 +222,14 @@ function followsColon(place: Place, value: Value): boolean {
   if (before.endsWith("/") || isInArn || startsWithAny(after, [":amd64", ":arm64"])) return false;
   if (value.isQuoted) return !isLabel(value.text);
   if (namesVariable(place, value)) return false;
-  const isGoField = kind === "password" && !after.startsWith(": ") && /^[A-Z][a-z]/.test(name) &&
-    /^:\S/.test(after);
+  const isGoField = kind === "password" && !after.startsWith(": ") && /^:\S/.test(after) &&
+    /^(?:[A-Z][a-z]|password$)/.test(name);
   if (isGoField) return true;
   const isNumbered = after.startsWith(" ") && /^ \d/.test(after);
   if (name === "passwd" || isNumbered || !beginsLine(before)) {
-    return !isPlainWord(words[0]) || (isCompound(name) && endsLine(value));
+    return !isPlainWord(words[0]) ||
+      ((isCompound(name) || /$(?<=\b(?:root|admin|generated|initial) )/i.test(before)) &&
+        endsLine(value));
   }
   return words.length === 1 || kind === "password" || !words.every(isPlainWord);
 }
@@ -236,6 +248,7 @@ function followsSpace(place: Place, value: Value): boolean {
       /_key$|_secret$/.test(name);
   }
   if (/$(?<=(?:Env|ENV|_param|set -\w+) +)/.test(before)) return true;
+  if (endsWithAny(name, ["requirepass", "insecure-password"]) && endsLine(value)) return true;
   if (isCompound(name) && /^[A-Z]/.test(name) && endsLine(value)) return !isPlainWord(text);
   return looksRandom(text) || looksStrong(text) ||
     (kind === "password" && /^[a-z](?=.*\d).*[a-z]/i.test(text));

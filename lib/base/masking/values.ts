@@ -47,7 +47,7 @@ const PUBLIC = new RegExp(
 );
 
 /** The key of a cache or a bucket begins with a word, though an id may follow. */
-const LOOKUP_KEY = /^[a-z]{4,}[:/]|^[A-Za-z]+(?:-[a-z]+)+-[\da-f]{64}$/;
+const LOOKUP_KEY = /^[a-z]{4,}[:/]|^id_|^[A-Za-z]+(?:-[a-z]+)+-[\da-f]{64}$/;
 
 /** Whether a value that a name of this kind leads to is a secret. */
 export function isSecretValue(value: string, kind: NameKind, isQuoted = false): boolean {
@@ -57,7 +57,7 @@ export function isSecretValue(value: string, kind: NameKind, isQuoted = false): 
   if (kind === "possible" || kind === "key") {
     const looksSecret = looksRandom(value) || looksGenerated(value) ||
       (kind === "key" ? looksChosen(value) : looksStrong(value));
-    return looksSecret && !LOOKUP_KEY.test(value);
+    return looksSecret && (value.endsWith("=") || !LOOKUP_KEY.test(value));
   }
   if (value.length >= 8) return true;
   if (/^[\d.]+[a-z]?$/.test(value)) return kind === "password" && value.length >= 4;
@@ -75,29 +75,38 @@ export function isStandIn(value: string): boolean {
 
 /** Whether a value is one that no person would write as a name or a word. */
 export function looksRandom(value: string): boolean {
-  if (value.length < 12) return false;
-  // Words and numbers are long runs of one kind of character. Random text keeps changing kind.
-  let [letters, changes] = [0, 0];
-  for (let at = 0, last = SIGN; at < value.length; at++) {
-    if (value.charCodeAt(at) <= 0x20) return false;
+  if (value.length < 12 || includesAny(value, [" ", "\t", "\n"])) return false;
+  const isBase64Key = value.length === 44 && /^[A-Za-z\d+/]{43}=$/.test(value);
+  return isBase64Key || changesIn(value) >= Math.max(4, value.length / 7);
+}
+
+/** Words and numbers are long runs of one kind of character. Random text keeps changing kind. */
+function changesIn(value: string): number {
+  let changes = 0;
+  for (let at = 1; at < value.length; at++) {
+    const last = kindAt(value, at - 1);
     const kind = kindAt(value, at);
-    if (kind !== SIGN) letters++;
-    const isNewWord = kind === UPPER &&
-      kindAt(value, at + 1) + kindAt(value, at + 2) + kindAt(value, at + 3) === 3 * LOWER;
-    const isChange = kind === DIGIT || last === DIGIT
-      ? kind !== last && kind !== SIGN && last !== SIGN
-      : last === LOWER && kind === UPPER && !isNewWord;
-    if (isChange) changes++;
-    last = kind;
+    if (kind === last || kind === SIGN || last === SIGN) continue;
+    if (kind === DIGIT || last === DIGIT) changes++;
+    else if (
+      kind === UPPER
+        ? !isWordAt(value, at + 1)
+        : kindAt(value, at - 2) === UPPER && !isWordAt(value, at)
+    ) {
+      changes++;
+    }
   }
-  // The second is 32 bytes in base64.
-  return changes >= Math.max(4, letters / 7) || (value.indexOf("=") === 43 && letters > 38);
+  return changes;
+}
+
+function isWordAt(text: string, at: number): boolean {
+  return kindAt(text, at) + kindAt(text, at + 1) + kindAt(text, at + 2) === 3 * LOWER;
 }
 
 const [SIGN, DIGIT, UPPER, LOWER] = [0, 1, 2, 3];
 
 function kindAt(text: string, at: number): number {
-  const code = at < text.length ? text.charCodeAt(at) : 0;
+  const code = at >= 0 && at < text.length ? text.charCodeAt(at) : 0;
   if (code >= 0x61) return code <= 0x7a ? LOWER : SIGN;
   if (code >= 0x41) return code <= 0x5a ? UPPER : SIGN;
   return code >= 0x30 && code <= 0x39 ? DIGIT : SIGN;
@@ -116,7 +125,7 @@ export function looksStrong(value: string): boolean {
   if (value.length < 8 || value.length > 64 || value === value.toLowerCase()) return false;
   if (!ONE_WORD.test(value) || value === value.toUpperCase() || isOther(value)) return false;
   // Digits in the middle are common in a program's names, such as `X509Reader`.
-  return /\d$|[!@#%^&*]|\d[a-z]+\d|\d[A-Z](?![a-z]{2})/.test(value) || looksRandom(value);
+  return changesIn(value) >= Math.max(3, value.length / 6) || /\d$|[!@#%^&*]/.test(value);
 }
 
 /** Whether a value could be a word of a sentence. */

@@ -16,7 +16,10 @@ const SNMP = "snmpget*|snmpwalk|snmpbulk*|snmpset|snmptrap|snmptable|check_snmp"
 const PROGRAMS: [programs: string, before: string][] = [
   ["mysql*|mariadb*|7z*|rar|unrar|xtrabackup|innobackupex", "-p"],
   ["mysqladmin", `password${GAP}`],
-  ["sshpass|mongo*|cqlsh|useradd|usermod|ncftp*|mydumper|myloader|cypher-shell", re`-p[ \0]?`],
+  [
+    "sshpass|mongo*|cqlsh|useradd|usermod|ncftp*|check_mysql*|check_pgsql|mydumper|myloader|cypher-shell",
+    re`-p[ \0]?`,
+  ],
   [
     "docker login|podman login|registry login|az login|oc login|cf login|skopeo login",
     re`-p[ \0]?`,
@@ -36,6 +39,10 @@ const PROGRAMS: [programs: string, before: string][] = [
   ["prosodyctl|ejabberdctl", `register${GAP}${OTHER}${OTHER}`],
   ["mc alias set|mc config host add", `https?://${OTHER}${OTHER}`],
   ["mc admin user", `add${GAP}${OTHER}${OTHER}`],
+  ["nsupdate", re`-y${GAP}(?:[\w.-]{1,100}:){1,2}`],
+  ["radtest", OTHER],
+  ["pihole -a", `-p${GAP}`],
+  ["doveadm", `-p${GAP}`],
   ["influx", `-t${GAP}`],
   ["ssh-keygen", `-[NP]${GAP}`],
   ["freerdp|xfreerdp*", "/p:"],
@@ -50,7 +57,7 @@ const READER = re`sudo +-k?S|(?:sudo +)?(?:chpasswd|(?:smb|vnc|sasl)?passwd|cryp
 /** Functions, and how many arguments come before their password. */
 const CALLS: [functions: string, position: number][] = [
   ["cookieParser|bcrypt.hash|bcrypt.hashSync|password_hash", 0],
-  [".login|auth=|auth = |BasicAuth|Credential|Authentication", 1],
+  [".login|db.auth|auth=|auth = |BasicAuth|Credential|Authentication", 1],
   ["jwt.sign|jwt.verify|jwt.encode|jwt.decode", 1],
   ["mysqli|mysqli_connect|mysql_connect|_pconnect|PDO|__construct|getConnection|new Sequelize", 2],
 ];
@@ -60,14 +67,18 @@ const CALL_ARGUMENT =
 export const ARGUMENTS: Shape[] = [
   ...PROGRAMS.map(([programs, before]) => ({
     hints: programs.replaceAll("*", "").split("|"),
-    pattern: re`\b(?:${programs.replaceAll("*", re`[\w-]{0,12}`)})${ARGS}${before}` +
-      `(?!-|", ?")${ARGUMENT}`,
+    get pattern() {
+      const names = programs.replaceAll("*", re`[\w-]{0,12}`);
+      return re`\b(?:${names})${ARGS}${before}(?!-|", ?")${ARGUMENT}`;
+    },
   })),
   ...CALLS.map(([functions, position]) => ({
     hints: functions.toLowerCase().split("|"),
     also: ["("],
-    pattern: re`(?:${functions.replaceAll(".", re`\.`)})\( ?(?:${CALL_ARGUMENT}){${position}}` +
-      re`("[^"\n]{1,200}"|'[^'\n]{1,200}')`,
+    get pattern() {
+      return re`(?:${functions.replaceAll(".", re`\.`)})\( ?(?:${CALL_ARGUMENT}){${position}}` +
+        re`("[^"\n]{1,200}"|'[^'\n]{1,200}')`;
+    },
   })),
   // An answer for debconf, and sed filling in a template's password
   {
@@ -92,9 +103,9 @@ export const ARGUMENTS: Shape[] = [
   { hints: ["<<<"], pattern: re`(?:chpasswd|sudo -S[^\n<]{0,200}|--password-stdin) *<<< *${WORD}` },
   // SQL
   {
-    hints: ["identified", "password("],
+    hints: ["identified", "password(", "set password for"],
     pattern:
-      re`\b(?:identified (?:with \w+ )?(?:by|as) (?:password )?|password\()\\?['"]([^'"\n]{1,300}?)\\?['"]`,
+      re`\b(?:identified (?:with \w+ )?(?:by|as) (?:password )?|password\(|set password for \S{1,100} ?= ?)\\?['"]([^'"\n]{1,300}?)\\?['"]`,
     flags: "i",
   },
   {

@@ -28,6 +28,9 @@ export const FILES: Shape[] = [
   },
   { hints: ["{plain}"], pattern: re`\{PLAIN\}([^\s:]+)` },
   { hints: ["password is generated"], pattern: re`password is generated for \S+: (\S+)` },
+  // NUT's upsmon.conf, and ProFTPD's database
+  { hints: ["monitor "], pattern: re`\bMONITOR \S{1,100} \d+ \S+ ${WORD}` },
+  { hints: ["sqlconnectinfo"], pattern: re`\bSQLConnectInfo[ \t]+\S+ \S+ ${WORD}` },
   // HAProxy's statistics page, and Postfix's sasl_passwd
   { hints: ["stats auth"], pattern: re`\bstats auth +[^\s:]{1,60}:(\S+)` },
   {

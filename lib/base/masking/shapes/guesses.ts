@@ -8,25 +8,28 @@ const PUBLIC = words(
   "id hash sum sha md5 digest pub cert print tag nonce rev version peer site name integrity",
   "request trace cursor marker next page signature serial host server node cluster bucket dir path",
   "ref etag ray address modulus boundary x- websocket fp ski thumb slug",
+  "folder sheet price product plan channel account org project model",
 );
 
 /** Programs whose `-p` is a folder, a port, a priority or a prompt. */
-const OTHER_P = /mkdir|mktemp|mysql|maria|ctl |docker|podman|compose|\b(?:cp|ps|read|cargo|tmux) /;
+const OTHER_P =
+  /mkdir|mktemp|mysql|maria|ctl |docker|podman|compose|\b(?:cp|tar|ps|read|cargo|tmux) /;
 
 export const GUESSES: Shape[] = [
   // -u USER -p PASSWORD, and -u USER:PASSWORD
   {
-    hints: ["-u"],
-    also: [" -p", " -w"],
-    pattern: re`\s-[uU][ :]?[\w.@\\-]{1,60} -[pPw][ :]${WORD}`,
+    hints: ["-u", "-au ", "-xu "],
+    also: [" -p", " -w", "-ap ", "-xp "],
+    pattern: re`\s-[ax]?[uU][ :]?[\w.@\\-]{1,60} -[ax]?[pPw][ :]${WORD}`,
     test: (text, before) =>
       looksChosen(text) || (/^[a-z]{6,}$/.test(text) && !OTHER_P.test(before)),
   },
   {
-    hints: ["-u", "-a"],
+    hints: ["-u", "-a", "-c "],
     also: [":", "%"],
-    pattern: re`\s-(?:[uUa]|-user)[ =]["']?[\w.@-]{1,60}[:%]${WORD}`,
-    test: looksChosen,
+    pattern: re`\s-(?:[uUac]|-user)[ =]["']?[\w.@-]{1,60}[:%]${WORD}`,
+    test: (text, before) =>
+      looksChosen(text) || /--user=\w+:$/.test(before) && /^[a-z]{7,}$/.test(text),
   },
   // A short option that often takes a password or a key
   {
@@ -41,21 +44,29 @@ export const GUESSES: Shape[] = [
   {
     hints: ["auth", "login", "user", "account", "allow"],
     pattern:
-      re`(?:auth|login|users?|account|allow|AUTH|LOGIN|USERS?|ACCOUNT|Auth|Users?)["']?(?: ?[=:] ?| )["']?[\w.-]{1,60}[:/;]([^\s"',:/]+)(?![^\s"',])`,
+      re`(?:auth|login|users?|account|allow|AUTH|LOGIN|USERS?|ACCOUNT|Auth|Users?)["']?(?: ?[=:] ?| )["']?[\w.-]{1,60}[:/;|]([^\s"',:/|]+)(?=[\s"',|]|:\d|$)`,
     test: looksChosen,
   },
   // After an address or an administrator's name
   {
     hints: ["@"],
-    pattern: re`\w@[\w.-]{1,60}\.[a-z]+(?::| / )([^\s:/]+)$`,
+    pattern: re`\w@[\w.-]{1,60}\.[a-z]+(?::| / | )([^\s:/]+)$`,
     flags: "m",
-    test: looksChosen,
+    test: (text, before) => /\w $/.test(before) ? looksStrong(text) : looksChosen(text),
   },
   {
-    hints: ["root", "admin", "login "],
+    hints: ["root", "admin", "login ", "/user:", " sa "],
     pattern:
-      re`(?:(?<![\w/.-])(?:root|admin)(?: / |["']?, ?["']|[ :/])|(?:-login|LOGIN) \S{1,60} )([\w!@#%^*+-]{8,64})(?![^\s"'])`,
+      re`(?:(?<![\w/.-])(?:root|admin|sa)(?: / |["']?, ?["']|[ :/])|(?:-login |LOGIN |/user:)\S{1,60} )([\w!@#%^*+-]{8,64})(?![^\s"'])`,
     test: looksStrong,
+  },
+  // What is echoed into a secret's file, or into a program that stores or encodes one
+  {
+    hints: ["echo ", "printf "],
+    also: ["pass", "secret", "token", "key", "base64"],
+    pattern:
+      re`\b(?:echo|printf) (?:-n |'%s' )?${WORD}(?= ?(?:>>? ?\S{0,100}(?:pass|secret|token|key)|\| ?(?:base64|docker secret)))`,
+    test: looksChosen,
   },
   // The way in which people meet a password policy: Name@123, Name2024! and N@m3
   {

@@ -11,7 +11,7 @@ const WEBHOOK = [
 
 export const URLS: Shape[] = [
   // scheme://user:PASSWORD@host, and scheme://TOKEN@host
-  { hints: ["://"], also: ["@"], pattern: re`://[^\s:/"']{0,100}:${PASSWORD}@[\w\[$]` },
+  { hints: ["://"], also: ["@"], pattern: re`://[^\s:/"']{0,100}:${PASSWORD}@[\w\[$:]` },
   {
     hints: ["://"],
     also: ["@"],
@@ -28,12 +28,18 @@ export const URLS: Shape[] = [
   { hints: ["@"], also: [":"], pattern: re`\w:([^\s:"'/@]{7,100})@[\w-]+\.`, test: looksChosen },
   {
     hints: ["oracle:", "sqlplus", "pdp ", "rman "],
-    pattern: re`(?:oracle:\w+:|(?:sqlplus|(?:ex|im)pdp|rman target) (?:-\w+ )?)\w+/([^\s@]{1,100})`,
+    pattern:
+      re`(?:oracle:\w+:|(?:sqlplus|(?:ex|im)pdp|rman target) (?:-\w+ )?)\w+/([^\s@]{1,100}(?:@[^\s@]{1,100}(?=@))?)`,
   },
   // An address that is itself the permission
   {
     hints: ["hook", "ping.com", "/ping/", "/push/", "/cron/", "infura", "alchemy"],
     pattern: re`(?:${WEBHOOK})/([\w/@-]{20,})`,
+    test: looksRandom,
+  },
+  {
+    hints: ["rtmp"],
+    pattern: re`rtmps?://[\w.:-]{1,100}/\w{1,20}/([\w-]{16,})`,
     test: looksRandom,
   },
   { hints: ["?code=", "&code="], pattern: re`[?&]code=([\w.%/-]{16,})`, test: looksRandom },
