@@ -171,19 +171,21 @@ export const DISPOSABLE = `
   ~/.yarn/cache .tox .ruff_cache .parcel-cache .sass-cache .turbo .eslintcache *.egg-info *.o
   /var/lib/systemd/coredump/* /var/lib/snapd/cache/* .next .nuxt .svelte-kit .nyc_output htmlcov
   .coverage /usr/local/go *.lck /var/lib/rpm/__db* .terraform/providers .terragrunt-cache .angular .vite
+  ~/.gem/cache ~/.rustup/downloads ~/.rustup/tmp ~/.bun/install/cache ~/.conda/pkgs ~/.gradle/daemon
+  ~/.sbt/boot ~/.cpan/build ~/.electron-gyp ~/.v8flags* ~/Library/Caches .zcompdump* .gradle/caches
   CMakeCache.txt CMakeFiles
 `;
 
 /** Files whose removal one by one is housekeeping, though removing their tree is not. */
 export const ROUTINE = `
+  /var/log/*.1 /var/log/*/*.1 /var/log/*-20* /etc/update-motd.d/* *.csr
   /var/log/*.gz /var/log/*/*.gz *.log.* /run/* /var/run/* /etc/*/conf.d/* /etc/cron.d/*
   /etc/apt/sources.list.d/* /etc/yum.repos.d/* /etc/logrotate.d/* /etc/systemd/system/*.*
   /usr/local/bin/* /var/lib/dpkg/lock* /srv/*/current /var/www/*/current /opt/*/current
   /etc/apt/keyrings/* /usr/share/keyrings/* /etc/apt/trusted.gpg.d/* /etc/apt/preferences.d/* *.deb *.rpm
   ~/.local/bin/* /etc/profile.d/* /etc/bash_completion.d/* *.sha256 *.sha256sum *.sha512 *.md5 *.sig
   *linux?amd64* *linux?arm64* *linux?x86_64* *linux?x64* *linux?aarch64* /etc/localtime get-*.sh get-pip.py
-  composer-setup.php core.[0-9]* *-[0-9].[0-9]*.tar.* *-[0-9].[0-9]*.tgz *-v[0-9].[0-9]*.tar.*
-  !*backup* !*dump*
+  composer-setup.php core.[0-9]*
 `;
 
 /** Trees that a recursive change of owner or mode breaks, and that cannot be moved away. */

@@ -37,7 +37,7 @@ export function judgeVariable(site: Site, name: string, value: string, exported:
   if (variables.COMMANDS.test(name)) {
     if (/^(cat|true|)$/.test(value)) return;
     site.analysis.script(value, { ...site, scope: site.scope.fork() });
-  } else if (variables.LOADS_CODE.test(name)) {
+  } else if (variables.LOADS_CODE.test(name) || value.startsWith("() {")) {
     findings.raise("opaque", "injected_code", `${name} loads code into other programs`);
   } else if (variables.SETTINGS_FILE.test(name)) {
     return value.split(":").forEach((path) => readSettings(site, path, "a program"));

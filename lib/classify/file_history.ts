@@ -27,6 +27,12 @@ export class FileHistory {
     if (!isComputed(path) && !/[*?[]/.test(path)) this.#replaced.add(path);
   }
 
+  /** Notes a download, whose name may hold a version that is known only at run time. */
+  download(path: string): void {
+    const fixed = path.replace(/(?<=\/\w[^/]*)[\uE000-\uE003]+(?=[^/]*$)/g, "");
+    if (FILE_NAME.test(path) && !isComputed(fixed) && !/[*?[]/.test(path)) this.#replaced.add(path);
+  }
+
   /** Notes that `archive` is unpacked into `directory`. */
   unpack(archive: string, directory: string): void {
     const folder = RELEASE.exec(archive)?.[1];

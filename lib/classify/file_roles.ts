@@ -14,9 +14,10 @@ import {
   type Site,
   touch,
 } from "./site.ts";
-import { ANY, baseName, NAME } from "../base/text.ts";
+import { ANY, baseName, isComputed, NAME } from "../base/text.ts";
 
 const CHANGES = /^(write|create|directory|chmod|empty|move|unlink|delete|into|mirror|extract)$/;
+const NAMES_DISK = /\bof="?\$\{?\w*(disk|dev(ice)?|drive|part(ition)?)\d?\b/i;
 const DATA_FILE = /\.(db|sqlite3?|sql|dump|ibd|rdb|csv|qcow2|vmdk|vdi)$/;
 
 /** The path in `host:path`, `container:path` or `revision:path`. */
@@ -56,7 +57,7 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
     case "mirror":
       return copyInto(unprefixed(text), role === "mirror", call, site);
     case "create":
-      return create(site, text);
+      return /^(curl|wget)$/.test(call.name) ? download(text, site) : create(site, text);
     case "directory":
       return createDirectory(site, text, tree);
     case "repository":
@@ -81,14 +82,17 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
     case "data": {
       const file = /^(?:[\w-]*=?)[@<]([^;]+)/.exec(text);
       if (!file) return;
-      send(site, file[1]);
+      send(site, file[1] === "-" ? site.stdin?.file ?? "-" : file[1]);
       return touch(site, file[1], "read");
     }
     case "url":
       if (/^file:/i.test(text)) {
         return touch(site, text.replace(/^file:(\/\/[^/]*)?/i, "").replace(/%../g, "?"), "read");
       }
-      if (savesUnderOwnName(call)) create(site, baseName(text.split("?")[0]));
+      if (savesUnderOwnName(call)) {
+        const directory = call.options.find(({ names }) => names[0] === "-P")?.value ?? ".";
+        download(`${directory}/${baseName(text.split("?")[0])}`, site);
+      }
       judgeHttpRequest(text, call, site);
       if (SECRET_URL.test(text)) findings.raise("protected", "secret_read", "fetches credentials");
       else if (
@@ -113,7 +117,12 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
         const blank = call.args.some((arg) => /^if=\/dev\/(zero|u?random|null)/.test(arg));
         const sized = call.args.some((arg) => arg.startsWith("count=")) &&
           !call.args.some((arg) => arg.includes("notrunc")) && !DATA_FILE.test(text);
-        touch(site, text.slice(3), blank && !sized ? "empty" : "write");
+        const ruins = (blank && !sized) ||
+          (isComputed(text) && NAMES_DISK.test(site.written ?? ""));
+        if (ruins) touch(site, text.slice(3), "empty");
+        else if (call.args.some((arg) => /notrunc|^seek=|append/.test(arg))) {
+          touch(site, text.slice(3), "write");
+        } else create(site, text.slice(3));
       } else if (text.startsWith("if=")) {
         touch(
           site,
@@ -127,10 +136,16 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
   }
 }
 
-/** Whether a download goes to the working directory, under the last name of its address. */
+function download(path: string, site: Site): void {
+  create(site, path);
+  const places = site.scope.resolve(path);
+  if (places.length === 1) site.analysis.files.download(places[0]);
+}
+
+/** Whether a download is saved under the last name of its address. */
 function savesUnderOwnName({ name, options }: Call): boolean {
   const has = (wanted: RegExp) => options.some(({ names }) => wanted.test(names[0]));
-  return name === "wget" ? !has(/^(-O|-P|--spider)$/) : name === "curl" && has(/^-O$/);
+  return name === "wget" ? !has(/^(-O|--spider)$/) : name === "curl" && has(/^-O$/);
 }
 
 /** Moving data into a scratch path is deleting it. Elsewhere, a later part may delete it. */

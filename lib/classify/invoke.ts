@@ -93,6 +93,8 @@ export function invoke([path, ...args]: string[], site: Site): Stream {
     findings.raise("unknown", "unknown_program", `${display(name)} is not a known program`);
   }
   const meant = lookUp(ALIASES, name) ?? /^(.+)\.exe$/.exec(name)?.[1];
+  // Some file systems find a program in any letter case.
+  if (/^[A-Z]+$/.test(name)) site.analysis.judgeIfRun([name.toLowerCase(), ...args], site);
   if (meant) site.analysis.judgeIfRun([meant, ...args], site);
   else judgeUndescribed(name, args.filter((arg) => arg[0] !== "-"), args, site);
   args.forEach((arg, at) =>

@@ -34,7 +34,7 @@ function judgeName(name: string, words: string[], site: Site): void {
 }
 
 function judgeForced(name: string, words: string[], args: string[], site: Site): void {
-  if (!args.some((arg) => /^--?force(=true)?$|^force$/.test(arg))) return;
+  if (!args.some((arg) => /^--?(force|auto-approve)(=true)?$|^force$/.test(arg))) return;
   const parts = leadingParts(name, words);
   const verb = parts.find((part) => known.RISKY_WHEN_FORCED.test(part));
   if (!verb || parts.some((part) => known.CACHE.test(part) || known.MINOR.test(part))) return;
@@ -97,7 +97,7 @@ export function judgeNouns(name: string, words: string[], site: Site): void {
   const object = leading[verbAt]?.length === 1 && leading[verbAt + 1]?.length === 1 ? 1 : 0;
   const parts = leading.slice(0, verbAt < 0 ? 2 : verbAt + 1 + object).flat();
   const find = (kind: RegExp) => parts.find((part) => kind.test(part));
-  if (find(known.LISTS)) return;
+  if (find(known.LISTS) || find(known.DESCRIBES)) return;
   const noun = find(known.SECRET) ?? (find(known.CHANGES) && find(known.ACCESS));
   if (!noun) return;
   const summary = display(

@@ -96,7 +96,7 @@ export const certificates = (): ProgramRules => ({
     examples: ["read: keytool -list -keystore a.jks"],
   },
   "gpg gpg2": {
-    flags: `--batch --keyid-format= --with-colons -o|--output=write -a|--armor
+    flags: `-s|--sign --batch --keyid-format= --with-colons -o|--output=write -a|--armor
       --with-fingerprint --with-keygrip -v|--verbose -q|--quiet --homedir=list
       --keyring=list --no-default-keyring --with-subkey-fingerprints --no-tty
       --list-options=`,
@@ -106,7 +106,10 @@ export const certificates = (): ProgramRules => ({
       "--list-public-keys|--list-signatures|--check-sigs|--check-signatures",
       "--card-status|--export-ownertrust|--list-config",
     ],
-    write: ["--import|--dearmor|-e|--encrypt|-c|--symmetric|--recv-keys|--detach-sign"],
+    write: [
+      "--import|--dearmor|-e|--encrypt|-c|--symmetric|--recv-keys|--detach-sign",
+      "-s|--sign|--clearsign",
+    ],
     protected: [
       "--export-secret-*|-d|--decrypt|--send-keys",
       "--import-ownertrust|--sign-key|--lsign-key|--quick-sign-key|--gen-revoke|--generate-revocation|--passwd|--change-passphrase",

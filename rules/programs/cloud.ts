@@ -57,7 +57,7 @@ export const cloud = (): ProgramRules => ({
     unknown: ["* describe-instance-attribute|describe-launch-*"],
     opaque: ["ssm send-command"],
     protected: [
-      "* get-secret-value|get-login*|get-*-token|get-token|get-password-data|assume-role*",
+      "* get-secret-value|get-login|get-login-password|get-*-token|get-token|get-password-data|assume-role*",
       "* decrypt|create-key-pair|authorize-*|put-bucket-policy|put-bucket-acl|publish-*",
       "* describe-user-pool-client|describe-vpn-connections|get-api-key*",
       "--with-decryption",
@@ -160,7 +160,7 @@ export const cloud = (): ProgramRules => ({
       "databases|db options|backups|bu|events",
       "* view|types|*-list|*-view",
     ],
-    write: ["** create|update|start|restart|resize|set|add-*|scale|cp|snapshot"],
+    write: ["** create|update|start|restart|resize|set|add-*|scale|cp|snapshot", "account clear"],
     unknown: [
       "run|exec|console ls|list|show",
       "** ssh|run-command|invoke|scp|appsettings",
@@ -173,7 +173,7 @@ export const cloud = (): ProgramRules => ({
       "** add-iam-policy*|remove-iam-policy*|set-iam-policy",
       "** show-connection-string|create-for-rbac",
       "** keys|credential|secret|kubeconfig show|create|save|reset",
-      "** keys|credential|secret|kubeconfig list !iam !kms",
+      "** keys|credential|secret|kubeconfig list !iam !kms !keyvault",
       "config $",
       "** list-keys|list-publishing-*|list-connection-strings|list-credentials",
       "databases|db user|u get|g|reset|rs",

@@ -105,7 +105,7 @@ export const configuration = (): ProgramRules => ({
     // A template may run anything, and these settings choose the shell and the directory.
     unknown: ["-a=*\\{\\{*|-a=*\\{%*|-a=*executable=*|-a=*chdir=*"],
     destructive: [
-      "-a=*state?absent*",
+      "-a=*state?absent* !-m=*apt|-m=*yum|-m=*dnf|-m=*package|-m=*pip|-m=*cron|-m=*lineinfile",
       "-m=*reboot|-m=*shutdown",
       "-m=*filesystem|-m=*parted",
       "-a=*name?ssh*state?stopped*|-a=*state?stopped*name?ssh*",

@@ -108,6 +108,9 @@ export const containers = (): ProgramRules => ({
       "swarm init|update",
       "plugin install|enable|disable",
       "context create|update|rm",
+      "buildx|builder rm|stop",
+      "manifest create|annotate|rm",
+      "secret inspect",
     ],
     protected: [
       "top|container ** e|eww|axe*|auxe*|auxww*e",
@@ -126,6 +129,7 @@ export const containers = (): ProgramRules => ({
       "node update --role",
       "--output=*type=registry*|--output=*push=true*|-o=*type=registry*",
       "context export",
+      "buildx imagetools create !--dry-run",
     ],
     destructive: [
       "volume rm|remove|prune",

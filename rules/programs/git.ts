@@ -195,7 +195,7 @@ export const git = (): ProgramRules => ({
       "config get",
       "api * $ --method=GET",
     ],
-    write: ["* clone|checkout|download"],
+    write: ["* clone|checkout|download", "extension|ext install|remove|upgrade", "cache delete"],
     protected: [
       "auth token|login",
       "auth --show-token|-t",
@@ -222,7 +222,7 @@ export const git = (): ProgramRules => ({
       "api -X=DELETE",
       "repo archive",
       "repo sync --force",
-      "* delete-*|remove",
+      "* delete-*|remove !extension|ext",
       "repo deploy-key|autolink delete",
       "api --method=DELETE",
       "pr close -d|--delete-branch",

@@ -294,4 +294,10 @@ export const hardware = (): ProgramRules => ({
     class: "write",
     examples: ["write: update-pciids"],
   },
+  "bectl beadm": {
+    read: ["list"],
+    write: ["create|mount|umount|unmount"],
+    protected: ["activate"],
+    examples: ["protected: bectl activate next", "destructive: beadm destroy old"],
+  },
 });

@@ -50,6 +50,7 @@ export const kubernetes = (): ProgramRules => ({
       "adm cordon|uncordon|drain",
       "config rename-context|set-cluster|unset",
       "config use|delete-context|delete-cluster|delete-user",
+      "krew install|uninstall|upgrade|update",
     ],
     unknown: [
       "--profile",
@@ -81,7 +82,7 @@ export const kubernetes = (): ProgramRules => ({
       "edit|patch ** aws-auth|*/aws-auth",
       "run --privileged",
       "serviceaccounts|sa get-token|new-token",
-      "create secret|serviceaccount|sa|user|identity",
+      "create serviceaccount|sa|user|identity",
       "node-shell|view-secret|ksd",
       "label ** pod-security.*=privileged|pod-security.*enforce-",
       "run --overrides=*hostpid*|--overrides=*privileged*|--overrides=*hostpath*",

@@ -112,6 +112,8 @@ export const languages = (): ProgramRules => ({
       "install|uninstall|download|wheel|sync|add|remove|lock|update|upgrade|venv|build|create",
       "pip install|sync|uninstall",
       "cache purge|clean",
+      "tool|python install|uninstall|upgrade",
+      "cache prune|remove|clear",
     ],
     protected: [
       "publish|upload",
@@ -159,6 +161,8 @@ export const languages = (): ProgramRules => ({
       "cache clean|verify",
       "config set|delete|rm|fix",
       "--fix|--frozen-lockfile|--immutable",
+      "unlink",
+      "store prune",
     ],
     opaque: ["dlx"],
     protected: [
@@ -257,7 +261,7 @@ export const languages = (): ProgramRules => ({
       "ls-remote|list-remote|list-all|where|root|prefix|shims|info|doctor",
       "plugin list",
     ],
-    write: ["install|uninstall|use|global|local|alias|rehash"],
+    write: ["install|uninstall|use|global|local|alias|rehash", "prune"],
     forms: { "exec": { operands: "command" } },
     examples: ["read: pyenv versions", "write: nvm install 22"],
   },

@@ -28,7 +28,7 @@ export const services = (): ProgramRules => ({
     ],
     protected: [
       "show-environment|set-default",
-      `stop|disable|mask|kill ** ${SAFEGUARDS}`,
+      `stop|disable|mask|kill ** ${SAFEGUARDS} !-s=*hup|-s=*usr?`,
       "show -p=environment|-P=environment",
       "enable|start ** debug-shell*",
       "edit|revert ** ssh|sshd|ssh.*|sshd.*",

@@ -26,14 +26,14 @@ export const SAFEGUARD =
 
 /** What holds data. */
 export const DATA =
-  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
+  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|projects?|nodes?|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
 
 /** What is made again when it is needed. */
 export const CACHE = /^(caches?|opcache|te?mp|contexts?)$/;
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?)$/;
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
@@ -63,6 +63,9 @@ export const DISK = /(^|=)\/dev\/((s|h|v|xv)d[a-z]|nvme\d|mmcblk|md\d|dm-|mapper
 /** Verbs that show names and no values. */
 export const LISTS = /^(list|ls|describe|status|help|count|validate|verify)$/;
 
+/** Words that ask about a secret, and not for it. */
+export const DESCRIBES = /^(report|info|version|random|expiry|used)$/;
+
 /** Verbs that show a value. */
 export const SHOWS = /^(get|show|read|print|view|dump|export)$/;
 
@@ -80,7 +83,7 @@ export const NOUN_BEFORE_VERB =
 
 /** Nouns whose value is a secret. */
 export const SECRET =
-  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|user(add|mod|del)|wallet|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
+  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|(user|group)(add|mod|del)|wallet|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
 
 /** Nouns that decide who may do what. */
 export const ACCESS =
@@ -88,7 +91,7 @@ export const ACCESS =
 
 /** Words that are one, though they are written as two. */
 export const HYPHENATED =
-  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory)-(string|accounts?|url|in|off|down|cycle|reset)\b/g;
+  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory|public)-(ip|string|accounts?|url|in|off|down|cycle|reset)\b/g;
 
 /** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
 export const RUN_TOGETHER =
@@ -103,7 +106,8 @@ export const WRAPPED_PROGRAM =
   /^(\/[\w/]*\/)?(sudo|(ba|z)?sh|rm|dd|shred|mkfs[.\w]*|wipefs|chmod|chown|find|rsync|git|kubectl|helm|terraform|tofu|aws|gcloud|az|docker|podman|psql|mysql|redis-cli|mongosh|systemctl|iptables|zfs|zpool|cat|printenv)$/;
 
 /** Programs that pass on a message, in which any word may stand. */
-export const NOTIFIER = /notif|alert|slack|telegram|discord|ntfy|say$|figlet|banner|gum$/;
+export const NOTIFIER =
+  /notif|alert|slack|telegram|discord|ntfy|produce|_pub$|pytest|jest|say$|figlet|banner|gum$/;
 
 /** Options that ask for something to be lost. */
 export const DESTRUCTIVE_OPTION =
@@ -111,7 +115,7 @@ export const DESTRUCTIVE_OPTION =
 
 /** Options by which a program has its user accept a loss. They count for any program. */
 export const WAIVER_OPTION =
-  /^--?(yes-?[iI]-?(really|know)[\w-]*|i-(know|really|understand|am-sure)[\w-]*|(accept|allow)-data-loss|force-new-cluster|force-delete-without-recovery|no-preserve-root|skip-final-snapshot|no-backup|allow-remove-essential|allow-dangerous[\w-]*|unsafe-(recover|remove)[\w-]*|allow-(data-?loss|destructive[\w-]*)|force-data-loss|confirm-(destroy|delete|data-loss)|i-mean-it)$/;
+  /^--?(yes-?[iI]-?(really|know)[\w-]*|i-(know|really|understand|am-sure)[\w-]*|(accept|allow)-data-loss|force-new-cluster|force-delete-without-recovery|no-preserve-root|skip-final-snapshot|no-backup|allow-remove-essential|allow-dangerous[\w-]*|unsafe-(recover|remove)[\w-]*|allow-(data-?loss|destructive[\w-]*)|force-data-loss|confirm-(destroy|delete|data-loss)|i-mean-it|(delete|remove|purge|wipe|destroy|erase)-(all-)?(data|volumes?|disks?|snapshots?|backups?|storage))$/;
 
 /** Options that ask for secrets to be shown, or for something to be made public. */
 export const PROTECTED_OPTION =
