@@ -4,9 +4,11 @@ import type { Host } from "../../schemas/host.ts";
 import { MIB, utf8 } from "../base/bytes.ts";
 import { Fault, toFault } from "../base/fault.ts";
 import {
+  newMarker,
   OUTPUT_BEGINS,
   packScript,
   PRELUDE,
+  removeScript,
   reportedFault,
   runFromFile,
 } from "../remote/script.ts";
@@ -52,7 +54,9 @@ export interface RunOptions {
   raw_output?: (...chunk: Parameters<OutputHook>) => void;
 }
 
-type SendOptions = RunOptions & Pick<ExecRequest, "unguarded" | "script" | "hold_input">;
+type SendOptions =
+  & RunOptions
+  & Pick<ExecRequest, "after_stop" | "unguarded" | "script" | "hold_input">;
 
 /** What became of a command, with its output masked. `fault` is absent only when it exited with 0. */
 export interface Ran {
@@ -142,8 +146,13 @@ export function shellOn(
   async function runFile(file: ScriptFile, options: RunOptions = {}): Promise<Ran> {
     const { interpreter, name, text } = file;
     judged.checkScript(interpreter, text, options.stdin !== undefined);
-    const { command, stdin } = packScript(runFromFile(interpreter, name, text), options.stdin);
-    return await sendMasked(inSh(command), { ...options, stdin });
+    const folder = newMarker();
+    const packed = packScript(runFromFile(interpreter, folder, name, text), options.stdin);
+    const sending = { ...options, stdin: packed.stdin, after_stop: removeScript(folder) };
+    const { result, fault } = await sendMasked(inSh(packed.command), sending);
+    if (!fault || result.remote_state !== "unknown") return { result, fault };
+    const message = `${fault.message}; the script may be left in a temporary folder, ${folder}`;
+    return { result, fault: Fault.from({ ...fault.toJSON(), message }) };
   }
 
   async function sendMasked(
@@ -180,6 +189,7 @@ export function shellOn(
       command,
       elevation,
       stop_as,
+      after_stop: options.after_stop,
       stdin: next(),
       script: options.script,
       unguarded: options.unguarded,

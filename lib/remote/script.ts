@@ -84,15 +84,23 @@ export function inlineScript(script: string): string {
   }; export _ssh_cli; exec sh -c 'eval "unset _ssh_cli; $_ssh_cli"'`;
 }
 
+const SCRIPT_PLACES = '"${TMPDIR:-/tmp}" /dev/shm /var/tmp "$HOME"';
+
 /**
  * A script that runs a caller's `text` from a private file, as it would run from their own: `$0`,
  * `BASH_SOURCE` and `__file__` name it. It outlives the signals that end the program, to clean up.
+ * `folder` is a new marker.
  */
-export function runFromFile(interpreter: string, name: string, text: string): string {
+export function runFromFile(
+  interpreter: string,
+  folder: string,
+  name: string,
+  text: string,
+): string {
   return `trap : HUP INT PIPE TERM
 trap 'rm -rf "$_ssh_cli"' EXIT
-for _ssh_cli in "\${TMPDIR:-/tmp}" /dev/shm /var/tmp "$HOME"; do
-  _ssh_cli=$_ssh_cli/${newMarker()}
+for _ssh_cli in ${SCRIPT_PLACES}; do
+  _ssh_cli=$_ssh_cli/${folder}
   { mkdir -m 700 "$_ssh_cli" && printf %s ${quote(text)} >"$_ssh_cli"/${quote(name)} &&
     chmod 700 "$_ssh_cli"/${quote(name)}; } 2>/dev/null || { rm -rf "$_ssh_cli"; continue; }
   ${interpreter} "$_ssh_cli"/${quote(name)}
@@ -100,6 +108,11 @@ for _ssh_cli in "\${TMPDIR:-/tmp}" /dev/shm /var/tmp "$HOME"; do
 done
 echo "ssh-cli: there is no room for the script in /tmp, /dev/shm, /var/tmp or the home" >&2
 exit 126`;
+}
+
+/** Removes what {@linkcode runFromFile} leaves when it is sent KILL. */
+export function removeScript(folder: string): string {
+  return `for place in ${SCRIPT_PLACES}; do rm -rf "$place"/${folder}; done 2>/dev/null`;
 }
 
 /** Marks where a script's own output begins, after whatever the login shell prints. */

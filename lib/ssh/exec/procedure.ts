@@ -11,13 +11,12 @@ import type { Elevation } from "./dialogue.ts";
 import { Forwarder, type OutputHook } from "./forward.ts";
 import type { Guarded } from "./guard.ts";
 import type { Script, ScriptOptions } from "./script.ts";
+import type { StopOptions } from "./stop.ts";
 
 /** A command to run. A connection runs one at a time. */
-export interface ExecRequest {
+export interface ExecRequest extends StopOptions {
   command: string;
   elevation?: Elevation;
-  /** How to reach those of its processes that the login cannot stop. */
-  stop_as?: Elevation;
   /** The start of its input. The hook `more` gives the rest. */
   stdin?: Uint8Array;
   /** Sends the input at once, as to a forced command, which would not run the guard before it. */
@@ -156,7 +155,7 @@ async function runToEnd(
   } catch (cause) {
     const ended = toFault(cause);
     const fault = ended.code === "ssh_timeout" && process.refusal?.() ? unanswered(link) : ended;
-    const remote_state = await (await import("./stop.ts")).stop(link, process, request.stop_as);
+    const remote_state = await (await import("./stop.ts")).stop(link, process, request);
     return {
       outcome: fault.code === "ssh_timeout" ? "timed_out" : "cancelled",
       remote_state,

@@ -26,16 +26,26 @@ const SIBLINGS = `# shellcheck disable=SC2046 # Process names are split on purpo
 set -- $(tree ^$PPID)
 [ $# = 0 ] || set -- "$@" @$PPID:$(printf '%s\\n' "$@" | cut -d: -f2 | sort -n | sed q); }`;
 
+/** How to stop a command. */
+export interface StopOptions {
+  /** How to reach those of its processes that the login cannot stop. */
+  stop_as?: Elevation;
+  /** Shell that cleans up for a command which was killed before it could. */
+  after_stop?: string;
+}
+
 /** Gives `stopped` only when the host shows none of the command's processes any more. */
 export async function stop(
   link: Link,
   process: RemoteProcess,
-  elevation: Elevation | undefined,
+  { stop_as, after_stop = "" }: StopOptions,
 ): Promise<"stopped" | "unknown"> {
   // A waiting shell is a sibling too, and holds a session that the server may not have to spare.
   await within(START_MS, dismiss(link));
-  let survivors = await stopTree(link, SIBLINGS);
-  if (survivors && elevation) survivors = await stopTree(link, `set -- ${survivors}`, elevation);
+  let survivors = await stopTree(link, SIBLINGS, after_stop);
+  if (survivors && stop_as) {
+    survivors = await stopTree(link, `set -- ${survivors}`, after_stop, stop_as);
+  }
   const hasEnded = async () => await within(SIGNAL_MS, process.closed);
   if (survivors === "" && await hasEnded()) return "stopped";
   for (const signal of ["TERM", "KILL"] as const) {
@@ -46,7 +56,12 @@ export async function stop(
 }
 
 /** The names of the processes that are left, or `undefined` when the host does not say. */
-async function stopTree(link: Link, names: string, root?: Elevation): Promise<string | undefined> {
+async function stopTree(
+  link: Link,
+  names: string,
+  after: string,
+  root?: Elevation,
+): Promise<string | undefined> {
   const signal = AbortSignal.timeout(START_MS);
   let said = "";
   const listen: Listener = (_, bytes) =>
@@ -55,7 +70,9 @@ async function stopTree(link: Link, names: string, root?: Elevation): Promise<st
   // Survivors come with the names that they were found by, which lead root to later orphans.
   const { command, stdin } = packScript(`${TREE}${names}
 [ "$(tree "$(identity $$)")" ] || exit
-left=$(stop_tree "$@"); echo survivors $left \${left:+$*} .`);
+left=$(stop_tree "$@")
+${after}
+echo survivors $left \${left:+$*} .`);
   try {
     const helper = root
       ? await elevate(link, command, root, listen, signal)

@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { basename, dirname } from "node:path";
 import { exec } from "../../../lib/ops/exec/exec.ts";
 import { Fault } from "../../../lib/base/fault.ts";
 import { FROM_SOURCE, startCli } from "../../support/cli.ts";
@@ -271,12 +272,23 @@ Deno.test("a script runs as from a file, which is gone afterwards", async () => 
   await rejects(Deno.lstat(stdout.replace(/\/script\n$/, "")), Deno.errors.NotFound);
   equal((await run("#!/usr/bin/perl\nprint -f $0, <STDIN>, <DATA>;\n__DATA__\nx")).stdout, "1x");
   equal((await run("trap 'kill 0' EXIT; trap 'exit 0' TERM; echo $#")).stdout, "0\n");
-  const stopped = await run('echo "$0"; sleep 100', { timeout: 5000 });
+  const stopped = await run(`trap '' TERM; echo "$0"; sleep 100`, { timeout: 5000 });
   equal(stopped.remote_state, "stopped");
   await rejects(Deno.lstat(stopped.stdout.trim()), Deno.errors.NotFound);
   for (const text of ["#!/bin/sh\recho a\r", "echo a\n# note\recho b\n"]) {
     await rejects(run(text), { code: "invalid_argument", message: /has a CR/ });
   }
+});
+
+Deno.test("a script whose connection is lost names the folder that it may leave", async () => {
+  await using host = await oneHost(startSshd);
+  const script_text = 'echo "$0" >path; mv path where; sleep 100';
+  const running = exec({ vps: "web1", script_text }, host.cli.context);
+  const path = await eventually(() => Deno.readTextFile(`${host.server.home}/where`), 60_000);
+  await host.server.stop();
+  await Deno.remove(dirname(path), { recursive: true }).catch(() => {});
+  const [{ error }, folder] = [await running, basename(dirname(path))];
+  match(JSON.stringify(error), new RegExp(`may be left in a temporary folder, ${folder}`));
 });
 
 Deno.test("--script - takes the script from standard input", async () => {
