@@ -14,15 +14,14 @@ import type { Targets } from "../hosts/targets.ts";
 import { keepRoomForHalt, readHalt } from "./halt_file.ts";
 import { LOCK_WAIT_MS } from "../store/lock.ts";
 import { uuidv7 } from "../base/uuid.ts";
+import { journalled, storable } from "./outcome.ts";
 import { type GateRequest, loadRequest } from "./request.ts";
 import { planFor } from "./describe.ts";
 import { authorize, type Refund } from "./authorize.ts";
-import { journalled, type Pass, storable } from "./pass.ts";
+import type { Pass } from "./pass.ts";
 import { maskersFor, refuseMaskedCommands, revealing, showsSecrets } from "./masks.ts";
 import type { Spent } from "./approvals/spend.ts";
 import { haltObjection, refusal } from "./refusal.ts";
-
-export type { HostOutcome, Pass } from "./pass.ts";
 
 /** Of how many hosts an allowed call opens the secrets, to mask them. Any other call opens all. */
 const MOST_OPENED = 32;

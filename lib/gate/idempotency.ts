@@ -9,8 +9,8 @@ import { isId, newId } from "../store/ids.ts";
 import { openKey, readKey } from "./idempotency_records.ts";
 import { boundTo } from "./binding.ts";
 import { undoneBy, undosOf } from "./journal/undone.ts";
+import type { HostOutcome } from "./outcome.ts";
 import type { GateRequest } from "./request.ts";
-import type { HostOutcome } from "./pass.ts";
 
 type Line =
   | { action: string; sending: string[]; record_id?: string }

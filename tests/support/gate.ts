@@ -1,5 +1,6 @@
 import type { Context } from "../../lib/base/context.ts";
-import { admit, type Pass } from "../../lib/gate/gate.ts";
+import { admit } from "../../lib/gate/gate.ts";
+import type { Pass } from "../../lib/gate/pass.ts";
 import { addHost } from "../../lib/ops/hosts/manage.ts";
 import type { RemoteInput } from "../../lib/base/input.ts";
 import { Targets } from "../../lib/hosts/targets.ts";

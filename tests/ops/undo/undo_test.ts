@@ -1,7 +1,7 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
-import { changesOf } from "../../../lib/gate/pass.ts";
 import * as ssh from "../../../mod.ts";
+import { changesOf } from "../../../lib/gate/outcome.ts";
 import { assertFits } from "../../support/cli.ts";
 import { faultOf } from "../../support/faults.ts";
 import { freePort } from "../../support/daemon.ts";
