@@ -122,10 +122,11 @@ function walk(top: string, add: (name: string, source: string, error?: string) =
 /** A file that is not UTF-8 is an error, but what is legible in it tells what it might forbid. */
 function read(source: string): Pick<RuleFile, "text" | "error"> {
   try {
-    const bytes = readBytes(source, MAX_RULE_BYTES);
-    const text = new TextDecoder().decode(bytes).replaceAll("\0", "");
-    const isText = !bytes || (!bytes.includes(0) && exactText(bytes) !== undefined);
-    return isText ? { text } : { text, error: "the file is not UTF-8 text" };
+    const bytes = readBytes(source, MAX_RULE_BYTES) ?? new Uint8Array();
+    const text = exactText(bytes);
+    if (text?.includes("\0") === false) return { text };
+    const legible = new TextDecoder().decode(bytes).replaceAll("\0", "");
+    return { text: legible, error: "the file is not UTF-8 text" };
   } catch (cause) {
     return { error: toFault(cause).message.replace(source, "the file") };
   }
