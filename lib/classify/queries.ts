@@ -82,7 +82,11 @@ function sqlClass(statement: string): RiskClass {
   if (/^explain (?!.*analy[sz]e)/.test(statement)) return "read";
   if (SQL.write.test(statement)) return "write";
   if (!SQL.read.test(statement) || /(?<!:):[a-z]/.test(statement)) return "unknown";
-  const calls = [...statement.matchAll(/(?<![\w.]|\bas )(?:pg_catalog\.)?([\w.]+|'\d+') ?\(/g)];
+  const calls = [
+    ...statement.matchAll(
+      /(?<![\w.]|\b(?:as|with|recursive) )(?:pg_catalog\.)?([\w.]+|'\d+') ?\(/g,
+    ),
+  ];
   return calls.every(([, name]) => anyOf(SQL_PURE_CALLS).test(name)) ? "read" : "unknown";
 }
 

@@ -113,6 +113,7 @@ export const accounts = (): ProgramRules => ({
     flags: "-q -tbCNPE= -f=write",
     protected: ["-s|-p", "-k"],
     forms: {
+      "-e !-i|-R|-p|-s|-A|-H|-t|-c": { class: "read", flags: "-e -m= -f=list" },
       "-B|-Q|-r !-R|-p|-s|-A|-H|-t": { class: "read", flags: "-BQ -r= -f=list" },
       "-l|-F|-L|-y !-R|-p|-s|-A|-H|-t": { class: "read", flags: "-lLyv -F= -f=list" },
       "-R": { class: "write", flags: "-R= -f=list" },
@@ -161,7 +162,7 @@ export const accounts = (): ProgramRules => ({
   "klist": { ...READ_ONLY, flags: "-aefklst", examples: ["read: klist"] },
   "ldapsearch": {
     class: "read",
-    flags: "-xLZWQvAuMcn -HhpbDswYzlaSEeoUOP= -y=list -f=read",
+    flags: "-xLZWQvAuMcn -HhpbDswYzlaSEeoUOP= -y=list -f=read -NIV -dRX=",
     protected: ["** *password*"],
     examples: [
       "read: ldapsearch -x uid=deploy cn",

@@ -11,9 +11,10 @@ export const archives = (): ProgramRules => ({
       -d|--diff|--compare -O|--to-stdout -f|--file=list -C|--directory=list
       -T|--files-from=read -X=list --exclude= --strip-components= --gzip --xz --zstd
       --bzip2 --verbose --wildcards -I|--use-compress-program=shell --to-command=shell
-      --checkpoint-action=setting -F|--info-script=shell --full-time --numeric-owner --utc
-      --totals --use-compress-program=shell --occurrence=? --anchored --ignore-case
-      --block-number`,
+      --checkpoint-action=setting -F|--info-script=shell --full-time --numeric-owner
+      --utc --totals --use-compress-program=shell --occurrence=? --anchored
+      --ignore-case --block-number -i --auto-compress --quoting-style= --lzma --lzip
+      --force-local --ignore-zeros --no-wildcards --no-anchored`,
     forms: {
       "--delete|--recursive-unlink": { class: "destructive" },
       "-x -O": { class: "read", operands: "read..." },
@@ -103,7 +104,8 @@ export const archives = (): ProgramRules => ({
   },
   "jar": {
     class: "write",
-    read: ["tf|tvf"],
+    read: ["tf|tvf", "-t|--list"],
+    flags: "-v -f|--file=list",
     examples: ["read: jar tf a.jar"],
   },
   "ar": {

@@ -8,7 +8,7 @@ export const backups = (): ProgramRules => ({
     any_option: true,
     same_options: true,
     flags: `+ -qvlHca -r|--repo= -p|--password-file=list --tag= --host= --mode=
-      --password-command=shell --rsh=shell --remote-path=shell`,
+      --password-command=shell --rsh=shell --remote-path=shell --keep-*= -dwmy=`,
     read: [
       "snapshots|ls|list|stats|find|diff|info|check|version|rlist|rinfo|repo-list|repo-info",
       "snapshot|policy list|ls|show|estimate",
@@ -36,7 +36,7 @@ export const backups = (): ProgramRules => ({
       "blob|content|manifest delete|gc",
       "restore --overwrite=always|--overwrite-files",
     ],
-    dry: ["forget|prune -n|--dry-run"],
+    dry: ["forget|prune -n|--dry-run", "backup|create -n|--dry-run"],
     examples: [
       "read: restic -r /srv/repo snapshots",
       "destructive: borg prune --keep-daily 1 /srv/repo",
@@ -55,11 +55,13 @@ export const backups = (): ProgramRules => ({
     flags: `+ -vqRlP --config=config
       --match|--differ|--combined|--error|--missing-on-src|--missing-on-dst=write
       --fast-list --files-only --dirs-only --one-way --size-only --min-age= --max-age=
-      --min-size= --max-size=`,
+      --min-size= --max-size= --transfers= --checkers= --checksum --update --download
+      --bwlimit= --max-depth= --filter-from=list --exclude-from=list`,
     read: [
       "ls*|size|about|check|tree|listremotes|version",
       "md5sum|sha1sum|hashsum|cryptcheck",
       "config file|paths",
+      "backend features|help",
     ],
     write: ["copy*|move*|mkdir|mount"],
     protected: ["config !file !paths", "link|serve", "authorize|reveal"],
@@ -99,7 +101,12 @@ export const backups = (): ProgramRules => ({
   "velero": {
     any_option: true,
     help: HELP_ANYWHERE,
-    read: ["version|get|describe", "* get|describe|logs"],
+    read: [
+      "version|get|describe",
+      "* get|describe|logs",
+      "restore get|describe|logs",
+      "client config get",
+    ],
     write: ["backup|schedule create"],
     destructive: ["uninstall|delete", "* delete", "restore create"],
     flags: "-n|--namespace= -o|--output= -l|--selector=",

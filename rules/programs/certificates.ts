@@ -10,17 +10,22 @@ const INSPECTION = `-dates -enddate -startdate -subject -issuer -serial -fingerp
   -msg -tlsextdebug -ign_eof -no_ign_eof -crlf -4 -6 -cert=list -key=list
   -verify= -verify_quiet -show_chain -partial_chain -verify_return_error
   -verify_hostname= -untrusted=list -nextupdate -lastupdate -print_certs
-  -ocsp_uri`;
+  -ocsp_uri
+  -subject_hash_old -checkip= -checkemail= -md5 -sha512 -host= -port= -ciphersuites= -groups= -curves=
+  -sigalgs= -reconnect -debug -nextprotoneg= -proxy= -noservername -ssl3 -no_ssl3 -no_tls1 -no_tls1_1
+  -no_tls1_2 -no_tls1_3 -dtls -trace -verbose -crl_check -crl_check_all -CRLfile=list -crlnumber
+  -attime= -url= -resp_text -noverify -no_nonce -header= -nocrl -certfile=list`;
 
 /** Certificates, keys and secret stores. */
 export const certificates = (): ProgramRules => ({
   "openssl": {
-    help: ["help"],
+    help: ["help", "* -help $"],
     style: "words",
     flags: `-in=list -out=write -keyout=write -config=config -inform= -outform= -passin=
       -passout= -CAfile=list -CApath=list -noout -text -a -v -V -s -d -tls1_2 -tls1_3
       -stdname -digest-algorithms -cipher-algorithms -public-key-algorithms
-      -digest-commands -cipher-commands -commands -providers -disabled`,
+      -digest-commands -cipher-commands -commands -providers -disabled -b -f -o -p -tls1
+      -tls1_1 -help`,
     read: [
       "version|ciphers|errstr|prime",
       "list",
@@ -28,10 +33,11 @@ export const certificates = (): ProgramRules => ({
     write: ["genrsa|genpkey|dhparam|ecparam|ca"],
     forms: {
       "ecparam -list_curves": { class: "read", flags: "-list_curves" },
-      "dhparam|pkeyparam|dsaparam -in": { class: "read", flags: "-check" },
+      "dhparam|ecparam|pkeyparam|dsaparam -in": { class: "read", flags: "-check" },
+      "base64|asn1parse, enc -base64 $": { class: "read", flags: "-in=read -A -e -i -base64" },
       "s_time|speed|info|sess_id": {
         class: "read",
-        flags: "-connect= -time= -new -reuse -seconds= -evp= -multi= -configdir",
+        flags: `-connect= -time= -new -reuse -seconds= -evp= -multi= -configdir -elapsed`,
       },
       "s_client": { class: "read", flags: INSPECTION, stdin: "probe" },
       "x509|crl|verify|ocsp|crl2pkcs7|pkcs7": {
@@ -40,7 +46,7 @@ export const certificates = (): ProgramRules => ({
       },
       "req": {
         class: "read",
-        flags: "-subject -verify -modulus -key=list -subj= -days=",
+        flags: `-subject -verify -modulus -key=list -subj= -days= -pubkey -nameopt= -reqopt=`,
         write: ["-new|-newkey|-x509"],
       },
       "rsa|ec|pkey|dsa|pkcs8|pkcs12": {
@@ -48,12 +54,13 @@ export const certificates = (): ProgramRules => ({
         flags: "-modulus -check -info",
         read: ["-noout !-text", "-pubout|-nokeys !-text", "-pubin"],
       },
-      "dgst|sha1|sha256|sha512|md5|rand": {
+      "dgst|sha1|sha224|sha256|sha384|sha512|sha3-*|md5|rand": {
         class: "read",
-        flags: "-sha1 -sha256 -sha512 -md5 -hex -base64 -binary -r",
+        flags: `-sha1 -sha256 -sha512 -md5 -hex -base64 -binary -r -sha224 -sha384 -c -hmac=
+          -verify=list -signature=list`,
         operands: "list...",
       },
-      "enc|base64|aes*|asn1parse": {
+      "enc|aes*": {
         flags: "-in=read",
         protected: ["-d -pass|-k|-kfile|-K|-aes*|-pbkdf2"],
       },
@@ -99,12 +106,14 @@ export const certificates = (): ProgramRules => ({
     flags: `-s|--sign --batch --keyid-format= --with-colons -o|--output=write -a|--armor
       --with-fingerprint --with-keygrip -v|--verbose -q|--quiet --homedir=list
       --keyring=list --no-default-keyring --with-subkey-fingerprints --no-tty
-      --list-options=`,
+      --list-options= --with-sig-list --with-wkd-hash --with-subkey-fingerprint
+      --status-fd= --no-options --export-options=`,
     read: [
       "--export|--list-sigs|--list-packets|-k|-K|--list-keys|--list-secret-keys|--fingerprint",
       "--verify|--show-keys",
       "--list-public-keys|--list-signatures|--check-sigs|--check-signatures",
       "--card-status|--export-ownertrust|--list-config",
+      "--print-md|--print-mds",
     ],
     write: [
       "--import|--dearmor|-e|--encrypt|-c|--symmetric|--recv-keys|--detach-sign",
@@ -136,6 +145,9 @@ export const certificates = (): ProgramRules => ({
       "operator raft autopilot state",
       "plugin|namespace list",
       "path-help",
+      "monitor|version-history",
+      "lease lookup",
+      "-version $",
     ],
     protected: [
       "read|login|unwrap|print|write",
@@ -159,6 +171,7 @@ export const certificates = (): ProgramRules => ({
       "kv rollback",
     ],
     operands: "word...",
+    same_options: true,
     examples: ["read: vault status", "protected: vault kv get secret/app"],
   },
   "sops age ansible-vault systemd-creds": {

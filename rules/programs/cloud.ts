@@ -1,4 +1,4 @@
-import { afterNouns, HELP_ANYWHERE } from "./common.ts";
+import { afterNouns, HELP_ANYWHERE, READ_ONLY } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 /** Options that pick the resource to look at, in any cloud's client. */
@@ -16,11 +16,13 @@ const MAY_GET_SECRET =
 export const cloud = (): ProgramRules => ({
   "aws": {
     help: ["help", "* help $", "* * help $"],
-    dry: ["ec2 --dry-run"],
+    dry: ["ec2 --dry-run", "s3 rm --dryrun"],
     any_option: true,
     flags: `+ ${SELECTORS} --profile= --output= --query= --no-cli-pager --no-paginate --owners=
       --period= --dimensions= --state-value= --descending --order-by= --attributes=
-      --attribute=`,
+      --attribute=
+      --debug --no-verify-ssl --endpoint-url= --ca-bundle=list --cli-read-timeout=
+      --cli-connect-timeout= --color= --no-sign-request --start-after= --starting-token=`,
     read: [
       "* describe-*|list-*|head-*|filter-log-events|get-caller-identity|get-metric-*",
       "* get-log-events|get-bucket-*|get-queue-attributes|get-user|get-role|get-policy*",
@@ -44,6 +46,10 @@ export const cloud = (): ProgramRules => ({
       "* get-job|get-job-run*|get-stage*|get-public-access-block",
       "* check-*",
       "rds download-db-log-file-portion",
+      "* get-queue-url|get-jobs|get-branch|get-certificate|get-event-source-mapping|get-login-profile",
+      "ssm get-parameter*",
+      "lambda get-alias",
+      "route53 test-dns-answer",
     ],
     write: [
       "eks update-kubeconfig",
@@ -54,7 +60,10 @@ export const cloud = (): ProgramRules => ({
       "* restore-*-from-*|restore-*-to-point-in-time|restore-object|delete-tags",
       "sns publish",
     ],
-    unknown: ["* describe-instance-attribute|describe-launch-*"],
+    unknown: [
+      "* describe-instance-attribute --attribute=userdata",
+      "* describe-launch-configurations|describe-launch-template-versions",
+    ],
     opaque: ["ssm send-command"],
     protected: [
       "* get-secret-value|get-login|get-login-password|get-*-token|get-token|get-password-data|assume-role*",
@@ -121,6 +130,7 @@ export const cloud = (): ProgramRules => ({
         operands: "copy into",
       },
     },
+    prints: "names",
     examples: [
       "read: aws ec2 describe-instances --region eu-west-1",
       "write: aws s3 cp a.tgz s3://b/",
@@ -133,7 +143,10 @@ export const cloud = (): ProgramRules => ({
     any_option: true,
     flags: `+ ${SELECTORS} -qd -cf= --freshness= --uri --zones= --regions= --show-details
       --project= --zone= --format= --filter= --limit= -o|--output=
-      -g|--resource-group= -n|--name= --query= --subscription= -a|--app=`,
+      -g|--resource-group= -n|--name= --query= --subscription= -a|--app=
+      * --os-cloud= --os-*-name= --os-auth-url= --configuration= --account=
+      --impersonate-service-account= --verbosity= --secret= --only-show-errors
+      `,
     read: [
       ...afterNouns("list|ls|show|describe"),
       "* * * * list|describe|show",
@@ -145,7 +158,18 @@ export const cloud = (): ProgramRules => ({
       "topic|find",
       "config get|get-value",
       "* * * * * list|describe|show",
-      ...afterNouns("list-*"),
+      ...afterNouns(
+        "list-*|describe-*|show-*|search-*|get-ancestors*|get-status|get-effective-*|get-boot-log",
+      ),
+      ...afterNouns("wait|what-if|check-name|check-health").slice(1),
+      "* log|logs tail|show",
+      "logging tail",
+      "builds log",
+      "container logs",
+      "deployment * validate",
+      "graph query",
+      "monitor * query",
+      "machine|machines status",
       ...afterNouns("get-iam-policy"),
       "* * get-serial-port-output|get-instance-view|get-upgrades",
       "* * get-versions|get-server-config|get-health",
@@ -221,6 +245,7 @@ export const cloud = (): ProgramRules => ({
       "pubsub subscriptions seek",
     ],
     forms: { "storage cat": { class: "read", operands: "read..." } },
+    prints: "names",
     examples: [
       "read: gcloud compute instances list",
       "protected: gcloud auth print-access-token",
@@ -258,6 +283,9 @@ export const cloud = (): ProgramRules => ({
       "ls|du|stat|info",
       "version|hash|la",
       "lifecycle|cors|versioning|acl|iam|defacl|label|logging|web|retention get",
+      "help",
+      "pap|ubla|rpo|autoclass get",
+      "notification|hmac list",
     ],
     write: ["cp|put|get|mb|rsync|sync|mv"],
     protected: [
@@ -279,6 +307,7 @@ export const cloud = (): ProgramRules => ({
     ],
     operands: "text copy...",
     forms: { "cat": { class: "read", operands: "read..." } },
+    unknown: ["--configure"],
     examples: ["read: gsutil ls", "destructive: gsutil -m rm -r gs://b"],
   },
   "mc": {
@@ -297,6 +326,9 @@ export const cloud = (): ProgramRules => ({
       "anonymous get|list",
       "admin config|replicate|scanner|rebalance|decommission status|info",
       "version $",
+      "admin top",
+      "replicate|event|tag|batch status|list|ls",
+      "ilm rule|tier ls|list",
     ],
     write: ["cp|mb|mirror"],
     protected: ["alias|anonymous !get|list|ls", "admin user|policy|group !list|ls|info"],
@@ -315,8 +347,8 @@ export const cloud = (): ProgramRules => ({
   },
   "bq azcopy": {
     any_option: true,
-    flags: "+",
-    read: ["ls|list|show|version"],
+    flags: "+ -ja -n=",
+    read: ["ls|list|show|version", "head"],
     write: ["copy|cp|mk|load"],
     destructive: [
       "rm|remove",
@@ -337,5 +369,10 @@ export const cloud = (): ProgramRules => ({
     help: HELP_ANYWHERE,
     destructive: ["down", "database:set|hosting:disable"],
     examples: ["protected: wrangler deploy"],
+  },
+  "ec2metadata ec2-metadata": {
+    ...READ_ONLY,
+    protected: ["--user-data|-d"],
+    examples: ["read: ec2metadata --instance-id"],
   },
 });

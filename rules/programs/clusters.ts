@@ -36,7 +36,8 @@ export const clusters = (): ProgramRules => ({
   "crm_mon": {
     class: "read",
     flags: `-1rfAnoRtcLVQ --one-shot --inactive --failcounts --group-by-node --show-*
-      --operations --timing-details --output-as= --include= --exclude=`,
+      --operations --timing-details --output-as= --include= --exclude= -bDsX -m=
+      --as-xml --node= --resource=`,
     bounded: { "!-1|--one-shot|--output-as": "{} -1" },
     examples: ["read: crm_mon -1", "unknown: crm_mon --daemonize"],
   },
@@ -75,7 +76,7 @@ export const clusters = (): ProgramRules => ({
   },
   "cibadmin": {
     class: "write",
-    flags: "-l|--local -o|--scope= -A|--xpath=",
+    flags: "-l|--local -o|--scope= -A|--xpath= --obj_type=",
     read: ["-Q|--query"],
     destructive: ["-E|--erase|-R|--replace|-d|--delete-all"],
     examples: ["read: cibadmin --query", "destructive: cibadmin --erase --force"],

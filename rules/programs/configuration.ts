@@ -5,7 +5,9 @@ import type { ProgramRules } from "./rule.ts";
 const SALT_READS = `test.ping test.version test.versions_report grains.items grains.item grains.get
   grains.ls service.status service.get_all pkg.version pkg.list_pkgs disk.usage status.uptime
   network.interfaces network.ip_addrs sys.doc sys.list_functions state.show_top
-  status.loadavg status.meminfo status.diskusage disk.percent pkg.list_upgrades service.available`
+  status.loadavg status.meminfo status.diskusage disk.percent pkg.list_upgrades service.available
+  service.enabled service.get_enabled sys.list_* pkg.list_* state.show_* status.all_status disk.inodeusage
+  network.netstat network.routes file.file_exists file.directory_exists file.stats saltutil.running`
   .replace(
     /\s+/g,
     "|",
@@ -20,7 +22,7 @@ export const configuration = (): ProgramRules => ({
     flags: `+ -refresh= -parallelism= -compact-warnings -destroy -chdir=cwd -out=write -var=
       -var-file=list -target= -input -lock -diff -detailed-exitcode -json -recursive
       -no-color -refresh-only -lock-timeout= -state=list -id= -type= -draw-cycles
-      -plan=list`,
+      -plan=list -replace= -check`,
     read: [
       "version|validate|plan|providers $",
       "graph",
@@ -32,6 +34,8 @@ export const configuration = (): ProgramRules => ({
       "show|output $",
       "show * $",
       "state show",
+      "modules",
+      "-version|-v $",
     ],
     write: [
       "init|get|import|refresh|taint|untaint",
@@ -95,15 +99,11 @@ export const configuration = (): ProgramRules => ({
   },
   "ansible": {
     flags: `-m|--module-name= -a|--args=shell -i|--inventory=config -u|--user= -l|--limit=
-      -f|--forks= -e= -bv -o|--one-line`,
+      -f|--forks= -e= -bv -o|--one-line -kK --become --private-key=list -T=`,
     read: [
       "--list-hosts !-a",
-      "* $ -m=ping|-m=setup !-a|-e",
-      "* $ -a !-m|-e",
-      "* $ -a -m=shell|-m=command|-m=raw !-e",
+      "* $ -m=ping|-m=setup|-m=ansible.builtin.ping|-m=ansible.builtin.setup|-m=gather_facts !-a|-e",
     ],
-    // A template may run anything, and these settings choose the shell and the directory.
-    unknown: ["-a=*\\{\\{*|-a=*\\{%*|-a=*executable=*|-a=*chdir=*"],
     destructive: [
       "-a=*state?absent* !-m=*apt|-m=*yum|-m=*dnf|-m=*package|-m=*pip|-m=*cron|-m=*lineinfile",
       "-m=*reboot|-m=*shutdown",
@@ -116,7 +116,7 @@ export const configuration = (): ProgramRules => ({
     ],
     examples: [
       "read: ansible all -m ping",
-      "read: ansible web -a 'df -h'",
+      "unknown: ansible web -a 'df -h'",
       "unknown: ansible web -a 'echo {{ a }}'",
       "unknown: ansible web -m shell -m apt -a ls",
       "unknown: ansible all -m ping -m apt",
@@ -124,7 +124,7 @@ export const configuration = (): ProgramRules => ({
     ],
   },
   "ansible-playbook": {
-    flags: "-i=list -eltu= -v --inventory=list --limit= --tags=",
+    flags: "-i=list -eltu= -v --inventory=list --limit= --tags= --skip-tags=",
     read: ["--syntax-check|--list-hosts|--list-tasks|--list-tags"],
     forms: { "!--syntax-check|--list-*": { operands: "codefile..." } },
     examples: [
@@ -160,6 +160,7 @@ export const configuration = (): ProgramRules => ({
   "salt": {
     read: [
       `* ${SALT_READS}`,
+      "--versions-report $",
     ],
     opaque: ["** cmd.*"],
     protected: ["** pillar.*", "** user.add|user.ch*|shadow.*|ssh.*_auth_key*|group.add*"],
@@ -169,7 +170,7 @@ export const configuration = (): ProgramRules => ({
       "** service.stop|service.disable ssh|sshd|network*",
       "** file.absent|user.absent|user.delete",
     ],
-    flags: "-GLEC -t= --out=",
+    flags: "-GLEC -t= --out= -N",
     examples: ["read: salt '*' test.ping"],
   },
   "salt-call": {
@@ -194,6 +195,10 @@ export const configuration = (): ProgramRules => ({
       "agent --configprint|--fingerprint",
       "resource * $",
       "resource * * $ !*=*",
+      "cert list|print|fingerprint",
+      "module search|changes",
+      "ssl show|verify",
+      "resource --types $",
     ],
     write: [
       "agent --enable|--disable",
@@ -203,6 +208,7 @@ export const configuration = (): ProgramRules => ({
     ],
     destructive: ["ssl|node|cert clean", "node deactivate|purge", "resource ** ensure=absent"],
     protected: ["cert|ca sign"],
+    flags: "-l -s -p -m",
     examples: ["read: puppet resource service nginx", "unknown: puppet agent -t"],
   },
   "vagrant packer": {
@@ -214,6 +220,7 @@ export const configuration = (): ProgramRules => ({
       "box outdated",
       "plugins installed",
       "fmt -check",
+      "ssh-config",
     ],
     write: ["up|halt|reload|suspend|resume|init"],
     destructive: ["destroy", "snapshot restore", "snapshot pop|delete"],
@@ -256,7 +263,7 @@ export const configuration = (): ProgramRules => ({
   },
   "facter ohai": {
     class: "read",
-    flags: "--json --yaml -jyp --puppet --show-legacy --no-color",
+    flags: `--json --yaml -jyp --puppet --show-legacy --no-color -dvt --timing --no-ruby`,
     same_options: true,
     examples: ["read: facter os"],
   },

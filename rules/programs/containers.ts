@@ -43,8 +43,8 @@ const COMPOSE: ProgramRule = {
   help: HELP,
   dry: ["--dry-run"],
   flags: `+ -aq -f|--file=config -p|--project-name= --profile= --env-file=list
-    --project-directory=list --ansi= --services`,
-  read: ["ps|ls|top|images|port|version|events|stats"],
+    --project-directory=list --ansi= --services --progress= --parallel=`,
+  read: ["ps|ls|top|images|port|version|events|stats|volumes"],
   write: ["up|down|start|stop|restart|pull|build|create|kill|pause|unpause|scale|cp|wait"],
   protected: ["push|publish"],
   destructive: ["down -v|--volumes", "up -V|--renew-anon-volumes"],
@@ -54,9 +54,10 @@ const COMPOSE: ProgramRule = {
     "run": RUN,
     "logs": LOGS,
     "rm": { class: "write", flags: "-f|--force", destructive: ["-v|--volumes"] },
-    "config": {
+    "config|convert": {
       class: "read",
-      flags: "-q|--quiet -o|--output=write --volumes --images --profiles --no-interpolate",
+      flags:
+        "-q|--quiet -o|--output=write --volumes --images --profiles --no-interpolate --hash= --resolve-image-digests",
       prints: "settings",
     },
   },
@@ -68,8 +69,9 @@ export const containers = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     same_options: true,
-    flags: `+ -aqslvfnp -H|--host= -c|--context= --config=config --namespace= --filter= --format=
-      --digests --no-stream`,
+    flags: `+ -aqslvfnp -H|--host= -c|--context= --config=config --namespace= --filter=
+      --format= --digests --no-stream -D --debug --tls --tlsverify --tlscacert=list
+      --tlscert=list --tlskey=list --log-level= --remote --sync`,
     read: [
       "ps|images|info|version|top|port|diff|history|search|events|stats",
       "container|image|volume|network ls|list|ps|services|history|top|port|stats|diff|show|du",
@@ -86,7 +88,15 @@ export const containers = (): ProgramRules => ({
       "trust inspect",
       "system connection ls",
       "machine inspect",
-      "generate systemd !--files",
+      "generate systemd !-f|--files",
+      "config|secret inspect",
+      "checkpoint|model|quadlet ls|list",
+      "stack config",
+      "image search|diff",
+      "generate kube !-f",
+      "kube generate !-f",
+      "mount $",
+      "buildx bake --print",
     ],
     write: [
       "start|stop|restart|kill|pause|unpause|pull|build|tag|rename|update|commit|rm|rmi|load",
@@ -111,6 +121,7 @@ export const containers = (): ProgramRules => ({
       "buildx|builder rm|stop",
       "manifest create|annotate|rm",
       "secret inspect",
+      "buildx|builder|manifest rm|stop",
     ],
     protected: [
       "top|container ** e|eww|axe*|auxe*|auxww*e",
@@ -163,6 +174,7 @@ export const containers = (): ProgramRules => ({
       "cp, container cp": { class: "write", operands: "copy into" },
       "save|export, image save": { class: "write", flags: "-o|--output=write" },
     },
+    dry: ["auto-update --dry-run"],
     examples: [
       "read: docker ps -a",
       "read: docker inspect -f '{{.State.Status}}' web",
@@ -187,10 +199,13 @@ export const containers = (): ProgramRules => ({
     read: [
       "ps|pods|logs|stats|statsp|info|version|imagefsinfo|inspect|inspectp|inspecti",
       "images|image|img",
+      "events|metricsp",
+      "config --get|--list",
     ],
     write: ["pull|stop|start|rmi|rm|stopp|rmp"],
     destructive: ["rm|rmp -a|--all", "rmp -f|--force ** \\?"],
     forms: { "exec": EXEC },
+    prints: "names",
     examples: ["read: crictl ps -a"],
   },
   "ctr": {

@@ -13,10 +13,12 @@ export const databases = (): ProgramRules => ({
       --silent --table --vertical --raw --protocol= --connect-timeout= --login-path=
       --defaults-file=config --defaults-extra-file=config --ssl-mode= --ssl --skip-ssl
       --ssl-ca=list --default-character-set= --no-defaults --html --xml --verbose
-      --no-auto-rehash --safe-updates -cCfGqUwW --ssl-cert=list --ssl-key=list --compress
-      --force --quick --show-warnings --unbuffered --column-names --no-beep --wait
-      --comments --ssl-verify-server-cert --get-server-public-key --skip-pager
-      --defaults-group-suffix=`,
+      --no-auto-rehash --safe-updates -cCfGqUwW --ssl-cert=list --ssl-key=list
+      --compress --force --quick --show-warnings --unbuffered --column-names --no-beep
+      --wait --comments --ssl-verify-server-cert --get-server-public-key --skip-pager
+      --defaults-group-suffix= --max-allowed-packet= --binary-as-hex --line-numbers
+      --skip-line-numbers --skip-reconnect --enable-cleartext-plugin --ssl-capath=list
+      --tls-version= -L`,
     stdin: "sql",
     forms: { "-V": { class: "read", flags: "-V" } },
     examples: [
@@ -39,8 +41,10 @@ export const databases = (): ProgramRules => ({
   "clickhouse-client cqlsh": {
     class: "read",
     same_options: true,
-    flags: `-q|--query=sql -e|--execute=sql -h|--host= -u|--user= -p|--password= -d|--database=
-      --port= --format= -mn --multiquery --secure --time --vertical -t`,
+    flags: `-q|--query=sql -e|--execute=sql -h|--host= -u|--user= -p|--password=
+      -d|--database= --port= --format= -mn --multiquery --secure --time --vertical -t
+      --multiline --stacktrace --progress --max_*= --cqlversion= --request-timeout=
+      --connect-timeout= --ssl`,
     stdin: "sql",
     examples: ["read: clickhouse-client -q 'select 1'"],
   },
@@ -86,7 +90,7 @@ export const databases = (): ProgramRules => ({
     same_options: true,
     flags: `-hpanusri= -c --user= --pass= --tls --raw --no-raw --csv --json --no-auth-warning
       --pattern= --count= --rdb=write -23 -td= --cacert=list --cert=list --key=list
-      --insecure --sni= --cluster= --latency-dist`,
+      --insecure --sni= --cluster= --latency-dist -e --intrinsic-latency=`,
     read: [
       "--scan|--bigkeys|--memkeys|--hotkeys|--latency|--latency-*|--stat $",
       "ping|echo|info|dbsize|time|role|lastsave|select|auth|get|mget|strlen|getrange|exists",
@@ -117,6 +121,13 @@ export const databases = (): ProgramRules => ({
       "--cluster=check|--cluster=info",
       "module list",
       "debug object",
+      "-v $",
+      "--keystats|--intrinsic-latency $",
+      "dump|zrandmember|zdiff|zinter|zunion|sintercard|bitpos|geosearch|geohash|lcs|pexpiretime|sort_ro|hello",
+      "ts.info|ts.get|ts.range|json.type|json.mget|bf.exists|bf.info",
+      "config|latency|memory|client|cluster|slowlog help",
+      "cluster myshardid",
+      "sentinel pending-scripts",
     ],
     write: [
       "set*|mset|del|unlink|*expire|*expireat|persist|incr*|decr*|append|rename|hset|hmset|hdel|hincrby",
@@ -161,10 +172,11 @@ export const databases = (): ProgramRules => ({
     operands: "word...",
     bounded: { "monitor, --stat|--latency|--latency-history": "timeout 10 {}" },
     forms: {
-      "$ !--cluster|--scan|--bigkeys|--memkeys|--hotkeys|--latency*|--stat|--eval|--rdb": {
-        class: "read",
-        stdin: "operands",
-      },
+      "$ !--cluster|--scan|--bigkeys|--memkeys|--hotkeys|--latency*|--stat|--eval|--rdb|--keystats|--intrinsic-latency|-v":
+        {
+          class: "read",
+          stdin: "operands",
+        },
     },
     examples: [
       "read: redis-cli -n 2 INFO memory",
@@ -222,7 +234,8 @@ export const databases = (): ProgramRules => ({
     same_options: true,
     flags: `-v -dst= --verbose --base64-output= --start-*= --stop-*= -a --database= --stats=?
       --rmgr= --path=list --limit= --host= --port= --user= --password=?
-      --read-from-remote-server --short-form --offset= --to-last-log`,
+      --read-from-remote-server --short-form --offset= --to-last-log --no-defaults -f
+      -np= --follow --start= --end= --timeline= --xid=`,
     operands: "read...",
     examples: ["read: mysqldumpslow -s t slow.log"],
   },
@@ -269,7 +282,8 @@ export const databases = (): ProgramRules => ({
     same_options: true,
     style: "words",
     flags: `-h -s -R -files -blocks -locations -racks -confKey= -namenodes
-      -list-corruptfileblocks`,
+      -list-corruptfileblocks -live -dead -decommissioning -t -r -q -v -d -S -name=
+      -path=`,
     read: [
       "dfs|fs -ls|-du|-df|-count",
       "dfsadmin -report",
@@ -279,12 +293,22 @@ export const databases = (): ProgramRules => ({
       "haadmin -getServiceState|-getAllServiceState",
       "dfsadmin -safemode get",
       "fsck !-delete|-move",
+      "dfs|fs -find",
+      "lssnapshottabledir",
+      "ec|storagepolicies -listPolicies|-getPolicy|-getStoragePolicy",
     ],
     destructive: [
       "-rm|-rmr|-expunge|-format",
       "-deleteSnapshot|-truncate|-finalizeUpgrade|-rollback|-initializeSharedEdits|-formatZK",
       "fsck -delete|-move",
     ],
+    forms: {
+      "dfs|fs -cat|-text|-tail|-head !-rm*": {
+        class: "read",
+        flags: "-cat -text -tail -head",
+        operands: "read...",
+      },
+    },
     examples: ["read: hdfs dfs -ls /", "destructive: hdfs namenode -format"],
   },
   "redis-check-rdb redis-check-aof": {
@@ -335,7 +359,7 @@ export const databases = (): ProgramRules => ({
     examples: ["write: redis-benchmark -n 1000"],
   },
   "memcached-tool": {
-    read: ["* $", "* display|stats|settings|sizes $"],
+    read: ["* $", "* display|stats|settings|sizes $", "* dump|keys $"],
     examples: ["read: memcached-tool localhost:11211 stats"],
   },
   "memcstat memcping": {
@@ -438,5 +462,19 @@ export const databases = (): ProgramRules => ({
       "clearchecksums|clear-checksums",
     ],
     examples: ["read: flyway info", "destructive: flyway clean"],
+  },
+  "mysql_config mariadb_config pgmetrics olsnodes": {
+    ...READ_ONLY,
+    flags: "-o|--output=write",
+    examples: ["read: mysql_config --libs"],
+  },
+  "tiup temporal": {
+    flags: "--namespace= --workflow-id= --address= --query=",
+    read: [
+      "cluster|dm list|display|audit $",
+      "cluster|dm display * $",
+      "workflow|schedule|task-queue list|describe|show|count",
+    ],
+    examples: ["read: tiup cluster list"],
   },
 });

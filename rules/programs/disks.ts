@@ -6,6 +6,7 @@ export const disks = (): ProgramRules => ({
   "lsblk findmnt dumpe2fs xfs_info e2freefrag filefrag quota repquota showmount xfs_estimate": {
     ...READ_ONLY,
     flags: `-o|--output|--options= -tO= --target= --source= --verify --nodeps --df --real`,
+    prints: "names",
     examples: ["read: lsblk -f"],
   },
   "blkid": {
@@ -102,6 +103,8 @@ export const disks = (): ProgramRules => ({
       "* print devices|list $",
       "* align-check * * $",
       "* p $",
+      "* u|unit * p|print $",
+      "* version|help $",
     ],
     examples: ["read: parted -s /dev/sda print", "destructive: parted /dev/sda rm 1"],
   },
@@ -151,6 +154,7 @@ export const disks = (): ProgramRules => ({
   "resize2fs": {
     class: "write",
     destructive: ["* *", "-M"],
+    dry: ["-P"],
     examples: ["write: resize2fs /dev/vg0/data"],
   },
   "fsck": {
@@ -162,7 +166,7 @@ export const disks = (): ProgramRules => ({
   "e2fsck fsck.ext2 fsck.ext3 fsck.ext4 fsck.vfat fsck.fat xfs_repair": {
     class: "destructive",
     same_options: true,
-    flags: "-fv",
+    flags: "-fv -C=",
     read: ["-n"],
     examples: ["read: e2fsck -fn /dev/sdb1", "destructive: xfs_repair -L /dev/sdb1"],
   },
@@ -287,7 +291,7 @@ export const disks = (): ProgramRules => ({
   "xfs_db": {
     destructive: ["-w|-x"],
     flags: "-c=",
-    read: ["-r -c=frag|-c=freesp|-c=version"],
+    read: ["-r -c=frag|-c=freesp|-c=version", "-r -c=freesp*|-c=sb*|-c=p|-c=print*"],
     examples: ["destructive: debugfs -w /dev/sda1"],
   },
   "quotaon quotaoff": {

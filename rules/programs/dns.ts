@@ -89,7 +89,7 @@ export const dns = (): ProgramRules => ({
     examples: ["read: unbound-control dump_cache", "write: unbound-control flush example.com"],
   },
   "pihole": {
-    read: ["status|version|query|tail", "-v|-q|-t"],
+    read: ["status|version|query|tail", "-v|-t $", "*.* -q"],
     write: ["enable|disable|restartdns|reloaddns|allow|deny"],
     examples: ["read: pihole status"],
   },

@@ -7,7 +7,8 @@ export const drives = (): ProgramRules => ({
     class: "read",
     flags: `-aAHixcj -dl= --all --health --info --scan --attributes -d|--device= -l|--log=
       -n|--nocheck= -g|--get= -q|--quietmode= --xall --capabilities --json=? --scan-open
-      -fbFrvPB= --format= --scan-open`,
+      -fbFrvPB= --format= --scan-open -T|--tolerance= --identify=? --badsum= --report=
+      --presets= --vendorattribute=`,
     write: [
       "-t|-s|-X|--test",
       "-l=sct*?0*|-l=*reset*",
@@ -17,7 +18,7 @@ export const drives = (): ProgramRules => ({
     examples: ["read: smartctl -a /dev/sda"],
   },
   "hdparm": {
-    read: ["-I|-i|-t|-T|-C", "-g|--dco-identify|--direct|-H"],
+    read: ["-I|-i|-t|-T|-C", "-g|--dco-identify|--direct|-H", "* $"],
     destructive: [
       "--security-*|--trim-*|--write-sector|--make-bad-sector",
       "--dco-restore|--fwdownload*|--format-track|--repair-sector",
@@ -25,15 +26,18 @@ export const drives = (): ProgramRules => ({
       "--dco-setmax|--sanitize-*|--trim-sector-ranges*",
     ],
     write: ["-S|-y|-Y|-B|-W|-M"],
+    flags: "-v",
     examples: ["read: hdparm -I /dev/sda"],
   },
   "nvme": {
     help: HELP,
     any_option: true,
-    flags: "-H -o= -vbn",
+    flags: "-H -o= -vbn -il=",
     read: [
       "list*|smart-log|error-log|fw-log|self-test-log|id-*",
       "show-*|get-feature|get-ns-id|ana-log|effects-log|endurance-log|sanitize-log|ns-descs|version",
+      "get-log|get-property|*-id-ns|*-id-ctrl|changed-ns-list-log|primary-ctrl-caps",
+      "intel|ocp|wdc|seagate|micron id-ctrl|*smart*log*|*-stats",
     ],
     destructive: [
       "format|sanitize|delete-ns|write*",
@@ -44,7 +48,7 @@ export const drives = (): ProgramRules => ({
   },
   "multipath": {
     flags: "-v=",
-    read: ["-l|-t|-T"],
+    read: ["-l|-t|-T", "-d !-f|-F|-w|-W"],
     destructive: ["-F|-f"],
     examples: ["read: multipath -ll", "unknown: multipath status"],
   },
@@ -61,7 +65,7 @@ export const drives = (): ProgramRules => ({
     examples: ["read: mpathpersist -i -k /dev/mapper/a"],
   },
   [
-    `sg_inq sg_vpd sg_readcap sg_map arc_summary arcstat sg_luns sg_scan sg_turs sg_modes
+    `sg_inq sg_vpd sg_readcap sg_map arc_summary sg_luns sg_scan sg_turs sg_modes
     sg_opcodes sg_rtpg sg_requests`
   ]: {
     class: "read",
@@ -115,7 +119,8 @@ export const drives = (): ProgramRules => ({
   },
   "mdadm": {
     class: "write",
-    flags: "-v --scan --brief -sbYt --verbose --export --test",
+    flags: `-v --scan --brief -sbYt --verbose --export --test --misc --prefer=
+      -c|--config=list`,
     read: [
       "-D|-E|-Q|--detail|--examine|--query",
       "-X|--examine-bitmap|--detail-platform|--examine-badblocks",

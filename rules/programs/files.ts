@@ -3,7 +3,7 @@ import type { ProgramRules } from "./rule.ts";
 
 /** Programs that list, copy, change and remove files. */
 export const files = (): ProgramRules => ({
-  "ls dir vdir exa eza lsd": {
+  "ls dir vdir exa eza lsd ll": {
     ...READ_ONLY,
     flags: "-I|--ignore= -wT= --block-size= --inode --hide=",
     operands: "list...",
@@ -276,11 +276,15 @@ export const files = (): ProgramRules => ({
   "rsync": {
     class: "write",
     only_paths: ["!-b|--backup*|--*-dir|--*write-batch|-R|--relative|--files-from"],
-    flags:
-      `+ -vzhPiclptgoDuHAXxSRWq -e|--rsh=shell --rsync-path=shell -f|--filter= --exclude= --include=
-      --exclude-from=list --files-from=list --bwlimit= --chown= --chmod=
+    flags: `+ -vzhPiclptgoDuHAXxSRWq -e|--rsh=shell --rsync-path=shell -f|--filter= --exclude=
+      --include= --exclude-from=list --files-from=list --bwlimit= --chown= --chmod=
       --link-dest=list --log-file=write -r|--recursive -a|--archive -n|--dry-run
-      --delete --itemize-changes --checksum --compress`,
+      --delete --itemize-changes --checksum --compress -OJKLmkyIE --stats --partial
+      --numeric-ids --omit-dir-times --size-only --ignore-existing --existing --update
+      --inplace --sparse --hard-links --acls --xattrs --links --perms --times --owner
+      --prune-empty-dirs --delete-after --delete-before --delete-during
+      --delete-excluded --out-format= --info= --max-size= --min-size= --no-perms
+      --no-owner --no-times`,
     dry: ["-n|--list-only !--log-file"],
     operands: "copy... into",
     recursive: ["-r|-a"],
@@ -356,7 +360,7 @@ export const files = (): ProgramRules => ({
   "inotifywait inotifywatch": {
     class: "read",
     flags: `-mrqc -e|--event= -t|--timeout= --format= --timefmt= --monitor --recursive -v
-      --quiet --csv --exclude= --include=`,
+      --quiet --csv --exclude= --include= --excludei= --includei= --fromfile=read`,
     operands: "list...",
     bounded: { "!-t": "timeout 10 {}" },
     same_options: true,

@@ -16,7 +16,7 @@ export const firewalls = (): ProgramRules => ({
     class: "write",
     style: "words",
     flags: "-n -t -s -name -terse -sorted -o|-output= -r -q -resolve",
-    read: ["list|save|test|version", "-L|-S", "help"],
+    read: ["list|save|test|version", "-L|-S", "help", "--list|--save|--test"],
     destructive: ["destroy|x", "flush $", "-X", "-F $", "--destroy", "--flush $"],
     lockout: ["**"],
     examples: ["read: ipset list -t"],
@@ -26,7 +26,7 @@ export const firewalls = (): ProgramRules => ({
     flags: `-n|--src-nat -j|--any-nat -g|--dst-nat -psdo= -f|--family= --proto= --src= --dst=
       --dport= --sport= --state= --output= -e|--event-mask= -m|--mark= -w|--zone=
       -r|--reply-src= -q|--reply-dst= --orig-src= --orig-dst= --orig-port-dst=
-      --orig-port-src=`,
+      --orig-port-src= -u|--status= -i|--id=`,
     read: ["-L|-S|-C|--dump|--stats|--count !-z|--zero", "-E|-G|--event|--get !-z|--zero"],
     lockout: ["**"],
     bounded: { "-E|--event": "timeout 10 {}" },
@@ -35,10 +35,10 @@ export const firewalls = (): ProgramRules => ({
   "iptables ip6tables iptables-nft iptables-legacy ip6tables-nft ip6tables-legacy": {
     class: "write",
     same_options: true,
-    flags:
-      `-nvxw -t|--table= -A|--append -I|--insert -D|--delete -j|--jump= -p|--protocol= -s|--source= -dimo=
-      --dport|--destination-port= --line-numbers --numeric --verbose --exact --wait=? -46
-      --list-rules --dports=`,
+    flags: `-nvxw -t|--table= -A|--append -I|--insert -D|--delete -j|--jump= -p|--protocol=
+      -s|--source= --dport|--destination-port= --line-numbers --numeric --verbose
+      --exact --wait=? -46 --list-rules --dports= -W= -m|--match= --state= --ctstate=
+      --comment= --sport= --to-destination= --to-ports= --line -dio=`,
     read: ["-L|-S|-C|--list|--list-rules|--check", "-V|-h $"],
     write: ["-Z|-A|-I|-D|-N"],
     destructive: [
@@ -95,7 +95,7 @@ export const firewalls = (): ProgramRules => ({
   },
   "nft": {
     class: "write",
-    flags: "-anjs -f|--file=list -tyNSpT --handle --numeric --json --stateless --terse",
+    flags: `-anjs -f|--file=list -tyNSpT --handle --numeric --json --stateless --terse -u`,
     read: ["list !*\\;*", "describe|monitor|get !*\\;*", "-v|-V $"],
     dry: ["-c|--check"],
     destructive: [
@@ -135,7 +135,7 @@ export const firewalls = (): ProgramRules => ({
     class: "write",
     flags: `--zone= --permanent --direct --policy= --ipset= --service= -q|--quiet --icmptype=
       --helper=`,
-    read: ["--state|--list-*|--get-*|--query-*|--info-*|--path-*|--check-config"],
+    read: ["--state|--list-*|--get-*|--query-*|--info-*|--path-*|--check-config", "-V|-h $"],
     write: ["--add-*|--remove-*|--set-*|--reload"],
     destructive: [
       "--panic-on|--remove-service=ssh|--remove-port=22/tcp|--set-default-zone=drop",
@@ -156,7 +156,7 @@ export const firewalls = (): ProgramRules => ({
   },
   "fail2ban-client": {
     class: "write",
-    flags: "-v",
+    flags: "-v --all",
     read: [
       "status|get|ping|version|banned|stats",
       "-t|-d|-V|--test $",

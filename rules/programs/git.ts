@@ -6,12 +6,18 @@ export const git = (): ProgramRules => ({
   "git": {
     help: ["help", "* --help|-h $"],
     flags: `-C=cwd -c=setting -P|--no-pager --git-dir=list --work-tree=list
-      --no-optional-locks`,
+      --no-optional-locks -p|--paginate --bare --literal-pathspecs --no-replace-objects
+      -alv --all --stdin --parse --build-options --format= --prefix=`,
     read: [
       "version|check-attr|check-ref-format|show-index",
       "var|range-diff|verify-pack|check-mailmap|patch-id|hash-object",
       "bundle verify|list-heads",
       "sparse-checkout list",
+      "rerere status|diff|remaining",
+      "merge-tree * * * $",
+      "request-pull|interpret-trailers",
+      "replace -l|--list",
+      "-h|-v|--exec-path|--html-path|--man-path $",
     ],
     write: [
       "init|add|commit|merge|rebase|cherry-pick|revert|am|apply|mv|rm|repack|pack-refs",
@@ -19,7 +25,15 @@ export const git = (): ProgramRules => ({
       "bundle create|unbundle",
       "sparse-checkout !list",
     ],
-    dry: ["apply --check|--stat !--apply", "add|rm|mv -n|--dry-run"],
+    dry: [
+      "apply --check|--stat !--apply",
+      "add|rm|mv -n|--dry-run",
+      "fetch|commit|prune --dry-run",
+      "prune -n",
+      "remote|worktree prune -n|--dry-run",
+      "archive !-o|--output|--remote",
+      "format-patch --stdout",
+    ],
     protected: [
       "credential*|send-email",
       "add ** .env|*/.env|.env.local|.env.prod*|*id_rsa|*.key",
@@ -52,12 +66,12 @@ export const git = (): ProgramRules => ({
         {
           class: "read",
           any_option: true,
-          flags:
-            `+ -sbuzvqnecdmoirtlawH --branch --abbrev-ref --abbrev --show-toplevel --is-inside-work-tree
-          --git-dir=? --verify --tags --always --dirty --heads --others --modified
-          --ignored --exclude-standard --untracked-files --left-right --is-ancestor
-          --name-only --merges --symbolic-full-name --exact-match --contains
-          --ahead-behind --show-stash --numbered --email --upload-pack=shell`,
+          flags: `+ -sbuzvqnecdmoirtlawH --branch --abbrev-ref --abbrev --show-toplevel
+          --is-inside-work-tree --git-dir=? --verify --tags --always --dirty --heads
+          --others --modified --ignored --exclude-standard --untracked-files
+          --left-right --is-ancestor --name-only --merges --symbolic-full-name
+          --exact-match --contains --ahead-behind --show-stash --numbered --email
+          --upload-pack=shell -xkfh --git-common-dir --absolute-git-dir --git-path=`,
           prints: "names",
         },
       "grep ** *password*|*passwd*|*secret*|*token*|*api?key*|*private?key*": {
@@ -66,31 +80,36 @@ export const git = (): ProgramRules => ({
       "log|show|diff|blame|annotate|whatchanged|diff-tree|diff-files|diff-index|cat-file|grep": {
         class: "read",
         any_option: true,
-        flags:
-          `+ -pswbuirtcmMCBRzqlaeEFPWgvhf -nLSGU= --output=write --stat --shortstat --numstat --name-only
-          --name-status --graph --decorate --author= --grep= --since= --until=
-          --cached --staged --patch --merges --first-parent --follow --abbrev-commit
-          --diff-filter= --exit-code --word-diff --left-right --no-index
+        flags: `+ -pswbuirtcmMCBRzqlaeEFPWgvhf -nLSGU= --output=write --stat --shortstat
+          --numstat --name-only --name-status --graph --decorate --author= --grep=
+          --since= --until= --cached --staged --patch --merges --first-parent --follow
+          --abbrev-commit --diff-filter= --exit-code --word-diff --left-right --no-index
           --no-ext-diff --no-commit-id --line-number --branches --remotes --tags
-          --unified --ignore-all-space --show-signature`,
+          --unified --ignore-all-space --show-signature -IHoDTXx -A= --no-walk`,
         unknown: ["-O|--open-files-in-pager|--ext-diff"],
         operands: "blob...",
       },
       "symbolic-ref": { class: "write", flags: "-q --short", read: ["* $"] },
       "lfs|notes|bisect": {
         class: "write",
-        read: ["ls-files|status|list|show|log"],
+        read: ["ls-files|status|list|show|log", "$", "env|version|visualize|view $"],
         opaque: ["run"],
         destructive: ["migrate import|export", "prune !-d|-n|--dry-run"],
         protected: ["push"],
+        flags: "-ls --long --size --all --name-only",
       },
       "branch|tag": {
         class: "write",
         // The long name tells this `-C` from git's own, which names a directory.
-        flags: `-C|--force-copy -a|--all -r|--remotes -v|--verbose -l|--list -n=? --show-current
-          --contains= --merged=? --no-merged=? --points-at= --sort= --format=
-          --no-color`,
-        read: ["$ !-u|-m|-M|-d|--set-upstream-to|--unset-upstream", "-l|--merged|--no-merged"],
+        flags: `-C|--force-copy -a|--all -r|--remotes -v|--verbose -l|--list -n=?
+          --show-current --contains= --merged=? --no-merged=? --points-at= --sort=
+          --format= --no-color -i|--ignore-case --no-contains= --column=? --abbrev=?
+          --remote --verify -q`,
+        read: [
+          "$ !-u|-m|-M|-d|--set-upstream-to|--unset-upstream",
+          "-l|--merged|--no-merged",
+          "--contains|--no-contains|--points-at !-d|-m|-c|-u|-f",
+        ],
         destructive: [
           "-D",
           "* * -f|--force|-M",
@@ -98,17 +117,19 @@ export const git = (): ProgramRules => ({
           "--force-copy|-M",
           "* -f|--force",
         ],
+        prints: "names",
       },
       "remote|worktree|submodule": {
         class: "write",
         flags: "-v|--verbose -n --recursive --porcelain --all --push --cached",
-        read: ["$", "show|get-url|list|status"],
+        read: ["$", "show|get-url|list|status", "summary"],
         opaque: ["foreach"],
         destructive: ["remove|deinit|update -f|--force"],
       },
       "stash": {
         class: "write",
-        flags: "+ -p|--patch -u --stat --name-only",
+        flags: `+ -p|--patch -u --stat --name-only --include-untracked --only-untracked
+          --name-status --date=`,
         read: ["list|show"],
         destructive: ["drop|clear"],
       },
@@ -120,12 +141,14 @@ export const git = (): ProgramRules => ({
       },
       "config": {
         class: "write",
-        flags: `--global --system --local --show-origin --show-scope --name-only --bool --type=
-          -f|--file=read`,
+        flags: `--global --system --local --show-origin --show-scope --name-only --bool
+          --type= -f|--file=read -z|--null --includes --worktree --int --default= --all
+          --regexp`,
         read: [
           "-l|--list|--get|--get-all|--get-regexp",
           "*.* $ !--unset*|--remove-section|-e",
           "get|list",
+          "--get-urlmatch",
         ],
         unknown: ["core.*|alias.*|credential.* *"],
         protected: [
@@ -186,7 +209,7 @@ export const git = (): ProgramRules => ({
     help: HELP_ANYWHERE,
     any_option: true,
     flags: `+ -sbaq= -R|--repo= -L= --json= --jq= --log --log-failed -H|--header= -X|--method=
-      --paginate -w=`,
+      --paginate -w= *`,
     read: [
       "status|search|version",
       "* list|view|status|checks|diff",
@@ -194,6 +217,10 @@ export const git = (): ProgramRules => ({
       "run watch",
       "config get",
       "api * $ --method=GET",
+      "* * list",
+      "* item-list|field-list",
+      "ruleset check",
+      "extension search",
     ],
     write: ["* clone|checkout|download", "extension|ext install|remove|upgrade", "cache delete"],
     protected: [
@@ -216,7 +243,7 @@ export const git = (): ProgramRules => ({
       "workflow disable",
       "repo edit --default-branch",
     ],
-    unknown: ["-w|--web"],
+    unknown: ["--web", "-w !run"],
     destructive: [
       "* delete !cache",
       "api -X=DELETE",

@@ -86,14 +86,16 @@ export const hardware = (): ProgramRules => ({
     examples: ["read: sensors"],
   },
   "nvidia-smi": {
+    style: "words",
     class: "read",
-    flags: `-qL -di= --query-gpu= --query-compute-apps= --format= --query --list-gpus --display=
-      --id= -l|--loop=? -x|--xml-format -u|--unit --help-query-gpu --query-*=`,
-    unknown: ["* !dmon|pmon|topo"],
+    flags: `--query-gpu= --query-compute-apps= --format= --query --list-gpus --display= --id=
+      -x|--xml-format -u|--unit --help-query-gpu --query-*= -q -L -d= -i= -l|--loop=
+      -lms= -m -s= -c=`,
+    unknown: ["* !dmon|pmon|topo", "-c !dmon|pmon"],
     examples: ["read: nvidia-smi -L"],
   },
   "ipmitool": {
-    flags: "-IHUP= -vcE -pLC=",
+    flags: "-IHUP= -vcE -pLC= -f=list",
     read: [
       "sensor|sdr|fru $",
       "sensor|sdr|sel|fru|user list|elist|info|print|type",
@@ -114,6 +116,9 @@ export const hardware = (): ProgramRules => ({
       "sol info",
       "session info",
       "fru print *",
+      "dcmi discover",
+      "pef info|status|list",
+      "channel getciphers",
     ],
     protected: [
       "user set|enable|disable",
@@ -144,6 +149,7 @@ export const hardware = (): ProgramRules => ({
       --system -aeEkLwWY -y=? --admin --extra= --filter --graphics --audio --battery
       --machine --partitions --raid --repos --sensors --slots --swap --usb --info
       --processes --disk-full`,
+    write: ["-c=9?"],
     examples: ["read: inxi -Fxz"],
   },
   "hwinfo": {
@@ -299,5 +305,9 @@ export const hardware = (): ProgramRules => ({
     write: ["create|mount|umount|unmount"],
     protected: ["activate"],
     examples: ["protected: bectl activate next", "destructive: beadm destroy old"],
+  },
+  "amd-smi": {
+    read: ["list|static|metric|version|process|topology"],
+    examples: ["read: amd-smi list"],
   },
 });

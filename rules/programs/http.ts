@@ -3,7 +3,7 @@ import type { ProgramRules } from "./rule.ts";
 const POSTS = "-d|--data-raw !-G|--get";
 /** Paths that take a query as the body of a request. */
 const SEARCH =
-  "*/{_search,_msearch,_count,_analyze,_field_caps,_validate/query,allocation/explain,api/v1/query,api/v1/query_range}{,\\?*}";
+  "*/{_search,_msearch,_mget,_search/template,api/v1/series,api/v1/labels,_count,_analyze,_field_caps,_validate/query,allocation/explain,api/v1/query,api/v1/query_range}{,\\?*}";
 
 /** HTTP clients and load generators. */
 export const http = (): ProgramRules => ({
@@ -32,9 +32,13 @@ export const http = (): ProgramRules => ({
       --proto-redir= --trace|--trace-ascii|--stderr=write --abstract-unix-socket=list
       --proxy-insecure -J|--remote-header-name -l|--list-only -R|--remote-time
       --output-dir=write* --proxy-header= --ssl --ssl-reqd --ssl-no-revoke --http0.9
-      --keepalive-time= --local-port= --no-alpn --tls13-ciphers=
-      --netrc-file=list --remote-name-all --styled-output --post301 --post302 --preproxy=
-      --proxytunnel -p --haproxy-protocol`,
+      --keepalive-time= --local-port= --no-alpn --tls13-ciphers= --netrc-file=list
+      --remote-name-all --styled-output --post301 --post302 --preproxy= --proxytunnel -p
+      --haproxy-protocol --no-sessionid --tcp-fastopen --http3-only --curves=
+      --proxy-ntlm --proxy-basic --proxy-digest --proxy-anyauth --proxy-negotiate
+      --proxy-cacert=list --netrc-optional --expect100-timeout= --socks4= --socks4a=
+      --crlfile=list --pass= --tr-encoding --ignore-content-length --parallel-max=
+      --post303 --no-styled-output --no-npn --ca-native --suppress-connect-headers`,
     // A body changes nothing only when the path of the one address ends in a search.
     write: [
       "-O|-F|-T",
@@ -72,12 +76,16 @@ export const http = (): ProgramRules => ({
     class: "write",
     flags: `-qSvc46 -nv -Tt= -O|--output-document=create -P|--directory-prefix=write* -o=write
       --quiet --server-response --timeout= --tries= --header= --no-check-certificate
-      --post-file=read --post-data= --method= --no-verbose -U|--user-agent= -r|--recursive
-      -l|--level= -w|--wait= -nd -np -nc -d --user= --password= --max-redirect=
-      --connect-timeout= --read-timeout= --dns-timeout= --no-cache --no-proxy --inet4-only
-      --inet6-only --ca-certificate=list --content-on-error --show-progress --progress=
-      --retry-connrefused --waitretry= --body-file=read --body-data=`,
-    read: ["-O|--spider"],
+      --post-file=read --post-data= --method= --no-verbose -U|--user-agent=
+      -r|--recursive -l|--level= -w|--wait= -nd -np -nc -d --user= --password=
+      --max-redirect= --connect-timeout= --read-timeout= --dns-timeout= --no-cache
+      --no-proxy --inet4-only --inet6-only --ca-certificate=list --content-on-error
+      --show-progress --progress= --retry-connrefused --waitretry= --body-file=read
+      --body-data= --no-hsts --https-only --http-user= --http-password=
+      --secure-protocol= --no-cookies --load-cookies=list --referer= --compression=
+      --certificate=list --private-key=list --auth-no-challenge --bind-address=
+      --limit-rate= --debug`,
+    read: ["-O|--spider", "-V|-h $"],
     write: ["--post-data|--post-file|--method"],
     destructive: ["--method=DELETE"],
     operands: "url...",
@@ -109,7 +117,7 @@ export const http = (): ProgramRules => ({
   },
   "httping": {
     class: "read",
-    flags: "-GlsSKbqa -c|--count= -gitphx= --url=",
+    flags: "-GlsSKbqa -c|--count= -gitphx= --url= -56BDFfmrvWY -oI= --ts --timestamp",
     bounded: { "!-c": "{} -c 4" },
     examples: ["read: httping -c 3 -g http://localhost"],
   },

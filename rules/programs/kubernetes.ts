@@ -13,13 +13,15 @@ export const kubernetes = (): ProgramRules => ({
     help: HELP_ANYWHERE,
     any_option: true,
     same_options: true,
-    flags: `+ -AR -n|--namespace= -o|--output= -l|--selector= -c|--container= -f|--filename=list
-      -k|--kustomize=list -L= --context= --kubeconfig=config --field-selector= --sort-by=
-      --all-namespaces --show-labels --containers --as= --request-timeout=
-      --ignore-not-found --for= --revision= --minify --verbs= --api-group= --client
-      --namespaced --raw=? --template= --subresource= --dry-run=? --profile-output=write
-      --log-file=write --output-directory=write --cache-dir=config --profile= -s|--server=
-      --cluster= --user= -v= -w|--watch`,
+    flags: `+ -AR -n|--namespace= -o|--output= -l|--selector= -c|--container=
+      -f|--filename=list -k|--kustomize=list -L= --context= --kubeconfig=config
+      --field-selector= --sort-by= --all-namespaces --show-labels --containers --as=
+      --request-timeout= --ignore-not-found --for= --revision= --minify --verbs=
+      --api-group= --client --namespaced --raw=? --template= --subresource= --dry-run=?
+      --profile-output=write --log-file=write --output-directory=write
+      --cache-dir=config --profile= -s|--server= --cluster= --user= -v= -w|--watch
+      --insecure-skip-tls-verify=? --token= --certificate-authority=list
+      --client-certificate=list --client-key=list --as-group= --tls-server-name= -u=`,
     read: [
       "get|describe|top|explain|version|cluster-info|api-resources|api-versions|events|diff",
       "wait|kustomize",
@@ -38,6 +40,13 @@ export const kubernetes = (): ProgramRules => ({
       "adm upgrade $",
       "cnpg status",
       "argo rollouts get|list|status",
+      "ns|ctx $",
+      "tree|who-can|resource-capacity|df-pv|view-utilization|lineage",
+      "policy who-can",
+      "image|registry info",
+      "adm release info",
+      "cert-manager status",
+      "ingress-nginx backends|ingresses|info|logs",
     ],
     write: [
       "apply !view-last-applied",
@@ -86,6 +95,7 @@ export const kubernetes = (): ProgramRules => ({
       "node-shell|view-secret|ksd",
       "label ** pod-security.*=privileged|pod-security.*enforce-",
       "run --overrides=*hostpid*|--overrides=*privileged*|--overrides=*hostpath*",
+      "config view -o=*password*|-o=*token*",
     ],
     destructive: [
       `delete * !${TRANSIENT}`,
@@ -111,12 +121,18 @@ export const kubernetes = (): ProgramRules => ({
       "apply|create|patch|label|annotate|scale|autoscale --dry-run=client|--dry-run=server !secret",
       "set|expose|run|taint|replace|delete|rollout --dry-run=client|--dry-run=server !secret",
       "drain|cordon|uncordon --dry-run=client|--dry-run=server",
+      "set env --list !--resolve",
+      "label|annotate * * $ --list !*=*|*-",
     ],
     operands: "word...",
     prints: "names",
     bounded: { "get -w|--watch": "{}" },
     forms: {
-      "exec|rsh": { class: "read", flags: "-i|--stdin -t|--tty", operands: "text command" },
+      "exec|rsh": {
+        class: "read",
+        flags: "-i|--stdin -t|--tty -q|--quiet --pod-running-timeout=",
+        operands: "text command",
+      },
       "logs": {
         class: "read",
         any_option: true,
@@ -158,9 +174,11 @@ export const kubernetes = (): ProgramRules => ({
   "helm": {
     help: HELP_ANYWHERE,
     any_option: true,
-    flags: `+ -Aaqdr -l= -i|--install --dry-run=? -n|--namespace= -o|--output= -f|--values=list
-      --set= --kube-context= --kubeconfig=config --all-namespaces --max= --versions
-      --revision= --post-renderer=script -s|--show-only= --version=`,
+    flags: `+ -Aaqdr -l= -i|--install --dry-run=? -n|--namespace= -o|--output=
+      -f|--values=list --set= --kube-context= --kubeconfig=config --all-namespaces
+      --max= --versions --revision= --post-renderer=script -s|--show-only= --version= -c
+      --debug --wait --atomic --create-namespace --timeout= --set-string= --set-json=
+      --reuse-values --reset-values --repo=`,
     read: [
       "list|ls|status|history|hist|search|show|template|lint|version|env",
       "repo|plugin|dependency list",
@@ -169,6 +187,7 @@ export const kubernetes = (): ProgramRules => ({
       "inspect",
       "repo|plugin|dependency|dep ls|list",
       "diff",
+      "completion",
     ],
     write: [
       "install|upgrade|rollback|pull|package|test",
@@ -184,7 +203,7 @@ export const kubernetes = (): ProgramRules => ({
   "kubeadm": {
     help: HELP_ANYWHERE,
     any_option: true,
-    flags: "+ -o=",
+    flags: "+ -o= --cert-dir=list --config=config --kubeconfig=config",
     read: [
       "version",
       "certs check-expiration",
@@ -208,8 +227,9 @@ export const kubernetes = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     flags: `+ --endpoints= --cacert=list --cert=list --key=list -w|--write-out= --cluster
-      --prefix --keys-only --user=
-      -C|--peers= --cert-file=list --key-file=list --ca-file=list`,
+      --prefix --keys-only --user= -C|--peers= --cert-file=list --key-file=list
+      --ca-file=list --command-timeout= --dial-timeout= --insecure-skip-tls-verify
+      --insecure-transport=? --debug`,
     read: [
       "version",
       "endpoint health|status|hashkv",
@@ -252,7 +272,7 @@ export const kubernetes = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     style: "words",
-    flags: "+ -A -no=",
+    flags: "+ -A -no= -f -p -t -l -x",
     read: [
       "members|info|version|status|catalog|get|check",
       "* status|list|logs|history",
@@ -276,6 +296,15 @@ export const kubernetes = (): ProgramRules => ({
       "* * list|status",
       "operator raft state",
       "catalog|config list",
+      "export",
+      "build kustomization|ks",
+      "peering read",
+      "alloc fs",
+      "appset get",
+      "operator scheduler get-config",
+      "operator usage",
+      "troubleshoot",
+      "node-status|server-members",
     ],
     write: [
       "reload|reconcile|suspend|resume",
@@ -317,7 +346,7 @@ export const kubernetes = (): ProgramRules => ({
     any_option: true,
     help: HELP_ANYWHERE,
     same_options: true,
-    flags: "-A -n|--namespace= -o|--output=",
+    flags: "-A -n|--namespace= -o|--output= -v -s= -d=",
     read: [
       "version|status|analyze|validate|check|observe|get",
       "proxy-status|ps|proxy-config|pc|verify-install",
@@ -327,6 +356,18 @@ export const kubernetes = (): ProgramRules => ({
       "config view",
       "viz stat|top|edges|routes|check",
       "x|experimental describe|precheck",
+      "monitor|identity|remote-clusters",
+      "config $",
+      "endpoint log|health",
+      "policy trace|selectors",
+      "bpf * get",
+      "profile dump|diff",
+      "manifest generate|diff !-o",
+      "x|experimental authz check",
+      "ztunnel-config|zc workload*|service*|polic*|all",
+      "viz tap|list",
+      "diagnostics *metrics|endpoints|policy",
+      "multicluster gateways|check",
     ],
     write: ["proxy-config|pc log --level|--reset|-r", "check|ipam -o"],
     unknown: ["** secret"],
@@ -336,8 +377,14 @@ export const kubernetes = (): ProgramRules => ({
   "minikube kind k3d eksctl kops clusterctl rancher k0sctl": {
     any_option: true,
     help: HELP_ANYWHERE,
-    flags: "--profile=",
-    read: ["version|status|ip|logs|get|describe|validate", "* list|ls"],
+    flags: "--profile= -r= -n= -c= -p= -o=",
+    read: [
+      "version|status|ip|logs|get|describe|validate",
+      "* list|ls",
+      "info|update-check",
+      "config view|get",
+      "utils describe-*",
+    ],
     write: ["start|stop|pause|unpause"],
     protected: ["get kubeconfig|secret*"],
     destructive: ["** delete|reset", "delete|destroy", "rolling-update --cloudonly"],

@@ -14,19 +14,19 @@ export const languages = (): ProgramRules => ({
         class: "read",
         unknown: ["!-m=pip|-m=json.tool|-m=venv|-m=twine|-m=compileall|-m=py_compile"],
       },
-      "-c": { operands: "text..." },
+      "-c": { operands: "text...", class: "read" },
     },
     examples: [
       "read: python3 -V",
       "read: python3 -m pip list",
-      "unknown: python3 -c 'print(1)'",
+      "read: python3 -c 'print(1)'",
       "opaque: python3 /tmp/a.py",
       "destructive: python3 -c 'import shutil; shutil.rmtree(\"/srv\")'",
     ],
   },
   "json.tool": {
     class: "read",
-    flags: "--sort-keys --indent=",
+    flags: "--sort-keys --indent= --no-ensure-ascii --compact --tab --json-lines",
     operands: "read write",
     examples: ["read: python3 -m json.tool a.json"],
   },
@@ -58,7 +58,12 @@ export const languages = (): ProgramRules => ({
     forms: {
       "-v|-V $ !-e": { class: "read", flags: "-vV" },
       "-i -e": { operands: "write..." },
-      "-e": { operands: "read..." },
+      "-e": {
+        operands: "read...",
+        class: "read",
+        // Perl takes a file name with `|` or `>` for a command or for a file to write.
+        unknown: ["-I|-M|-r|-F=*[(a-z]*", "** *[![:alnum:]/._~*?-]*"],
+      },
     },
     examples: [
       "read: perl -v",
@@ -79,15 +84,17 @@ export const languages = (): ProgramRules => ({
   },
   "java": {
     style: "words",
-    flags: "-jar=script -cp|-classpath=",
-    read: ["-version $"],
+    flags: `-jar=script -cp|-classpath= -XX:+PrintFlagsFinal -XX:+PrintCommandLineFlags
+      -XshowSettings -XshowSettings:properties -XshowSettings:vm -XshowSettings:all`,
+    read: ["-version $", "--list-modules $"],
     examples: ["read: java -version", "opaque: java -jar /tmp/a.jar"],
   },
   "jps jstat jstack": {
     class: "read",
     same_options: true,
     flags: `-l -gc -gcutil -m -v -q -e -t -class -compiler -gccause -gccapacity -gcnew -gcold
-      -gcmetacapacity -options`,
+      -gcmetacapacity -options -h= -gcnewcapacity -gcoldcapacity -printcompilation -lv
+      -lm -lvm -mlv`,
     style: "words",
     examples: ["read: jps -l"],
   },
@@ -154,6 +161,10 @@ export const languages = (): ProgramRules => ({
       "profile get",
       "npm whoami|info",
       "run|run-script $",
+      "v|show|help-search",
+      "--versions $",
+      "audit signatures",
+      "get *",
     ],
     write: [
       "install|i|ci|add|update|upgrade|uninstall|remove|rm|prune|dedupe|rebuild|pack|link",
@@ -193,7 +204,7 @@ export const languages = (): ProgramRules => ({
   "gem composer cargo go dotnet rustup corepack": {
     help: ["help", "* --help $ !*.*"],
     same_options: true,
-    flags: "+ -ladiDo",
+    flags: "+ -ladiDo -tmuer -f= --format-version=",
     read: [
       "-v|-V $",
       "version|list|show|info|outdated|tree|check-platform-reqs|licenses",
@@ -208,6 +219,11 @@ export const languages = (): ProgramRules => ({
       "mod graph|why|verify",
       "tool|workload|nuget|sdk list|check",
       "sources $ !-a|-r|-c|-u|--add|--remove|--clear-all|--update",
+      "--list $",
+      "query|specification|dependency|pkgid|why-not|prohibits *",
+      "audit|status $",
+      "config --list",
+      "fmt --check",
     ],
     write: [
       "install !--list",
@@ -273,6 +289,7 @@ export const languages = (): ProgramRules => ({
       "* help",
       "* vm.info|vm.command_line|vm.system_properties|vm.metaspace|gc.class_histogram $",
       "* vm.native_memory summary $",
+      "* perfcounter.print|jfr.check|vm.classloader_stats|gc.class_stats $",
     ],
     examples: ["read: jcmd 812 VM.flags"],
   },
@@ -333,6 +350,11 @@ export const languages = (): ProgramRules => ({
       "db size|tables|check",
       "cli version|info",
       "pm:list|pml|core:status|watchdog:show|ws",
+      "--info $",
+      "option get|list !*key*|*secret*|*pass*|*token*",
+      "* meta get|list",
+      "config path",
+      "maintenance-mode status",
     ],
     write: ["cache flush", "cr", "plugin|theme|core update|install|activate|deactivate"],
     opaque: ["eval*"],
@@ -399,5 +421,9 @@ export const languages = (): ProgramRules => ({
   "anaconda conan jf jfrog huggingface-cli hf": {
     protected: ["** upload|u|upload-*"],
     examples: ["protected: conan upload zlib -r main"],
+  },
+  "curl-config krb5-config xml2-config py3versions": {
+    ...READ_ONLY,
+    examples: ["read: curl-config --ca"],
   },
 });

@@ -19,6 +19,10 @@ export const machines = (): ProgramRules => ({
       "domblkerror|domcontrol|domdisplay|domhostname|cpu-stats|cpu-models|net-name * $",
       "net-uuid|pool-name|pool-uuid|vol-path|vol-key|vol-name|vol-pool * $",
       "snapshot-current|snapshot-parent|ttyconsole|vcpupin * $",
+      "guestvcpus|emulatorpin|memtune|blkiotune|numatune|desc * $",
+      "blockjob * * $ --info",
+      "pool-capabilities $",
+      "-V|-v $",
     ],
     protected: [
       "--security-info",
@@ -44,12 +48,13 @@ export const machines = (): ProgramRules => ({
       "domif-setlink ** down",
       "blockresize",
     ],
+    prints: "names",
     examples: ["read: virsh list --all", "destructive: virsh undefine vm1"],
   },
   "lxc incus": {
     help: HELP,
     any_option: true,
-    flags: "+ -e -cf=",
+    flags: "+ -e -cf= --show-log",
     read: [
       "list|ls|info|status|version",
       "remote|cluster|project|operation|snapshot list|ls",
@@ -62,6 +67,8 @@ export const machines = (): ProgramRules => ({
       "network list-leases",
       "image alias list",
       "remote get-default",
+      "console --show-log",
+      "query * $ !-X|--request|-d|--data",
     ],
     write: [
       "start|stop|restart|shutdown|reboot|launch|set",
@@ -101,6 +108,7 @@ export const machines = (): ProgramRules => ({
       "agent * ping|info|get-*|network-get-interfaces",
       "l|li|lis|stat|conf|pend $",
       "stat|statu|conf|confi|pend|listsn*|showc* * $",
+      "cpusets",
     ],
     write: ["start|stop|shutdown|reboot|snapshot|set|clone|create|migrate|resume|suspend|unlock"],
     destructive: [
@@ -122,7 +130,7 @@ export const machines = (): ProgramRules => ({
   "lxc-ls lxc-info lxc-checkconfig": {
     class: "read",
     flags: `--fancy --active --running --stopped --name= --state -f1 -n= -isSpH --frozen --ips
-      --pid --stats`,
+      --pid --stats -F|--fancy-format= --filter= -P=list`,
     same_options: true,
     examples: ["read: lxc-ls --fancy"],
   },

@@ -9,7 +9,7 @@ export const mail = (): ProgramRules => ({
   },
   "postmap": {
     class: "write",
-    forms: { "-q|-s": { class: "read", flags: "-q= -s", operands: "blob..." } },
+    forms: { "-q|-s": { class: "read", flags: "-q= -s -f", operands: "blob..." } },
     examples: ["write: postmap virtual", "protected: postmap -s hash:/etc/postfix/sasl_passwd"],
   },
   "postfix": {
@@ -28,7 +28,7 @@ export const mail = (): ProgramRules => ({
   },
   "doveconf": {
     class: "read",
-    flags: "-adnNhxS -c=config -f= -m=",
+    flags: "-adnNhxS -c=config -f= -m= -s",
     protected: ["-P"],
     examples: ["read: doveconf -f protocol=imap -n"],
   },
@@ -173,7 +173,7 @@ export const mail = (): ProgramRules => ({
     class: "write",
     examples: ["write: postlog hello"],
   },
-  "qmail-qstat qmail-qread mailstat spfquery": {
+  "qmail-qstat qmail-qread spfquery": {
     class: "read",
     flags: "--ip= --sender= --helo=",
     examples: ["read: qmail-qstat"],

@@ -12,6 +12,7 @@ export const messaging = (): ProgramRules => ({
       "report|environment|node_health_check|is_running|is_booting|is_enabled|listeners",
       "os_env|runtime_thread_stats|log_tail|log_location|maybe_stuck|erlang_version",
       "cipher_suites|tls_versions|certificates|directories",
+      "observer|resolve_hostname|command_line_arguments|discover_peers|await_startup|consume_event_stream",
     ],
     write: ["start_app|stop_app|add_vhost|set_policy|enable|disable"],
     protected: [
@@ -66,8 +67,9 @@ export const messaging = (): ProgramRules => ({
     examples: ["read: kcat -b db1 -L"],
   },
   [
-    `kafka-broker-api-versions.sh kafka-log-dirs.sh kafka-get-offsets.sh kafka-broker-api-versions
-    kafka-log-dirs kafka-get-offsets`
+    `kafka-broker-api-versions.sh kafka-log-dirs.sh kafka-get-offsets.sh
+    kafka-broker-api-versions kafka-log-dirs kafka-get-offsets kafka-dump-log.sh
+    kafka-dump-log`
   ]: {
     ...READ_ONLY,
     examples: ["read: kafka-log-dirs.sh --describe"],
@@ -93,8 +95,9 @@ export const messaging = (): ProgramRules => ({
   },
   "kafka-console-consumer kafka-console-consumer.sh": {
     class: "read",
-    flags: `--bootstrap-server= --topic= --from-beginning --max-messages= --partition= --offset=
-      --property= --timeout-ms=`,
+    flags: `--bootstrap-server= --topic= --from-beginning --max-messages= --partition=
+      --offset= --property= --timeout-ms= --consumer.config=list --isolation-level=
+      --whitelist= --include=`,
     write: ["--group"],
     bounded: { "!--max-messages|--timeout-ms": "{} --max-messages 100" },
     examples: ["read: kafka-console-consumer --topic a --max-messages 5"],
@@ -147,5 +150,11 @@ export const messaging = (): ProgramRules => ({
       "read: zookeeper-shell.sh zk:2181 ls /",
       "destructive: zookeeper-shell.sh zk:2181 deleteall /a",
     ],
+  },
+  "kafka-run-class kafka-run-class.sh": {
+    flags: `--broker-list= --bootstrap-server= --topic= --time= --partitions= --files=list
+      --print-data-log --deep-iteration`,
+    read: ["*.getoffsetshell|*.dumplogsegments $"],
+    examples: ["read: kafka-run-class.sh kafka.tools.GetOffsetShell --topic a"],
   },
 });

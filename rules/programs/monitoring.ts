@@ -1,4 +1,4 @@
-import { HELP_ANYWHERE } from "./common.ts";
+import { HELP_ANYWHERE, READ_ONLY } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 /** Monitoring, logging and their agents. */
@@ -124,11 +124,16 @@ export const monitoring = (): ProgramRules => ({
   },
   "logwatch": {
     class: "read",
-    flags: "--detail= --range= --service= --format= --archives --print",
+    flags: `--detail= --range= --service= --format= --archives --print --logdir=list
+      --logfile= --numeric`,
     examples: ["read: logwatch --range today"],
   },
   "sos sosreport supportconfig": {
     class: "write",
     examples: ["write: sos report --batch"],
+  },
+  "pminfo pmstat pmprobe": {
+    ...READ_ONLY,
+    examples: ["read: pminfo -f kernel.all.load"],
   },
 });

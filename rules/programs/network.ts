@@ -8,13 +8,14 @@ export const network = (): ProgramRules => ({
     abbreviations: true,
     help: ["help", "* help $"],
     style: "words",
-    flags: `-4 -6 -s -d -o -j -p -c -h -br -brief -json -color -stats -details -oneline -0 -a -r
-      -t -ts -human -resolve -statistics -pretty -family= -f= -n|-netns= -b|-batch=script
-      -N -Numeric -all -timestamp -tshort -4 -rc= -iec -human-readable -V -details`,
+    flags: `-4 -6 -s -d -o -j -p -c -h -br -brief -json -color -stats -details -oneline -0 -a
+      -r -t -ts -human -resolve -statistics -pretty -family= -f= -n|-netns=
+      -b|-batch=script -N -Numeric -all -timestamp -tshort -4 -rc= -iec -human-readable
+      -V -details -c|-color=?`,
     read: [
       "* $",
       "* show|sh|list|ls|lst|get",
-      "a*|r*|n* s|l",
+      "a*|r*|ne[ix]*|n|ne s|l",
       "monitor",
       "$ -V",
       "netns identify|pids|list-id",
@@ -24,8 +25,13 @@ export const network = (): ProgramRules => ({
       "n|ne|neigh|r|ro|rou g|ge",
       "a|ad|add|addr|address|r|ro|route|n|ne|neigh|neighbor|neighbour|ru|rule s|sho|l|li|lis",
       "l|li|link l|li|sho",
+      "ad*|ro*|ru*|nei*|li* sho|lis",
+      "mptcp|sr|l2tp|ioam * show",
+      "xfrm policy|p $",
+      "xfrm policy show|list|count",
+      "xfrm state count",
     ],
-    protected: ["xfrm"],
+    protected: ["xfrm !policy|count"],
     destructive: [
       "address flush|delete",
       "route|rule flush !cache",
@@ -44,9 +50,13 @@ export const network = (): ProgramRules => ({
     lockout: ["**"],
     bounded: { "monitor": "timeout 10 {}" },
     forms: {
-      "net* e* -a|-all": { class: "read", operands: "command" },
-      "net* e*, vrf e*": { class: "read", operands: "text command" },
+      "net* e*, vrf e*": {
+        class: "read",
+        operands: "text command",
+        forms: { "-a|-all": { class: "read", operands: "command" } },
+      },
     },
+    prints: "names",
     examples: [
       "read: ip -br a",
       "write: ip link set eth1 up",
@@ -55,7 +65,7 @@ export const network = (): ProgramRules => ({
   },
   "ifconfig": {
     class: "write",
-    flags: "-as -v",
+    flags: "-as -v -l",
     read: ["$", "* $"],
     destructive: ["* down|0|0.0.0.0", "* del|delete"],
     lockout: ["**"],
@@ -71,7 +81,7 @@ export const network = (): ProgramRules => ({
   "route": {
     class: "write",
     flags: "-naev -46CF -A= -i= --numeric --all --verbose",
-    read: ["$"],
+    read: ["$", "get"],
     destructive: ["del* ** default", "flush", "del* ** 0.0.0.0"],
     lockout: ["**"],
     examples: ["read: route -n", "destructive: route del default"],
@@ -85,11 +95,15 @@ export const network = (): ProgramRules => ({
   "ifdown": { class: "destructive", lockout: ["**"], examples: ["destructive: ifdown eth0"] },
   "ethtool": {
     class: "write",
-    read: ["* $ !-s|-K|-G|-A|-C|-L|-r|-p|-t"],
+    read: [
+      "* $ !-s|-K|-G|-A|-C|-L|-r|-p|-t",
+      "* * * $ -m|-n|-u|-d|-e|--get-phy-tunable|--get-tunable !-s|-K|-G|-A|-C|-L|-r|-p|-t",
+    ],
     flags: `-iS -k|--show-features -g|--show-ring -a|--show-pause -c|--show-coalesce
       -l|--show-channels -m|--dump-module-eeprom -T|--show-time-stamping
       -P|--show-permaddr --driver --statistics --show-* --phy-statistics --module-info
-      --json -d|--register-dump -e|--eeprom-dump -n|-u -x -I --show-offload --all-groups`,
+      --json -d|--register-dump -e|--eeprom-dump -n|-u -x -I --show-offload --all-groups
+      --groups=`,
     lockout: ["**"],
     destructive: ["-E|-f|--change-eeprom|--flash"],
     examples: ["read: ethtool -S eth0", "write: ethtool -K eth0 tso off"],
@@ -99,8 +113,8 @@ export const network = (): ProgramRules => ({
     same_options: true,
     abbreviations: true,
     style: "words",
-    flags: `-s -d -j -p -stats -details -json -pretty -g -r -c -b|-batch=script -n|-netns= -iec
-      -graph -color -statistics -compressvlans`,
+    flags: `-s -d -j -p -stats -details -json -pretty -g -r -c -b|-batch=script -n|-netns=
+      -iec -graph -color -statistics -compressvlans -t -nm -timestamp`,
     read: [
       "qdisc|link|fdb|vlan|mdb $",
       "qdisc|class|filter|link|fdb|vlan|mdb show|ls|list",
@@ -108,6 +122,9 @@ export const network = (): ProgramRules => ({
       "monitor",
       "chain|actions show|ls|list",
       "fdb get",
+      "q*|c|cl*|f|fi* s|sh|sho|l|ls",
+      "q|qd $",
+      "-V $",
     ],
     destructive: ["** loss 100%"],
     lockout: ["**"],
@@ -219,6 +236,8 @@ export const network = (): ProgramRules => ({
       "dev|phy * info|link|channels $",
       "dev * station|survey|scan dump",
       "dev * get",
+      "* link|info $",
+      "* station|survey dump",
     ],
     examples: ["read: iw dev wlan0 link"],
   },
@@ -254,16 +273,17 @@ export const network = (): ProgramRules => ({
     read: ["show|list|list-*|find|get|get-*|br-exists|br-to-*|port-to-br|iface-to-br !--"],
     write: ["add-*|set|set-*"],
     destructive: ["del-br|del-port|emer-reset|destroy"],
+    flags: "-t|--timeout= -f|--format= -d|--data= --columns= --bare --db=",
     examples: ["read: ovs-vsctl show", "destructive: ovs-vsctl del-br br0"],
   },
   "lldpcli": {
     flags: "-f=",
-    read: ["show"],
+    read: ["show", "sh"],
     examples: ["read: lldpcli show neighbors"],
   },
   "vtysh": {
-    flags: "-c=",
-    read: ["show !run*|start*"],
+    flags: "-c= -d=",
+    read: ["show !run*|start*", "sh|sho !run*|start*"],
     forms: { "-c $": { class: "read", flags: "-c=operands" } },
     lockout: ["**"],
     examples: ["read: vtysh -c 'show ip route'", "unknown: vtysh -c 'show ip route' -c 'write'"],
@@ -300,8 +320,8 @@ export const network = (): ProgramRules => ({
     examples: ["read: rfkill list", "write: rfkill block wifi"],
   },
   [
-    `ibstat ibstatus ibv_devinfo ibv_devices lnstat ifdata nm-online iblinkinfo ibhosts ibswitches
-    ibdev2netdev iwgetid nmblookup nbtscan ctstat`
+    `ibstat ibstatus ibv_devinfo ibv_devices lnstat ifdata nm-online iblinkinfo
+    ibdev2netdev iwgetid ctstat`
   ]: {
     ...READ_ONLY,
     examples: ["read: ibstat"],
@@ -310,10 +330,12 @@ export const network = (): ProgramRules => ({
     read: [
       "show|dump-flows|dump-ports|dump-ports-desc|dump-tables|list|*-list !--",
       "dump-*|find|get|lflow-list !--",
+      "queue-stats|meter-stats|*-get-* !--",
     ],
     destructive: ["del-*|*-del"],
     lockout: ["**"],
-    flags: "-O|--protocols= --names --no-stats --columns= --format= --bare --db=",
+    flags: `-O|--protocols= --names --no-stats --columns= --format= --bare --db= -m --rsort=?
+      --sort=? --no-leader-only`,
     same_options: true,
     examples: ["read: ovs-ofctl dump-flows br0"],
   },
@@ -349,8 +371,11 @@ export const network = (): ProgramRules => ({
   },
   "ovs-appctl ovn-appctl": {
     lockout: ["**"],
-    flags: "-t|--target=",
-    read: ["*/show|*/list|*/dump-flows|*/status|list-commands|version|ofproto/trace"],
+    flags: "-t|--target= -m",
+    read: [
+      "*/show|*/list|*/dump-flows|*/status|list-commands|version|ofproto/trace",
+      "*/dump-conntrack|*-show|*/get-*",
+    ],
     same_options: true,
     examples: ["read: ovs-appctl bond/show"],
   },
@@ -434,5 +459,26 @@ export const network = (): ProgramRules => ({
   "ttyd gotty tmate upterm telnetd x11vnc chisel frpc bore": {
     class: "protected",
     examples: ["protected: ttyd -W bash"],
+  },
+  "ibhosts ibswitches ibnodes ibrouters perfquery ibqueryerrors": {
+    class: "read",
+
+    examples: ["read: ibhosts"],
+  },
+  "nbtscan nmblookup": {
+    class: "read",
+    flags: "-rv",
+    same_options: true,
+    examples: ["read: nbtscan -r 192.0.2.0/24"],
+  },
+  "ovsdb-client": {
+    flags: "-f|--format= --pretty",
+    read: ["dump|list-dbs|list-tables|list-columns|get-schema*|monitor"],
+    examples: ["read: ovsdb-client list-dbs"],
+  },
+  "ovn-trace plotnetcfg": {
+    class: "read",
+    flags: "--summary --minimal --detailed --all --ovs --db=",
+    examples: ["read: plotnetcfg"],
   },
 });

@@ -17,6 +17,7 @@ export const packages = (): ProgramRules => ({
       "list|show|search|policy|depends|rdepends|changelog|why|showsrc",
       "why-not|versions|indextargets|moo|history-list",
       "history $",
+      "-v $",
     ],
     write: [
       "update|install|reinstall|upgrade|dist-upgrade|full-upgrade|remove|autoremove|clean",
@@ -44,14 +45,13 @@ export const packages = (): ProgramRules => ({
   },
   "apt-cache": {
     class: "read",
-    flags: `+ -nia -q|--quiet -f|--full --names-only --recurse --important --all-versions --no-*
-      -o|--option=setting -t= --installed --implicit`,
+    flags: `+ -nia -q|--quiet -f|--full --names-only --recurse --important --all-versions
+      --no-* -o|--option=setting -t= --installed --implicit --all-names`,
     write: ["gencaches", "-g|-p|-s"],
     examples: ["read: apt-cache policy nginx", "write: apt-cache -p a policy"],
   },
   [
-    `dpkg-query repoquery rpmquery rpmverify apt-rdepends debtree grep-status grep-available
-    repoclosure dpigs`
+    `dpkg-query repoquery apt-rdepends debtree grep-status grep-available repoclosure dpigs`
   ]: {
     flags: "-f|--showformat=",
     ...READ_ONLY,
@@ -127,7 +127,8 @@ export const packages = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     flags: `+ -qvyCiasudnt --enablerepo= --disablerepo= --showduplicates --installed-only
-      --repo= --cacheonly -c|--config=config -xb= -lfrR`,
+      --repo= --cacheonly -c|--config=config -xb= -lfrR -P --file --non-interactive
+      --no-refresh --xmlout`,
     read: [
       "list|info|search|se|if|provides|whatprovides|repolist|repoinfo|repoquery|check-update",
       "check-upgrade|updateinfo|deplist|lr|repos|lu|lp|list-*|ps|needs-restarting",
@@ -145,6 +146,8 @@ export const packages = (): ProgramRules => ({
       "config-manager --dump",
       "* --help-cmd $",
       "group|groups summary",
+      "version|resolvedep|repograph|tos|licenses|search-packages",
+      "repo-pkgs|repository-packages * list|info|check-update",
     ],
     write: [
       "config-manager !--dump",
@@ -164,13 +167,15 @@ export const packages = (): ProgramRules => ({
       "group|groups remove|erase core|base|minimal*|server*",
       "groupremove core|base|minimal*|server*",
     ],
+    unknown: ["ps -d", "--debug-solver"],
+    dry: ["download --url"],
     examples: ["read: dnf history", "write: dnf install -y tmux", "destructive: yum remove sudo"],
   },
   "rpm": {
     class: "write",
     any_option: true,
     flags: `-aflicdpRv --last --qf|--queryformat= --changelog --scripts --requires --provides
-      --whatprovides --whatrequires --all --file -gsL`,
+      --whatprovides --whatrequires --all --file -gsL --dump`,
     read: ["-q|-V|-K|--query|--verify|--checksig", "--showrc|--querytags $"],
     write: [
       "-U|-F|--freshen",
@@ -178,14 +183,14 @@ export const packages = (): ProgramRules => ({
       "--import|--rebuilddb|--initdb|--setperms|--setugids",
       "--restore|--addsign|--delsign|--resign",
     ],
-    unknown: ["-E|-D"],
+    unknown: ["-E|-D", "--specfile"],
     destructive: [`-e|--erase ** ${VITAL}`, "-e --nodeps"],
     examples: ["read: rpm -qi bash", "write: rpm -Uvh a.rpm"],
   },
   "apk": {
     help: HELP,
     any_option: true,
-    flags: "+ -vaLeWRrsdIul -qwPtE -x",
+    flags: "+ -vaLeWRrsdIul -qwPtE -x --who-owns",
     read: [
       "info|list|manifest|dot|search|policy|version|stats|audit",
       "--print-arch $",
@@ -222,6 +227,9 @@ export const packages = (): ProgramRules => ({
       "tap $",
       "--prefix|--cellar|--repository|--cache",
       "refresh --time",
+      "interfaces|quotas|quota|recovery $",
+      "debug timings|connectivity|confinement|sandbox-features",
+      "--env $",
     ],
     write: [
       "install|refresh !--list|--time",
@@ -288,7 +296,7 @@ export const packages = (): ProgramRules => ({
   "apt-show-versions deborphan": {
     class: "read",
     same_options: true,
-    flags: "-a  --upgradeable --guess-all",
+    flags: "-a --upgradeable --guess-all -ubrR -p|--package=",
     examples: ["read: deborphan"],
   },
   "dpkg-divert dpkg-statoverride": {
@@ -437,6 +445,7 @@ export const packages = (): ProgramRules => ({
       "list|ls|listmatched|dumpreferences|version",
       "repo|mirror|snapshot|publish list|show|search",
     ],
+    unknown: ["--*hook|--*zip*|--unlzma|--unxz|--unzstd"],
     examples: ["read: aptly repo list"],
   },
   "rpmdb": {
@@ -455,5 +464,11 @@ export const packages = (): ProgramRules => ({
     class: "write",
     destructive: ["-d|--delete-*"],
     examples: ["destructive: nix-collect-garbage -d"],
+  },
+  "rpmquery rpmverify": {
+    class: "read",
+    same_options: true,
+    flags: "-aflicdpRv --all --qf|--queryformat=",
+    examples: ["read: rpmverify -a"],
   },
 });

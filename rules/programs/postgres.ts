@@ -9,8 +9,9 @@ export const postgres = (): ProgramRules => ({
       -f|--file=codefile -o|--output=write -L|--log-file=write -v|--set|--variable=
       -P|--pset= -FR= -AtqxXwWH1abeEnz0 --field-separator= --echo-all --echo-queries
       --html --csv --tuples-only --no-align --quiet --expanded --no-psqlrc --no-password
-      --single-transaction -l|--list -V -sS -T= --no-readline --pset= --record-separator=
-      --echo-hidden --password --version --help`,
+      --single-transaction -l|--list -V -sS -T= --no-readline --pset=
+      --record-separator= --echo-hidden --password --version --help -b --echo-errors
+      --table-attr= --field-separator-zero --record-separator-zero`,
     stdin: "sql",
     forms: { "-l|-V !-c|-f": { class: "read" } },
     examples: [

@@ -32,8 +32,9 @@ export const probes = (): ProgramRules => ({
   "ping ping6 fping": {
     class: "read",
     same_options: true,
-    flags: `+ -nqDOvAaRgu -tM= -c|--count= -wWisI= -46UL -mQ= -CdV --interval=
-      --timeout= --deadline= --size= --interface= --numeric --alive --generate --unreach`,
+    flags: `+ -nqDOvAaRgu -tM= -c|--count= -wWisI= -46UL -mQ= -CdV --interval= --timeout=
+      --deadline= --size= --interface= --numeric --alive --generate --unreach -bBer
+      -pST=`,
     bounded: { "!-c|-w": "{} -c 4" },
     examples: ["read: ping -c 3 db1"],
   },
@@ -62,7 +63,7 @@ export const probes = (): ProgramRules => ({
   "socat": {
     opaque: ["** exec:*|system:*"],
     forms: {
-      "stdio|\\- /*.sock|unix*|*/haproxy/* $, /*.sock|unix* stdio|\\- $": {
+      "stdio|\\- /*.sock|unix*|*/haproxy/*|tcp:*|tcp[46]:* $, /*.sock|unix* stdio|\\- $": {
         class: "read",
         stdin: "probe",
       },
@@ -76,26 +77,29 @@ export const probes = (): ProgramRules => ({
       -v -vv -d -6 -T= -p- -p= -e= --top-ports= --reason --open --traceroute
       --osscan-guess --version-intensity= --version-light --version-all --exclude=
       --min-rate= --max-rate= --max-retries= --host-timeout= --dns-servers= --iflist
-      --packet-trace --script= -iL=read -oN|-oG|-oX|-oA=write`,
+      --packet-trace --script= -iL=read -oN|-oG|-oX|-oA=write -sO -sW -vvv --system-dns
+      --resolve-all --script-timeout= --stats-every= --max-rtt-timeout=
+      --min-parallelism= --defeat-rst-ratelimit`,
     read: [
       "!--script",
-      "--script=ssl-cert|--script=ssl-enum-ciphers|--script=ssh2-enum-algos|--script=banner",
+      "--script=ssl-cert|--script=ssl-enum-ciphers|--script=ssh2-enum-algos|--script=banner|--script=http-headers|--script=http-title|--script=ssh-hostkey",
     ],
     examples: ["read: nmap -p22 db1", "unknown: nmap --script ssl-cert --script brute db1"],
   },
   "tcpdump": {
     class: "read",
-    flags: `-nvqetxXAlpDSUNK -icsQ= -r=read -w=write -z=shell -CGW= -i|--interface= -c|--count=
-      -s|--snapshot-length= -D|--list-interfaces -HfOu# -BjyT= --immediate-mode --number
-      --direction= --time-stamp-precision= --no-promiscuous-mode --packet-buffered -bdJL
-      -F=read -E= -Z= --print --list-data-link-types --absolute-tcp-sequence-numbers
-      --dont-verify-checksums`,
+    flags: `-nvqetxXAlpDSUNK -icsQ= -r=read -w=write -z=shell -CGW= -i|--interface=
+      -c|--count= -s|--snapshot-length= -D|--list-interfaces -HfOu# -BjyT=
+      --immediate-mode --number --direction= --time-stamp-precision=
+      --no-promiscuous-mode --packet-buffered -bdJL -F=read -E= -Z= --print
+      --list-data-link-types --absolute-tcp-sequence-numbers --dont-verify-checksums
+      --nano --micro -h --buffer-size= --linktype= --list-time-stamp-types --no-optimize`,
     bounded: { "!-c|-r|-D": "{} -c 100" },
     examples: ["read: tcpdump -nn -i any -c 20 port 53"],
   },
   "arping": {
     class: "read",
-    flags: "-fqD -cIw=",
+    flags: "-fqD -cIw= -b -si=",
     write: ["-U|-A"],
     examples: ["read: arping -c 1 db1"],
   },
@@ -108,7 +112,7 @@ export const probes = (): ProgramRules => ({
   },
   "rpcinfo": {
     class: "read",
-    flags: "-psmtul -Tn=",
+    flags: "-psmtul -Tn= -b -a=",
     examples: ["read: rpcinfo -p"],
   },
   "vnstat": {
@@ -121,13 +125,13 @@ export const probes = (): ProgramRules => ({
   "tshark": {
     class: "read",
     flags: `-qnVx -icYfTez= -r=read -w=write -DlPp2 -aEdOst= --list-interfaces --interface=
-      --display-filter= --read-file=read --color`,
+      --display-filter= --read-file=read --color -LQ -jJNuyB= -R|--read-filter=`,
     bounded: { "!-c|-r": "{} -c 100" },
     examples: ["read: tshark -r a.pcap -Y dns"],
   },
   [
-    `snmpget snmpwalk snmpgetnext snmpbulkwalk snmpbulkget snmptable snmpstatus snmptranslate
-    snmpdf`
+    `snmpget snmpwalk snmpgetnext snmpbulkwalk snmpbulkget snmptable snmpstatus
+    snmptranslate snmpdf snmpnetstat snmpps`
   ]: {
     class: "read",
     same_options: true,
@@ -175,8 +179,9 @@ export const probes = (): ProgramRules => ({
   },
   "gnutls-cli": {
     class: "read",
-    flags: `-p|--port= -V --print-cert --insecure --starttls-proto= --priority= --sni-hostname=
-      --x509cafile=list -l|--list`,
+    flags: `-p|--port= -V --print-cert --insecure --starttls-proto= --priority=
+      --sni-hostname= --x509cafile=list -l|--list --disable-sni --starttls --crlf
+      --alpn= --ocsp -d=`,
     stdin: "probe",
     examples: ["read: gnutls-cli -p 443 example.com"],
   },
@@ -217,8 +222,21 @@ export const probes = (): ProgramRules => ({
     examples: ["read: tcpflow -c -i eth0 port 80"],
   },
   "smbclient": {
-    flags: "-N -U= -L|--list= -g -W= -I= -p= -m= --no-pass --user= --grepable",
-    read: ["-L $"],
+    flags: "-N -U= -L|--list= -g -W= -I= -p= -m= --no-pass --user= --grepable -c=",
+    read: ["-L $", "* $ -c=ls|-c=dir"],
     examples: ["read: smbclient -N -L db1"],
+  },
+  [
+    `khost geoiplookup6 ldns-mx ldns-rrsig ldns-chaos ldns-read-zone ldns-verify-zone
+    socklist ntpmon tnsping`
+  ]: {
+    ...READ_ONLY,
+    examples: ["read: khost example.com"],
+  },
+  "bwm-ng tcptrack jnettop pktstat dnstop sngrep apachetop ngxtop iwevent": {
+    class: "read",
+    flags: "--interface=",
+    bounded: { "**": "timeout 10 {}" },
+    examples: ["read: bwm-ng"],
   },
 });

@@ -18,7 +18,7 @@ export const processes = (): ProgramRules => ({
     prints: "names",
     examples: ["read: pgrep -af nginx"],
   },
-  "top htop iotop iftop nethogs slabtop systemd-cgtop btop nload bmon": {
+  "top htop iotop iftop nethogs slabtop systemd-cgtop btop nload": {
     ...READ_ONLY,
     flags: "-ndpuo= -w=? --once --only",
     bounded: { "!-n|-o|--once !-b": "{} -b -n 1", "-b !-n": "{} -n 1" },
@@ -32,7 +32,7 @@ export const processes = (): ProgramRules => ({
   },
   "pidstat": {
     class: "read",
-    flags: "+ -druwtlhIsvRUHcngyma -pCGT=",
+    flags: "+ -druwtlhIsvRUHcngyma -pCGT= --dec=",
     bounded: { "?|?? $": "{} 5" },
     examples: ["read: pidstat -d 1 5", "unknown: pidstat -e ls"],
   },
@@ -71,8 +71,11 @@ export const processes = (): ProgramRules => ({
     class: "write",
     style: "words",
     flags: "-s= -n=",
-    read: ["-l|-L", "-0 !-s|-9|-1|-n"],
+    read: ["-l|-L"],
     destructive: ["** 1|\\-1", "-1 $", "** *sshd !-HUP|-1"],
+    forms: {
+      "-0 !-s|-9|-1|-n": { class: "read", flags: "-0" },
+    },
     examples: [
       "write: kill -HUP 812",
       "read: kill -0 812",
@@ -90,6 +93,10 @@ export const processes = (): ProgramRules => ({
       "$ !-P|-t|-F",
       "-9|-KILL|-SIGKILL postgres*|mysqld|mariadbd|mongod",
     ],
+    forms: {
+      "-0 !-s|-9|--signal, -l $": { class: "read", flags: "-0 -l -f -x" },
+    },
+    same_options: true,
     examples: ["write: pkill -f worker", "destructive: pkill sshd", "destructive: pkill -u root"],
   },
   "pmap": {
@@ -116,8 +123,9 @@ export const processes = (): ProgramRules => ({
   "dstat dool": {
     class: "read",
     same_options: true,
-    flags: `+ -acdfgilmnprstTy -CDN= --top-* --disk --net --mem --load --proc --sys --page --io
-      --socket --vm --output=write`,
+    flags: `+ -acdfgilmnprstTy -CDN= --top-* --disk --net --mem --load --proc --sys --page
+      --io --socket --vm --output=write --mem-adv --unix --aio --lock --ipc -v|--vmstat
+      --bits --noupdate --disk-*=? --cpu-*=?`,
     bounded: { "?|?? $": "{} 5" },
     examples: ["read: dstat -cdn 1 5"],
   },
@@ -153,5 +161,11 @@ export const processes = (): ProgramRules => ({
     class: "write",
     destructive: ["-a|--all"],
     examples: ["write: ipcrm -m 32768"],
+  },
+  "bmon": {
+    class: "read",
+    flags: "-abU -prR=",
+    bounded: { "**": "timeout 10 {}" },
+    examples: ["read: bmon -p eth0"],
   },
 });

@@ -21,10 +21,10 @@ export const SQL = {
   write:
     /^(insert|update|delete|replace|merge|create|alter|drop|rename|comment|vacuum|analy[sz]e|reindex|cluster|refresh|optimize|repair|flush|kill|lock|unlock|load|checkpoint|notify|change|(start|stop) (slave|replica)|set (global|persist)|set @@(global|persist))\b|^copy [^(]\S*( ?\(.*\))? from\b|^copy .* to '|\b(into|nextval|setval|pg_(terminate_backend|cancel_backend|reload_conf|switch_wal|stat\w*_reset\w*|create_\w+|promote))\b|\bfor (no key )?update\b|([()] ?|analy[sz]e )(update|delete) |^pragma (\w+ ?=|optimize|wal_checkpoint)/,
   read:
-    /^(\(? ?select|with|show|explain|describe|desc|table|values|use|begin|start transaction|commit|rollback|end|status|xa recover|help|check table|checksum table|quit|exit|set @\w+|set (local |session )?(search_path|statement_timeout|lock_timeout|names|time ?zone|transaction|work_mem)|copy .* to stdout|pragma (\w+_(info|list|check|count|size|version)\b(?!.*=)(?<!size ?\()|journal_mode$))\b|^pragma journal_mode$/,
+    /^(\(? ?select|with|show|explain|describe|desc|table|values|use|begin|start transaction|(commit|rollback)(?! prepared)|end|status|xa recover|help|check table|checksum table|quit|exit|set @\w+|set (local |session )?(search_path|statement_timeout|lock_timeout|names|time ?zone|transaction|work_mem|enable_\w+|sql_mode|random_page_cost|max_execution_time)|exists (table|database)|copy .* to stdout|pragma (\w+_(info|list|check|count|size|version)\b(?!.*=)(?<!size ?\()|(journal_mode|foreign_keys|synchronous|compile_options|encoding|auto_vacuum|busy_timeout|locking_mode)$))\b|^pragma journal_mode$/,
   /** The client's own commands that only show or format. */
   clientReads:
-    /^(d[a-zA-Z]*\+?|l\+?|list|c|connect|conninfo|x|a|t|q|s[fv]?|z|timing|pset|echo|h|\?|tables|schema|indexes|indices|databases|dbinfo|mode|headers?|width|quit|exit)$/,
+    /^(d[a-zA-Z]*\+?|l\+?|list|c|connect|conninfo|x|a|t|q|s[fv]?|z|timing|pset|echo|h|\?|encoding|watch|errverbose|tables|(full)?schema|show|timeout|timer|separator|nullvalue|indexes|indices|databases|dbinfo|mode|headers?|width|quit|exit)$/,
 };
 
 /** Programs whose output, when an SQL client is given it, is a dump. */
@@ -40,7 +40,7 @@ export const SQL_PURE_CALLS = String.raw`
   select from where in and or not on as by join using exists any all over filter values when then
   else case having union except intersect between like distinct lateral array row group with copy
   explain limit is count sum avg min max abs round ceil(ing)? floor trunc mod power sqrt coalesce
-  nullif ifnull if greatest least cast convert extract now age date\w* time\w* \w+_timestamp
+  nullif ifnull if greatest least cast convert extract now age date\w* time(stamp\w*|diff|ofday|zone|_\w+)? \w+_timestamp
   cur(date|time) interval year month day hour minute week to_\w+ from_unixtime strftime julianday
   sec_to_time length \w+_length lower upper left right [lrb]?trim [lr]pad substr\w* concat\w*
   replace regexp_\w+ split_part position format\w* md5 hex \w+_agg group_concat jsonb?_\w+ array_\w+
@@ -62,7 +62,15 @@ export const SQL_PURE_CALLS = String.raw`
   num_(non)?nulls grouping div gcd cbrt pi bit_\w+ octet_length overlay soundex elt space mid ucase
   lcase unhex bin conv uuid rand (add|sub)(date|time) last_insert_id found_rows sys\.format_\w+
   gtid_sub(set|tract) charset collation partition within zone float\d? int\d? integer bigint text
-  to(date|start)\w* uniq today citus_(get_\w+|version|\w+_size) hypertable_\w*size pg_\w+_stats? (trim_|min_)?scale
+  to(date|start)\w* uniq today citus_(get_\w+|version|\w+_size) hypertable_\w*size pg_(?!clear|restore)\w+_stats? (trim_|min_)?scale
+  offset first to bernoulli varying bit binary index against match regexp rlike xor ilike
+  some top returning currval lastval pg_stat_file pg_available_\w+ pg_current_xact_id_if_assigned
+  regr_\w+ covar_\w+ masklen family network st_(as\w+|srid|[xy]|area|distance|dwithin|intersects)
+  (sqlite|postgis\w*|aurora)_version bt_(metap|page_\w+) generate_subscripts aclexplode make_(date|time\w*) gen_random_uuid
+  period_\w+ utc_\w+ sysdate (system|session)_user unix_\w+ maketime makedate nvl2? listagg
+  to(yyyy\w+|string|u?int\d+|float\d+|unix\w+|hour|month|year|interval\w+) (count|sum|avg|min|max)if
+  uniq\w+ quantiles?\w* arg(min|max) array(join|map|filter|stringconcat) multiif has empty notempty
+  hostname yesterday grouparray
 `;
 
 /** Matched against a MongoDB script. `read` is matched against the name of each call. */
@@ -75,5 +83,5 @@ export const MONGO = {
   write:
     /\b(insert\w*|update(One|Many)?|replaceOne|deleteOne|save|bulkWrite|find\w*And\w+|(create|ensure|drop)Index\w*|createCollection|renameCollection|killOp|stepDown|setProfilingLevel|compact)\s*\(|\$(out|merge)\b|\brs\.(add|initiate|reconfig)/,
   read:
-    /^(find(One)?|count\w*|estimatedDocumentCount|distinct|aggregate|explain|limit|skip|sort|pretty|toArray|forEach|map|filter|join|function|if|for|print\w*|log|stringify|tojson|stats|\w+(Status|Stats|Size|Info)|status|conf(ig)?|hello|is[mM]aster|ping|version|currentOp|get[A-Z]\w*|list[A-Z]\w*|(admin|run)Command|ObjectId|ISODate|Date|now|keys|round|toFixed|hint|batchSize|maxTimeMS|next|hasNext|itcount|size|project(ion)?|readPref|is[A-Z]\w*|help|slice|Number\w*|Timestamp|bsonsize|dbHash|top)$/,
+    /^(find(One)?|count\w*|estimatedDocumentCount|distinct|aggregate|explain|limit|skip|sort|pretty|toArray|forEach|map|filter|join|function|if|for|print\w*|log|stringify|tojson|stats|\w+(Status|Stats|Size|Info)|status|conf(ig)?|hello|is[mM]aster|ping|version|currentOp|get[A-Z]\w*|list[A-Z]\w*|(admin|run)Command|ObjectId|ISODate|Date|now|keys|round|toFixed|hint|batchSize|maxTimeMS|next|hasNext|itcount|size|project(ion)?|readPref|is[A-Z]\w*|help|slice|Number\w*|Timestamp|bsonsize|dbHash|top|reduce|toString|to(ISO|Locale)String|UUID|floor|ceil|entries|values|includes|split|secondaryOk|slaveOk|collation)$/,
 };

@@ -122,7 +122,7 @@ export const servers = (): ProgramRules => ({
   "varnishlog varnishncsa varnishtop": {
     class: "read",
     same_options: true,
-    flags: "-d1bc -qgiInF= -w=write",
+    flags: "-d1bc -qgiInF= -w=write -CEv -kxXLT= -r=read",
     bounded: { "!-d|-1": "timeout 10 {}" },
     examples: ["read: varnishlog -d"],
   },
@@ -145,6 +145,9 @@ export const servers = (): ProgramRules => ({
       "gitlab:*:check|gitlab:doctor:secrets|gitlab:geo:status $",
       "geo:status|gitlab:background_migrations:status $",
       "gitlab:*:check verbose=* $",
+      "-T $",
+      "gitlab:check|gitlab:*:check sanitize=* $",
+      "gitlab:*:info $",
     ],
     destructive: [
       "gitlab:backup:restore|gitlab:setup|db:drop|db:reset",
@@ -195,6 +198,8 @@ export const servers = (): ProgramRules => ({
       "status|getlocalsid|getdomainsid",
       "time $",
       "groupmap|cache list",
+      "lookup",
+      "rpc info",
     ],
     protected: ["ads|rpc join|leave|password|user|group"],
     destructive: ["conf drop|delshare|import"],
@@ -231,5 +236,9 @@ export const servers = (): ProgramRules => ({
     read: ["dataloss|dial-nodes|sql-ping|sql-migrate-status|metadata|list-storages $"],
     destructive: ["accept-dataloss"],
     examples: ["read: praefect -config /etc/praefect.toml dataloss"],
+  },
+  "docker-machine": {
+    read: ["ls|status|ip|version"],
+    examples: ["read: docker-machine ls"],
   },
 });

@@ -165,7 +165,8 @@ export const services = (): ProgramRules => ({
     class: "write",
     read: ["info", "monitor"],
     flags: `+ -aex -qnp= --query= --attribute-walk --export-db --name= --path= -rtu -d= --root
-      --tree --property= --export --kernel --udev --subsystem-match=`,
+      --tree --property= --export --kernel --udev --subsystem-match= --environment -v
+      --type= --action=`,
     forms: {
       "lock": {
         class: "write",
@@ -174,6 +175,7 @@ export const services = (): ProgramRules => ({
       },
     },
     bounded: { "monitor": "timeout 10 {}" },
+    dry: ["trigger --dry-run"],
     examples: ["read: udevadm info /dev/sda"],
   },
   "systemd-tmpfiles": {
@@ -208,7 +210,7 @@ export const services = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     flags: "+ -m --lines= --nostream --err --out --raw --timestamp",
-    read: ["ls|l|list|status|show|describe|info|logs|pid|ping", "ps|desc|id|report|monit"],
+    read: ["ls|l|list|status|show|describe|info|logs|pid|ping", "ps|desc|id|report|monit", "-v $"],
     write: [
       "start|stop|restart|reload|save|scale|flush|delete|del|resurrect|startup|update|kill",
       "reset|startorreload|reloadlogs",

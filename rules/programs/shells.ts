@@ -165,11 +165,14 @@ export const shells = (): ProgramRules => ({
     examples: ["read: prlimit --pid 812 --nofile", "unknown: prlimit --pid 812 --nofile=1024:4096"],
   },
   "strace ltrace": {
-    class: "unknown",
-    flags: "-fcTty -o|--output=write -epsu=",
+    class: "read",
+    same_options: true,
+    // It can make calls fail, or pipe its output to a command.
+    unknown: ["-e=*inject*|-e=*fault*|-o=[![:alnum:]/._~]*"],
+    flags: "-fcTty -o|--output=write -epsu= -CirV",
     operands: "command",
     bounded: { "-p": "timeout 10 {}" },
-    examples: ["unknown: strace -p 812", "destructive: strace -f reboot"],
+    examples: ["read: strace -p 812", "destructive: strace -f reboot"],
   },
   "sshpass": {
     class: "read",
@@ -180,7 +183,8 @@ export const shells = (): ProgramRules => ({
   "ssh": {
     class: "read",
     flags: "-vqntTACx46 -bcDeIJLlmOpQRSWw= -i=list -o=setting -E=write -F=config",
-    unknown: ["-A|-I|-L|-O|-S|-W"],
+    // The other host has a policy of its own, which this call would pass by.
+    unknown: ["*"],
     protected: ["-R|-D|-w"],
     operands: "text line",
     stdin: "shell",
@@ -189,8 +193,8 @@ export const shells = (): ProgramRules => ({
       "-V|-G !-F|-E|-o": { class: "read", flags: "-VG" },
     },
     examples: [
-      "read: ssh db1 uptime",
-      "unknown: ssh -L 80:a:80 db1 uptime",
+      "unknown: ssh db1 uptime",
+      "read: ssh -G db1",
       "destructive: ssh -p 22 db1 'rm -r /srv'",
     ],
   },
@@ -207,8 +211,9 @@ export const shells = (): ProgramRules => ({
       "capture-pane -p !*\\;",
       "lsw|lsp|lsc|show|show-options|info !*\\; !*#\\(*",
       "-V $",
+      "display|display-message -p !*\\; !*#\\(*",
     ],
-    flags: "-aF -tLS=",
+    flags: "-aF -tLS= -g",
     opaque: ["send|send-keys|run|run-shell"],
     forms: {
       "new|new-session|new-window": { class: "write", flags: "-d -snc=", operands: "line" },
@@ -224,12 +229,13 @@ export const shells = (): ProgramRules => ({
   "alias enable": {
     class: "opaque",
     same_options: true,
-    read: ["$ !-f|-p"],
+    read: ["$ !-f"],
+    flags: "-p",
     examples: ["opaque: alias ls=rm", "read: alias"],
   },
   [
-    `exit return break continue wait sleep usleep times dirs type which whereis help umask ulimit
-    unalias disown clear tput caller`
+    `exit return break continue wait sleep usleep times dirs type which whereis help umask
+    ulimit unalias disown clear tput caller logout`
   ]: { ...READ_ONLY, prints: "names", examples: ["read: sleep 1", "read: type rm"] },
   "jobs": { class: "read", flags: "-lnprs", prints: "names", examples: ["unknown: jobs -x ls"] },
   "history fc": {
@@ -289,5 +295,10 @@ export const shells = (): ProgramRules => ({
     class: "read",
     operands: "config command",
     examples: ["read: envdir /etc/wal-g.d/env wal-g backup-list", "unknown: envdir /tmp/env ls"],
+  },
+  "compgen": {
+    class: "read",
+    flags: "-abcdefgjksuv -A=",
+    examples: ["read: compgen -u"],
   },
 });

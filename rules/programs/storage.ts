@@ -69,6 +69,11 @@ export const storage = (): ProgramRules => ({
       "insp* dump-super|dump-tree|rootid|inode-resolve|logical-resolve",
       "insp* subvolid-resolve|min-dev-size|tree-stats",
       "check --readonly",
+      "fi* s|sh|sho|us|usa",
+      "su* l|li|lis|sh",
+      "dev* st|sta|stat|us !-z|--reset",
+      "pr* get|list",
+      "sc*|ba* stat|status",
     ],
     destructive: [
       "subvolume|device delete|remove",
@@ -88,7 +93,8 @@ export const storage = (): ProgramRules => ({
   },
   "ceph": {
     any_option: true,
-    flags: "+ -l -f= -p= -o|--out-file=write -i|--in-file=read -w -c|--conf=config -n|--name=",
+    flags: `+ -l -f= -p= -o|--out-file=write -i|--in-file=read -w -c|--conf=config -n|--name=
+      --cluster= --id= --admin-daemon= --keyring=list --export --refresh`,
     read: [
       "-s $",
       "status|health|df|versions|ls|info|du|lspools",
@@ -132,6 +138,18 @@ export const storage = (): ProgramRules => ({
       "tell|daemon * client|session ls",
       "insights|iostat $",
       "config-key ls $",
+      "daemonperf",
+      "config show-with-defaults",
+      "node ls",
+      "crash stat",
+      "healthcheck history ls",
+      "mon feature ls",
+      "mds compat show",
+      "balancer eval",
+      "osd getcrushmap",
+      "osd crush weight-set ls|dump",
+      "rbd task list",
+      "perf dump|schema",
     ],
     write: [
       "health mute|unmute",
@@ -232,6 +250,8 @@ export const storage = (): ProgramRules => ({
       "volume|vol|v rebalance|geo-replication * status",
       "volume|vol|v quota * list",
       "volume|vol|v top !clear|*-perf",
+      "volume|vol|v heal * statistics",
+      "snapshot config $",
     ],
     write: ["peer probe", "volume|vol|v create|start|set|add-brick"],
     destructive: [
@@ -244,7 +264,7 @@ export const storage = (): ProgramRules => ({
   },
   "drbdadm drbdsetup": {
     any_option: true,
-    read: ["status|dstate|cstate|role|dump|dump-xml|show|show-gi|get-gi"],
+    read: ["status|dstate|cstate|role|dump|dump-xml|show|show-gi|get-gi", "sh-resources|sh-status"],
     write: ["up|connect|adjust|primary|secondary !--force|--discard-my-data"],
     destructive: [
       "create-md|wipe-md|invalidate*|down",
@@ -252,6 +272,7 @@ export const storage = (): ProgramRules => ({
       "primary --force",
       "detach|new-current-uuid|forget-peer|del-*",
     ],
+    unknown: ["--drbd*"],
     examples: ["read: drbdadm status"],
   },
   "storcli storcli64 perccli perccli64 ssacli hpssacli hpacucli": {
@@ -269,10 +290,12 @@ export const storage = (): ProgramRules => ({
     examples: ["read: storcli /c0 show", "destructive: storcli /c0/v0 del force"],
   },
   "iscsiadm": {
-    flags: "-m|--mode= -P= -T|--targetname= -p|--portal= --print=",
+    flags: "-m|--mode= -P= -T|--targetname= -p|--portal= --print= -s|--stats -o|--op=",
     read: [
       "-m=session|-m=node|-m=iface $ !-P",
       "-m=session|-m=node|-m=iface|-m=host $ !-o|-l|-u|-R",
+      "-m=fw|-m=discoverydb $ !-o|-l|-D|--op|--login|--discover",
+      "-m=node|-m=iface -o=show $",
     ],
     destructive: ["-u|-U|--logout*", "-o=delete|--op=delete"],
     write: ["-l|--login|-R|--rescan|-m=discovery"],
@@ -399,5 +422,19 @@ export const storage = (): ProgramRules => ({
     read: ["ls|du|version|list-buckets", "bucket list"],
     write: ["cp|mb|upload-file"],
     examples: ["read: s5cmd ls"],
+  },
+  "arcstat": {
+    ...READ_ONLY,
+    flags: "-o|--outfile=write",
+    examples: ["read: arcstat 1 5"],
+  },
+  "tw_cli": {
+    read: ["show|info", "/* show"],
+    examples: ["read: tw_cli /c0 show"],
+  },
+  "mpt-status cciss_vol_status decode-dimms xqmstats nfsdclnts drbdmon tapeinfo": {
+    class: "read",
+
+    examples: ["read: mpt-status"],
   },
 });

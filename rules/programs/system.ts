@@ -26,16 +26,17 @@ export const system = (): ProgramRules => ({
     examples: ["read: aulast --bad"],
   },
   [
-    `df free w who users last lastb pstree pwdx lscpu lsmem lspci lsusb lsmod lsipc lslocks lsns
-    lsscsi modinfo ipcs locale getenforce sestatus getsebool aa-status apparmor_status numastat
-    virt-what systemd-cgls systemd-delta systemd-path systemd-escape tload acpi apropos whatis
-    readelf size getpcaps ac lastcomm uuidgen zdump matchpathcon lsfd lsirq lsclocks lsgpio
-    lscgroup lssubsys lsdev lspcmcia procinfo pinky finger rwho ruptime cpufreq-info cpuid
-    biosdecode vpddecode pstree.x11 prtstat pslog fincore systemd-id128 systemd-ac-power seinfo
-    sesearch avcstat getseuser selinuxenabled secon sw_vers vm_stat freebsd-version kldstat
-    sockstat swapinfo ischroot dpkg-vendor distro-info ubuntu-distro-info debian-distro-info
-    ubuntu-security-status rmadison errno ausyscall aulastlog members lid sprio sshare pscap
-    netcap uprecords lexgrog manpath systool cgget`
+    `df free w who users last lastb pstree pwdx lscpu lsmem lsusb lsmod lsipc lslocks lsns
+    lsscsi modinfo ipcs locale getenforce sestatus getsebool aa-status apparmor_status
+    numastat virt-what systemd-cgls systemd-delta systemd-path systemd-escape tload acpi
+    apropos whatis readelf size getpcaps ac lastcomm uuidgen zdump matchpathcon lsfd lsirq
+    lsclocks lsgpio lscgroup lssubsys lsdev lspcmcia procinfo pinky finger rwho ruptime
+    cpufreq-info cpuid biosdecode vpddecode pstree.x11 prtstat pslog fincore systemd-id128
+    systemd-ac-power seinfo sesearch avcstat getseuser selinuxenabled secon sw_vers
+    vm_stat freebsd-version kldstat sockstat swapinfo ischroot dpkg-vendor distro-info
+    ubuntu-distro-info debian-distro-info ubuntu-security-status rmadison errno ausyscall
+    aulastlog members lid sprio sshare pscap netcap uprecords lexgrog manpath systool
+    cgget`
   ]: {
     ...READ_ONLY,
     flags: `--output=? -tx= --exclude-type=`,
@@ -44,7 +45,7 @@ export const system = (): ProgramRules => ({
   "man": {
     class: "read",
     flags: `-k|--apropos -f|--whatis -w|--where -a|--all -K|--global-apropos -s|--sections=
-      -L|--locale= --path`,
+      -L|--locale= --path -iIW --regex --wildcard --names-only`,
     unknown: ["** */*"],
     examples: ["read: man -k ssh"],
   },
@@ -91,7 +92,7 @@ export const system = (): ProgramRules => ({
   "date": {
     class: "read",
     flags: `-u|--utc -R|--rfc-email -d|--date= -r|--reference=list -I|--iso-8601=? --rfc-3339=
-      -s|--set= -f|--file=read --universal --debug --resolution`,
+      -s|--set= -f|--file=read --universal --debug --resolution -j -v=`,
     write: ["-s", "* !+*"],
     prints: "names",
     examples: ["read: date -d yesterday +%F", "write: date 010112002030"],
@@ -135,7 +136,7 @@ export const system = (): ProgramRules => ({
   "modprobe": {
     class: "write",
     destructive: ["** virtio*|ena|e1000*|igb|ixgbe|mlx*|bonding|nvme -r"],
-    dry: ["-n|--dry-run|--show-depends|-c", "-R|--showconfig|--dump-modversions"],
+    dry: ["-n|--dry-run|--show-depends|-c", "-R|--showconfig|--dump-modversions", "--show-config"],
     flags: `-v -D|--show-depends -R|--resolve-alias --showconfig --dump-modversions -a|--all
       -q|--quiet`,
     examples: ["write: modprobe br_netfilter"],
@@ -149,7 +150,7 @@ export const system = (): ProgramRules => ({
   "chronyc": {
     class: "write",
     any_option: true,
-    flags: "-acnNv",
+    flags: "-acnNv -46 -hp=",
     read: [
       "tracking|selectdata|authdata|rtcdata|sources|sourcestats|activity|clients|ntpdata|serverstats",
       "sourcename|smoothing|accheck|cmdaccheck|help",
@@ -160,7 +161,10 @@ export const system = (): ProgramRules => ({
   },
   "ntpq": {
     flags: "-46pnw --peers --numeric --wide -c|--command=",
-    read: ["!-c", "-c=peers|-c=rv|-c=as|-c=associations|-c=sysinfo|-c=sysstats|-c=kerninfo"],
+    read: [
+      "!-c",
+      "-c=pe|-c=peers|-c=[lo]peers|-c=rv|-c=rv*offset|-c=readvar|-c=mrulist|-c=as|-c=associations|-c=sysinfo|-c=sysstats|-c=kerninfo",
+    ],
     examples: ["read: ntpq -pn", "read: ntpq -c rv", "unknown: ntpq -c rv -c 'saveconfig a'"],
   },
   "ntpstat": {
@@ -288,7 +292,7 @@ export const system = (): ProgramRules => ({
     examples: ["read: kdumpctl status"],
   },
   [
-    `dump-acct dump-utmp pidwait quotastats fc-list fc-match vrms pfetch archey cpufetch
+    `dump-acct dump-utmp pidwait quotastats fc-list fc-match vrms pfetch cpufetch
     cpufreq-aperf tlp-stat powerstat`
   ]: {
     ...READ_ONLY,
@@ -363,5 +367,32 @@ export const system = (): ProgramRules => ({
     read: ["$", "size|speed $"],
     flags: "-a|--all -g|--save",
     examples: ["read: stty size"],
+  },
+  "lspci": {
+    ...READ_ONLY,
+    flags: "-sd= -i=list",
+    unknown: ["-q|-Q|-M"],
+    examples: ["read: lspci -nnk"],
+  },
+  [
+    `usb-devices cloud-id pldd captree pkaction hwloc-ps system_profiler ioreg prstat svcs
+    fstat gstat xdpyinfo`
+  ]: {
+    ...READ_ONLY,
+    examples: ["read: usb-devices"],
+  },
+  "clamconf checkrestart vmtouch schedtool lxc-top ipmi-sel bmc-info": {
+    class: "read",
+
+    examples: ["read: checkrestart"],
+  },
+  "dbus-send": {
+    flags: "--system --session --dest= --type= --print-reply=?",
+    read: ["* *.listnames|*.introspect|*.properties.get|*.properties.getall"],
+    examples: ["read: dbus-send --system --dest=a / org.freedesktop.DBus.ListNames"],
+  },
+  "ipactl abrt-cli rhc yumdb satellite-maintain foreman-maintain": {
+    read: ["status|list|info", "service status|list"],
+    examples: ["read: ipactl status"],
   },
 });

@@ -4,8 +4,8 @@ import type { ProgramRules } from "./rule.ts";
 /** Programs that print, search and transform text. */
 export const text = (): ProgramRules => ({
   [
-    `cat tac nl rev strings od hexdump hd expand unexpand fold fmt comm col pr more look ul colrm
-    colcrt tsort ptx bzmore xzmore basenc lzmore`
+    `cat tac nl rev strings od hexdump hd expand unexpand fold fmt comm col pr more look ul
+    colrm colcrt tsort bzmore xzmore basenc lzmore`
   ]: {
     ...READ_ONLY,
     flags: "-w=? --number --show-all",
@@ -19,7 +19,7 @@ export const text = (): ProgramRules => ({
   "zcat bzcat xzcat zstdcat lz4cat zmore base64 base32 lzcat": {
     class: "read",
     same_options: true,
-    flags: "+ -cdfiq -w|--wrap= --decode",
+    flags: `+ -cdfiq -w|--wrap= --decode -D --ignore-garbage --stdout --decompress --force`,
     operands: "read...",
     examples: ["read: zcat -f a.gz", "unknown: zstdcat a.zst -o a"],
   },
@@ -28,7 +28,7 @@ export const text = (): ProgramRules => ({
     same_options: true,
     flags: `+ -npx -lsSe= -A|--show-all -P -r|--line-range= -H|--highlight-line=
       -L|--list-languages -f --style= --theme= --language= --paging= --list-themes
-      --shell= --severity= --external-sources`,
+      --shell= --severity= --external-sources -aC -ioP= --exclude= --norc`,
     operands: "read...",
     examples: ["read: shellcheck run.sh", "protected: bat .env"],
   },
@@ -37,8 +37,9 @@ export const text = (): ProgramRules => ({
     same_options: true,
     flags: `-NR -F|--quit-if-one-screen -K|--quit-on-intr -S|--chop-long-lines -X|--no-init
       -i|--ignore-case -n|--line-numbers -r|--raw-control-chars -eEfGIJmMqQsuUw
-      -p|--pattern= -x|--tabs= -j= --RAW-CONTROL-CHARS --LINE-NUMBERS --follow-name`,
-    unknown: ["+* !+g|+f"],
+      -p|--pattern= -x|--tabs= -j= --RAW-CONTROL-CHARS --LINE-NUMBERS --follow-name
+      -agcCLVW -z= --quiet --silent --squeeze-blank-lines`,
+    unknown: ["+* !+g|+f|+[0-9]|+[0-9][0-9]|+[0-9][0-9][0-9]"],
     operands: "read...",
     examples: ["read: less /var/log/syslog"],
   },
@@ -134,8 +135,8 @@ export const text = (): ProgramRules => ({
     examples: ["read: diff -u a b", "protected: diff .env .env.old"],
   },
   [
-    `grep egrep fgrep zgrep zegrep bzgrep xzgrep zstdgrep zfgrep bzegrep bzfgrep xzegrep xzfgrep
-    lzgrep`
+    `grep egrep fgrep zgrep zegrep bzgrep xzgrep zstdgrep zfgrep bzegrep bzfgrep xzegrep
+    xzfgrep lzgrep lzegrep lzfgrep`
   ]: {
     same_options: true,
     ...READ_ONLY,
@@ -168,16 +169,17 @@ export const text = (): ProgramRules => ({
     class: "read",
     same_options: true,
     any_option: true,
-    flags: `+ -niSsFwxoHINuULPazpqb -e|--regexp=pattern -f|--file=read -ABCmtTMj= -g|--glob=named
-      -v|--invert-match -l|--files-with-matches -c|--count --hidden --ignore --line-number
-      --fixed-strings --smart-case --only-matching --pre=shell --pager=shell
-      --hostname-bin=shell`,
+    flags: `+ -niSsFwxoHINuULPazpqb -e|--regexp=pattern -f|--file=read -ABCmtTMj=
+      -g|--glob=named -v|--invert-match -l|--files-with-matches -c|--count --hidden
+      --ignore --line-number --fixed-strings --smart-case --only-matching --pre=shell
+      --pager=shell --hostname-bin=shell --ackrc=`,
     operands: "pattern? search...",
     recursive: ["**"],
     forms: {
       "-l|-c": { ...READ_ONLY, operands: "pattern? list...", recursive: ["**"], prints: "paths" },
       "--files": { class: "read", flags: "--files", operands: "list..." },
     },
+    unknown: ["--output", "--ackrc"],
     examples: ["read: rg -n timeout /srv/api/src", "protected: rg API_KEY /srv"],
   },
   "sed gsed": {
@@ -185,7 +187,7 @@ export const text = (): ProgramRules => ({
     same_options: true,
     flags: `-n|--quiet|--silent -E|-r|--regexp-extended -s|--separate -u|--unbuffered
       -z|--null-data --posix -e|--expression=sed -f|--file=script -i|--in-place=?
-      -l|--line-length= --debug --sandbox --follow-symlinks`,
+      -l|--line-length= --debug --sandbox --follow-symlinks -b`,
     operands: "sed? read...",
     forms: { "-i": { class: "write", only_paths: ["!-i=?*"], operands: "sed? write..." } },
     examples: [
@@ -201,7 +203,7 @@ export const text = (): ProgramRules => ({
     same_options: true,
     flags: `-F|--field-separator= -v|--assign= -f|--file=script -e|--source=awk -i|--include=
       -b|--characters-as-bytes -c|--traditional -P|--posix -M|--bignum -S|--sandbox
-      -V|--version --re-interval`,
+      -V|--version --re-interval -k|--csv`,
     unknown: ["-i"],
     operands: "awk? read...",
     prints: "fields",
@@ -223,13 +225,14 @@ export const text = (): ProgramRules => ({
       --slurpfile= --rawfile=`,
     operands: "jq? read...",
     forms: { "--arg|--argjson|--slurpfile|--rawfile": { class: "read", operands: "jq..." } },
+    prints: "fields",
     examples: ["read: jq -r --arg n a '.[$n]' a.json", "protected: jq -n env"],
   },
   "yq": {
     class: "read",
     flags: `-rPCMNjyne -o|--output-format= -pI= -i|--inplace|--in-place -c -S -0 --prettyPrint
       --unwrapScalar=? --no-doc --null-input --exit-status --colors --no-colors
-      --input-format= --indent= --raw-output --yaml-output`,
+      --input-format= --indent= --raw-output --yaml-output -V --tojson`,
     operands: "jq...",
     forms: { "-i": { class: "write", operands: "text... write" } },
     examples: ["read: yq e .a a.yml", "write: yq -i '.a = 1' a.yml"],
@@ -237,7 +240,9 @@ export const text = (): ProgramRules => ({
   "xmllint": {
     class: "read",
     flags: `--noout --format --xpath= --output|-o=write --valid --noblanks --html --recover
-      --nonet --nowarning --c14n --schema=list --dtdvalid=list --relaxng=list --encode=`,
+      --nonet --nowarning --c14n --schema=list --dtdvalid=list --relaxng=list --encode=
+      --nocdata --noent --nsclean --dropdtd --htmlout --stream --xinclude --pretty=
+      --version`,
     operands: "read...",
     examples: ["read: xmllint --noout a.xml"],
   },
@@ -262,6 +267,7 @@ export const text = (): ProgramRules => ({
   "json_pp gron": {
     class: "read",
     operands: "read...",
+    flags: "--ungron",
     examples: ["read: gron a.json"],
   },
   "diff3 wdiff dwdiff xzcmp bzcmp": {
@@ -273,7 +279,7 @@ export const text = (): ProgramRules => ({
   "pcregrep pcre2grep": {
     class: "read",
     same_options: true,
-    flags: "-inovcHhlLMqswx -r|--recursive -ABC= -e=pattern --color=?",
+    flags: "-inovcHhlLMqswx -r|--recursive -ABC= -e=pattern --color=? -aFIu",
     operands: "pattern? search...",
     recursive: ["-r"],
     examples: ["read: pcregrep -M 'a\\nb' app.log"],
@@ -308,8 +314,9 @@ export const text = (): ProgramRules => ({
     operands: "text read...",
     examples: ["read: mlr --icsv --opprint cat a.csv", "unknown: mlr --csv tee b.csv"],
   },
-  "datamash jo": {
+  "datamash": {
     ...READ_ONLY,
+    flags: "--sort-cmd=shell",
     examples: ["read: datamash sum 1"],
   },
   "xq htmlq pup jless fx": {
@@ -335,5 +342,30 @@ export const text = (): ProgramRules => ({
     same_options: true,
     flags: "-A",
     examples: ["read: tail app.log | ccze -A"],
+  },
+  "ptx": {
+    class: "read",
+
+    operands: "read",
+    unknown: ["* *"],
+    examples: ["read: ptx notes"],
+  },
+  "jo": {
+    class: "read",
+    flags: "-apBnv",
+    operands: "data...",
+    examples: ["read: jo a=1"],
+  },
+  "cloc tokei hexyl uchardet chardetect isutf8 tailf halog icdiff difft": {
+    class: "read",
+
+    operands: "read...",
+    examples: ["read: hexyl a.bin"],
+  },
+  "pdftotext": {
+    read: ["* \\- $"],
+    style: "words",
+    operands: "read text",
+    examples: ["read: pdftotext a.pdf -"],
   },
 });

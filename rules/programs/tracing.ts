@@ -5,8 +5,14 @@ import type { ProgramRules } from "./rule.ts";
 export const tracing = (): ProgramRules => ({
   "perf": {
     flags: `-i|--input=list -n -g -a -p|--pid= -e|--event= -C|--cpu= -F= -d -s|--sort= --stdio
-      --no-children --header`,
-    read: ["list|version|report|evlist|buildid-list $", "list *", "top $"],
+      --no-children --header -f -rI= -x= --no-demangle --call-graph=`,
+    read: [
+      "list|version|report|evlist|buildid-list $",
+      "list *",
+      "top $",
+      "annotate|script $",
+      "sched latency|timehist|map",
+    ],
     forms: {
       "stat !record": {
         class: "read",
@@ -25,10 +31,11 @@ export const tracing = (): ProgramRules => ({
     class: "read",
     same_options: true,
     flags: `+ -vdrupTthfxRCDg -adlSsjwA -M= --disassemble --syms --section= --all-headers
-      --file-headers --section-headers --demangle --dynamic --undefined-only --extern-only
-      --function-relocs --data-relocs --private-headers --full-contents --debug-syms -Dnw
-      --numeric-sort --print-size --defined-only --size-sort --reloc --dynamic-reloc
-      --dynamic-syms --debugging`,
+      --file-headers --section-headers --demangle --dynamic --undefined-only
+      --extern-only --function-relocs --data-relocs --private-headers --full-contents
+      --debug-syms -Dnw --numeric-sort --print-size --defined-only --size-sort --reloc
+      --dynamic-reloc --dynamic-syms --debugging --no-show-raw-insn --line-numbers
+      --start-address= --stop-address= --dwarf=? -WLPB`,
     operands: "config...",
     examples: ["read: ldd /usr/bin/ssh"],
   },

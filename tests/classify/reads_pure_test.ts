@@ -1,3 +1,5 @@
+import { deepEqual } from "node:assert/strict";
+import { classify } from "../../lib/classify/classify.ts";
 import { assertClasses } from "../support/classes.ts";
 
 Deno.test("the host's own $SUDO is looked through, and one that the command sets is not trusted", () => {
@@ -69,4 +71,60 @@ Deno.test("an option that is a word may have two dashes, and one that sets a loo
     read: ["ip --brief address", "sqlite3 --header a.db .tables", "lsinitrd --verbose"],
     write: ["terraform plan --out a.plan"],
   });
+});
+
+Deno.test("Python and Perl are reads while they only turn input into output", () => {
+  assertClasses({
+    read: [
+      "curl db1 | python3 -c 'import sys, json; print(json.load(sys.stdin)[\"id\"])'",
+      "python3 -c 'import sys; print(sys.version_info.major)'",
+      "perl -pe 's/^\\s+//g' app.log",
+      "perl -lane 'print $F[2] if /error/ && $F[0] > 4' app.log",
+    ],
+    unknown: [
+      "python3 -c 'import shop'",
+      "python3 -c 'import sys, os'",
+      "python3 -c 'from os import sync; sync()'",
+      "python3 -c 'import sys; sys.modules[\"os\"].sync()'",
+      'python3 -c \'open("a", "x")\'',
+      'python3 -c \'ｏpen("a", "x")\'',
+      "python3 -i -c 'print(1)'",
+      "perl -ne 'mkdir $_' a",
+      "perl -pe 's/a/$&/gee' a",
+      "perl -pe 'BEGIN { $^I = \"\" }' a",
+      "perl -pe 1 'sync|'",
+      "perl -MShop -e 1",
+      "perl -pi -e s/a/b/ a",
+      "ruby -e 'puts 1'",
+    ],
+  });
+});
+
+Deno.test("a program that mostly shows is no read when it is told to write or run something", () => {
+  const changes = [
+    "ptx -G notes index",
+    "jo -o out a=1",
+    "datamash -s --sort-cmd=./sort sum 1",
+    "mailstat procmail.log",
+    "arcstat -o stats",
+    "bmon -o html:path=out",
+    "lspci -qq",
+    "ack --ackrc rc word",
+    "rpmverify --setperms bash",
+    "rpm -q --specfile a.spec",
+    "zypper ps -d out",
+    "s3cmd ls --configure",
+    "drbdadm status --drbdsetup=sync",
+    "reprepro list a --endhook=sync",
+    "podman generate systemd -f web",
+    "inxi -c 99",
+    "nvidia-smi -lgc=900",
+    "ip netns s blue 4",
+    "ip netns exec ls sync -a",
+    "pihole flush -q",
+    "psql -c 'select timescaledb_pre_restore()'",
+    "psql -c \"commit prepared 'a'\"",
+    "psql -c \"select pg_clear_relation_stats('a', 'b')\"",
+  ];
+  deepEqual(changes.filter((each) => classify(each).class === "read"), []);
 });

@@ -76,11 +76,11 @@ Deno.test("a variable that the command never sets names one thing, unless its na
   });
 });
 
-Deno.test("a command sent on to another host or namespace is judged as it would be here", () => {
+Deno.test("a command is followed into a namespace or onto another host, where it is never a read", () => {
   assertClasses({
-    read: ["ssh -p 2222 db1 'df -h'", "nsenter -t 4 -n ip a"],
-    write: ["ssh db1 touch a", "ssh -E trace db1 true"],
-    unknown: ["ssh -fN db1 true", "ssh -A db1 true", "ssh -F /tmp/a db1 true", "ssh db1"],
+    read: ["ssh -G db1", "nsenter -t 4 -n ip a"],
+    unknown: ["ssh -p 2222 db1 'df -h'", "ssh db1 touch a", "ansible web -a uptime", "ssh db1"],
+    destructive: ["ssh db1 reboot", "ip -a netns exec reboot now"],
   });
   deepEqual(classify("ssh db1 touch /srv/a").paths_complete, false);
 });
