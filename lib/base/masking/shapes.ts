@@ -17,7 +17,7 @@ export function findShaped(text: string, has: HasWord): Span[] {
   for (const shape of SHAPES) {
     if (!shape.hints.some(has) || shape.also?.some(has) === false) continue;
     const { pattern, flags = "", test } = shape;
-    const matches = new RegExp(pattern, `dg${flags}`);
+    const matches = new RegExp(typeof pattern === "string" ? pattern : pattern(), `dg${flags}`);
     for (let match; (match = matches.exec(text));) {
       let [start, end] = match.indices!.at(-1)!;
       const isQuoted = `"'`.includes(text[start]) && text[end - 1] === text[start];

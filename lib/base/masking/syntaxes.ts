@@ -58,109 +58,111 @@ const OPTION = /^--?(?!-|(?:no|ask|use|with|skip|show)-)/;
 const QUOTE = ['"', "'"];
 const BLANK = [" ", "\t"];
 
-/** The first that fits is taken. */
-const SYNTAXES: Syntax[] = [
-  // name: NAME, value: VALUE, as Kubernetes, ECS and XML write it
-  {
-    starts: [...QUOTE, ",", "<", "\n", "\r", " v", " V", " P", "  "],
-    separator: /^["']?(?:,?\s+|,|\s*<\/\w+>\s*<)["']?(?:Parameter)?[Vv]alue["']?\s*[:=>][ \t]*/,
-    end: (place) => /^\s*<\//.test(place.after) ? END_OF_ELEMENT : endOfValue(place),
-  },
-  // <NAME>VALUE</NAME> and <entry key="NAME">VALUE</entry>
-  {
-    starts: [">", '">', "'>", '" ', " "],
-    separator: /^["']?(?: [\w:]+="[^"\n]*"){0,8}>(?:<!\[CDATA\[)?(?=[^<\n]*(?:<\/|\]\]>))/,
-    end: () => END_OF_ELEMENT,
-  },
-  // "--NAME", "VALUE" in a list of arguments, in JSON or YAML
-  {
-    name: OPTION,
-    starts: ['",', "',", '"\n', "'\n", '"\r', "'\r", "\n", "\r"],
-    separator: /^(?:["'],\s*(?=["'])|["']?\r?\n *- )(?!["']?-)/,
-    end: endOfValue,
-  },
-  // env("NAME", default="VALUE")
-  { starts: ['",', "',"], separator: /^["'],\s*default ?[=:] ?(?=["'])/, end: endOfValue },
-  // define('NAME', 'VALUE') and Erlang's {NAME, <<"VALUE">>}
-  {
-    starts: [",", '",', "',", '" ', "' "],
-    separator: /^(?:["'] *)?,[ \t]*(?:<<)?(?=["'])/,
-    end: endOfValue,
-    assigns: ({ before }, { text }) =>
-      /$(?<=(?<!array|[Ll]ist|\bof|\bin )\(\s*["']|\{)/.test(before) &&
-      (looksRandom(text) || !kindOfName(text)),
-  },
-  // setNAME("VALUE")
-  {
-    name: /(?:^|\.)(?:(?:[Ss]et|[Ww]ith)\w+|password|\w*[a-z](?:Key|Secret|Token))$/,
-    starts: ['("', "('"],
-    separator: /^\(/,
-    end: endOfValue,
-    assigns: ({ name }, { text }) => /(?:^|\.)(?:set|with)/i.test(name) || looksChosen(text),
-  },
-  // ${NAME:-VALUE}
-  { starts: [":-", ":="], separator: /^:[-=](?=[^}\n]*\})/, end: () => /\}/ },
-  // env.NAME || 'VALUE', and Ruby's fetch of "NAME" with a block { "VALUE" }
-  {
-    starts: ['")', "')", '"]', "']", ")", "]", " |", " ?", " or", "|", "?"],
-    separator: /^["']?[\])]? *(?:\|\||\?\?|\?:|or|(?<=["']\) )\{) *(?=["'])/,
-    end: endOfValue,
-  },
-  // NAME == "VALUE"
-  {
-    starts: ["==", " ==", "!=", " !=", '"]', "']", '" ', "]"],
-    separator: /^["']?\]? *[!=]==? *(?=["'])/,
-    end: endOfValue,
-    assigns: (_, { text }) => looksChosen(text),
-  },
-  // PHP's ["NAME"]=> string(5) "VALUE"
-  { starts: ['"]=>'], separator: /^"\]=>\s+string\(\d+\) /, end: endOfValue },
-  // NAME = `VALUE`, which no shell would write with spaces
-  { starts: [" = `"], separator: /^ = /, quotes: ["`"], end: endOfValue },
-  // Terraform's variable "NAME" { default = "VALUE" }
-  { starts: ['" {', '"{'], separator: /^" *\{[^{}]*?\bdefault *= */, end: endOfValue },
-  // Redis's 1) "NAME" 2) "VALUE"
-  { starts: ['"\n', '"\r'], separator: /^"\r?\n *\d*[02468]\) (?=")/, end: endOfValue },
-  // NAME = VALUE, ['NAME'] => VALUE and NAME: string = "VALUE"
-  {
-    starts: ["=", ...BLANK, ...QUOTE, "\\", "]", ":=", "?=", ": s", ": S", ": b"],
-    separator:
-      /^(?:\\?["']?\]?[ \t]*(?:=>|:=|\?=|=(?![=~]))[ \t]*|: (?:[Ss]tr(?:ing)?|bytes|SecretStr) = )/,
-    end: endOfValue,
-    assigns: (place, value) => !namesVariable(place, value),
-  },
-  // LDIF's NAME:: BASE64
-  { starts: [":: "], separator: /^:: (?=\S)/, end: endOfValue },
-  // NAME: VALUE, Markdown's **NAME**: VALUE, and Unseal Key 2: VALUE
-  {
-    starts: [":", ...BLANK, ...QUOTE, "\\", "**"],
-    separator: /^(?:\\?["']|\*\*| \d\d?)?[ \t]*:(?![:?]|\/\/)(?:\*\* )?[ \t]*/,
-    end: (place) =>
-      place.name.toLowerCase().endsWith("cookie") ? /["'\r\n]|\\[rn"]/ : endOfValue(place),
-    assigns: followsColon,
-  },
-  // | NAME | VALUE |
-  {
-    starts: ["  ", " |", " │"],
-    separator: /^ +[|│] +/,
-    end: endOfValue,
-    assigns: ({ before }, { text }) => /$(?<=(?:^|[|│]) *)/.test(before) && !isPlainWord(text),
-  },
-  // A router's NAME 7 VALUE, with the way in which the value is kept
-  {
-    starts: [" 0 ", " 5 ", " 6 ", " 7 ", " sha", " cipher ", " simple ", " plain", " ENC "],
-    separator: /^ (?:\d|sha\d+|cipher|simple|plain(?:text)?|ENC) (?=\S+\r?(?:\n|$))/,
-    end: endOfValue,
-    assigns: ({ name }, { text }) => !isPlainWord(text) || /^(?:password|secret)$/.test(name),
-  },
-  // NAME VALUE, and --NAME VALUE
-  {
-    starts: [...BLANK, "\0"],
-    separator: /^(?:[ \t]+(?:is:? )?|\0)(?=[^\s=-])/,
-    end: endOfValue,
-    assigns: followsSpace,
-  },
-];
+/** The first that fits is taken. They are made on demand, as most output needs none. */
+function allSyntaxes(): Syntax[] {
+  return [
+    // name: NAME, value: VALUE, as Kubernetes, ECS and XML write it
+    {
+      starts: [...QUOTE, ",", "<", "\n", "\r", " v", " V", " P", "  "],
+      separator: /^["']?(?:,?\s+|,|\s*<\/\w+>\s*<)["']?(?:Parameter)?[Vv]alue["']?\s*[:=>][ \t]*/,
+      end: (place) => /^\s*<\//.test(place.after) ? END_OF_ELEMENT : endOfValue(place),
+    },
+    // <NAME>VALUE</NAME> and <entry key="NAME">VALUE</entry>
+    {
+      starts: [">", '">', "'>", '" ', " "],
+      separator: /^["']?(?: [\w:]+="[^"\n]*"){0,8}>(?:<!\[CDATA\[)?(?=[^<\n]*(?:<\/|\]\]>))/,
+      end: () => END_OF_ELEMENT,
+    },
+    // "--NAME", "VALUE" in a list of arguments, in JSON or YAML
+    {
+      name: OPTION,
+      starts: ['",', "',", '"\n', "'\n", '"\r', "'\r", "\n", "\r"],
+      separator: /^(?:["'],\s*(?=["'])|["']?\r?\n *- )(?!["']?-)/,
+      end: endOfValue,
+    },
+    // env("NAME", default="VALUE")
+    { starts: ['",', "',"], separator: /^["'],\s*default ?[=:] ?(?=["'])/, end: endOfValue },
+    // define('NAME', 'VALUE') and Erlang's {NAME, <<"VALUE">>}
+    {
+      starts: [",", '",', "',", '" ', "' "],
+      separator: /^(?:["'] *)?,[ \t]*(?:<<)?(?=["'])/,
+      end: endOfValue,
+      assigns: ({ before }, { text }) =>
+        /$(?<=(?<!array|[Ll]ist|\bof|\bin )\(\s*["']|\{)/.test(before) &&
+        (looksRandom(text) || !kindOfName(text)),
+    },
+    // setNAME("VALUE")
+    {
+      name: /(?:^|\.)(?:(?:[Ss]et|[Ww]ith)\w+|password|\w*[a-z](?:Key|Secret|Token))$/,
+      starts: ['("', "('"],
+      separator: /^\(/,
+      end: endOfValue,
+      assigns: ({ name }, { text }) => /(?:^|\.)(?:set|with)/i.test(name) || looksChosen(text),
+    },
+    // ${NAME:-VALUE}
+    { starts: [":-", ":="], separator: /^:[-=](?=[^}\n]*\})/, end: () => /\}/ },
+    // env.NAME || 'VALUE', and Ruby's fetch of "NAME" with a block { "VALUE" }
+    {
+      starts: ['")', "')", '"]', "']", ")", "]", " |", " ?", " or", "|", "?"],
+      separator: /^["']?[\])]? *(?:\|\||\?\?|\?:|or|(?<=["']\) )\{) *(?=["'])/,
+      end: endOfValue,
+    },
+    // NAME == "VALUE"
+    {
+      starts: ["==", " ==", "!=", " !=", '"]', "']", '" ', "]"],
+      separator: /^["']?\]? *[!=]==? *(?=["'])/,
+      end: endOfValue,
+      assigns: (_, { text }) => looksChosen(text),
+    },
+    // PHP's ["NAME"]=> string(5) "VALUE"
+    { starts: ['"]=>'], separator: /^"\]=>\s+string\(\d+\) /, end: endOfValue },
+    // NAME = `VALUE`, which no shell would write with spaces
+    { starts: [" = `"], separator: /^ = /, quotes: ["`"], end: endOfValue },
+    // Terraform's variable "NAME" { default = "VALUE" }
+    { starts: ['" {', '"{'], separator: /^" *\{[^{}]*?\bdefault *= */, end: endOfValue },
+    // Redis's 1) "NAME" 2) "VALUE"
+    { starts: ['"\n', '"\r'], separator: /^"\r?\n *\d*[02468]\) (?=")/, end: endOfValue },
+    // NAME = VALUE, ['NAME'] => VALUE and NAME: string = "VALUE"
+    {
+      starts: ["=", ...BLANK, ...QUOTE, "\\", "]", ":=", "?=", ": s", ": S", ": b"],
+      separator:
+        /^(?:\\?["']?\]?[ \t]*(?:=>|:=|\?=|=(?![=~]))[ \t]*|: (?:[Ss]tr(?:ing)?|bytes|SecretStr) = )/,
+      end: endOfValue,
+      assigns: (place, value) => !namesVariable(place, value),
+    },
+    // LDIF's NAME:: BASE64
+    { starts: [":: "], separator: /^:: (?=\S)/, end: endOfValue },
+    // NAME: VALUE, Markdown's **NAME**: VALUE, and Unseal Key 2: VALUE
+    {
+      starts: [":", ...BLANK, ...QUOTE, "\\", "**"],
+      separator: /^(?:\\?["']|\*\*| \d\d?)?[ \t]*:(?![:?]|\/\/)(?:\*\* )?[ \t]*/,
+      end: (place) =>
+        place.name.toLowerCase().endsWith("cookie") ? /["'\r\n]|\\[rn"]/ : endOfValue(place),
+      assigns: followsColon,
+    },
+    // | NAME | VALUE |
+    {
+      starts: ["  ", " |", " │"],
+      separator: /^ +[|│] +/,
+      end: endOfValue,
+      assigns: ({ before }, { text }) => /$(?<=(?:^|[|│]) *)/.test(before) && !isPlainWord(text),
+    },
+    // A router's NAME 7 VALUE, with the way in which the value is kept
+    {
+      starts: [" 0 ", " 5 ", " 6 ", " 7 ", " sha", " cipher ", " simple ", " plain", " ENC "],
+      separator: /^ (?:\d|sha\d+|cipher|simple|plain(?:text)?|ENC) (?=\S+\r?(?:\n|$))/,
+      end: endOfValue,
+      assigns: ({ name }, { text }) => !isPlainWord(text) || /^(?:password|secret)$/.test(name),
+    },
+    // NAME VALUE, and --NAME VALUE
+    {
+      starts: [...BLANK, "\0"],
+      separator: /^(?:[ \t]+(?:is:? )?|\0)(?=[^\s=-])/,
+      end: endOfValue,
+      assigns: followsSpace,
+    },
+  ];
+}
 
 const byFirst = new Map<string, Syntax[]>();
 
@@ -168,7 +170,7 @@ const byFirst = new Map<string, Syntax[]>();
 export function syntaxesAt(first: string): Syntax[] {
   return byFirst.getOrInsertComputed(
     first,
-    () => SYNTAXES.filter(({ starts }) => starts.some((start) => start[0] === first)),
+    () => allSyntaxes().filter(({ starts }) => starts.some((start) => start[0] === first)),
   );
 }
 
@@ -194,9 +196,9 @@ function namesVariable(place: Place, { text, isQuoted, following }: Value): bool
   const { name, kind, before, after } = place;
   if (text === name && /^[A-Z]+_[A-Z_]+$/.test(name)) return true;
   if (isQuoted) return false;
-  const isDeclared = endsWithAny(before, ["const ", "let ", "var "]) ||
+  const isDeclared = endsWithAny(before, ["const ", "let ", "var ", "$"]) ||
     startsWithAny(name, ["self.", "this.", "exports.", "module.exports."]);
-  if (isDeclared && after.startsWith(" =")) return true;
+  if (isDeclared && after.startsWith(" =") && !looksStrong(text)) return true;
   if (text.includes(" ") && EXPRESSION.test(text)) return true;
   if (!/^[A-Za-z_.]+$/.test(text)) return false;
   const isArgument = startsWithAny(following, [",", ";", ")"]);

@@ -17,34 +17,11 @@ const ONE_WORD = /^[A-Za-z\d][\w!@#$%^&*+=-]*$/;
 /** The words that are public: a digest, a key's id, and a publishable key. */
 const PUBLIC_WORD = /^(?:sha\d+-|(?:0x)?[\dA-F]{16}$|pk_(?:live|test)_)/;
 
-/** Variables, templates, placeholders and our own masks, which stand for a value kept elsewhere. */
-const REFERENCE = new RegExp(
-  "^(?:\\$[({]|\\$(?:[A-Z_][A-Z\\d_]*|[a-z_]+(?:[A-Z][a-z]+)*|\\d)$|\\$\\w+(?:->|\\[|::|/)|# |\\{\\{|\\{%|<%|#\\{" +
-    "|%[({]|%[\\w.]+%(?:$|/)|%[a-z]+$|\\{[\\w.]*\\}(?:$|[[\"', ])|<[\\w .'-]+>(?:$| )|\\([a-z ]+\\)$|\\[(?:redacted|hidden|filtered)|!(?:vault|secret|Ref|Sub)\\b" +
-    "|__[A-Z_]+__$|ENC\\[|\\*{3}|`|arn:|file:|env:|\\([&|]\\(|\\d+ bytes$|\\W+$)",
-  "i",
-);
-
 /** A program's expression: a call, an index or a member. In quotes the same text is a value. */
 const CODE =
   /^(?:[a-z_][\w.:]*[([](?:["':${]|[a-z_.]*[\]),(]|$)|[a-z_.]{4,}[([][\w.:]*[\])]*(?:$|[ .])|process\.env\.\w+$|(?:os|self|this|var|local|data|config|settings|options|args|params|req|request|env|user|session|form|cfg|conf|opts)\.[a-z_.]+$|(?:await|new)(?: |$))/i;
 
 const CODE_SIGNS = ["(", "[", ".", "await", "new"];
-
-/** What is plainly something else. The secrets in a URL or a PEM block are found by their shape. */
-const PUBLIC = new RegExp(
-  [
-    /^[a-z][\w+.-]*:\/\/|^-----BEGIN|^\([\d.]+m?s\)$/,
-    // Public keys, their fingerprints and ids, and digests
-    /^(?:ssh|ecdsa|sk)-\S+ AAAA|^SHA256:|^sha\d+[:-]|^(?:0x)?[\dA-F]{16}:$/,
-    // The row that PostgreSQL names in an error
-    /^\(\w+\)=\(/,
-    // Versions, dates, references in Terraform, and the names of files
-    /^\d{4}-\d\d-\d\d[T ]\d|^[a-z]+_[a-z_]+\.[a-z_]+\.[a-z_]+$/,
-    /^(?:[~^v]|\d:)?\d+\.\d+[.+-]\w/,
-    /^[a-z][\w./-]*\.(?:txt|pem|key|crt|conf|cnf|cfg|json|ya?ml|env|db|[jt]s|py|sh|so)$/,
-  ].map(({ source }) => source).join("|"),
-);
 
 /** The key of a cache or a bucket begins with a word, though an id may follow. */
 const LOOKUP_KEY = /^[a-z]{4,}[:/]|^id_|^[A-Za-z]+(?:-[a-z]+)+-[\da-f]{64}$/;
@@ -68,7 +45,7 @@ export function isSecretValue(value: string, kind: NameKind, isQuoted = false): 
 export function isStandIn(value: string): boolean {
   const lower = value.slice(0, 16).toLowerCase();
   if (SETTINGS.includes(lower) || "x".repeat(16).startsWith(lower)) return true;
-  if (ONE_WORD.test(value) || !REFERENCE.test(value)) return false;
+  if (ONE_WORD.test(value) || !isReference(value)) return false;
   // With a digit inside, `$uper5ecret` is more likely a password than a variable.
   return !/^\$(?=.*[a-z])(?=.*\d)(?!.*_[a-z]+$)\w+$/.test(value);
 }
@@ -136,7 +113,35 @@ export function isPlainWord(value: string): boolean {
 /** Whether a value is plainly no secret. */
 function isOther(value: string): boolean {
   if (isStandIn(value)) return true;
-  return ONE_WORD.test(value) ? PUBLIC_WORD.test(value) : isPath(value) || PUBLIC.test(value);
+  return ONE_WORD.test(value) ? PUBLIC_WORD.test(value) : isPath(value) || isPublic(value);
+}
+
+/** Variables, templates, placeholders and our own masks stand for a value kept elsewhere. */
+function isReference(value: string): boolean {
+  if (value.startsWith("$")) {
+    return /^\$(?:[({]|(?:[A-Z_][A-Z\d_]*|\d)$|\w+(?:->|\[|::|\/))|^\W+$/i.test(value);
+  }
+  if (/^\w/.test(value)) return /^(?:__[A-Z_]+__$|ENC\[|arn:|file:|env:|\d+ bytes$)/i.test(value);
+  return [
+    /^(?:\{[{%]|<%|#\{|%[({]|%[\w.]+%(?:$|\/)|%[a-z]+$|\{[\w.]*\}(?:$|[["', ]))/i,
+    /^(?:<[\w .'-]+>(?:$| )|\([a-z ]+\)$|\[(?:redacted|hidden|filtered)|\*{3}|\W+$)/i,
+    // A comment, YAML's tags, a command, and an LDAP filter
+    /^(?:# |!(?:vault|secret|Ref|Sub)\b|`|\([&|]\()/i,
+  ].some((pattern) => pattern.test(value));
+}
+
+/** The secrets in a URL or a PEM block are found by their shape. */
+function isPublic(value: string): boolean {
+  return [
+    /^[a-z][\w+.-]*:\/\/|^-----BEGIN|^\([\d.]+m?s\)$/,
+    // Public keys, their fingerprints and ids, and digests
+    /^(?:ssh|ecdsa|sk)-\S+ AAAA|^SHA256:|^sha\d+[:-]|^(?:0x)?[\dA-F]{16}:$/,
+    // The row that PostgreSQL names in an error
+    /^\(\w+\)=\(/,
+    // Versions, dates, references in Terraform, and the names of files
+    /^\d{4}-\d\d-\d\d[T ]\d|^[a-z]+_[a-z_]+\.[a-z_]+\.[a-z_]+$|^(?:[~^v]|\d:)?\d+\.\d+[.+-]\w/,
+    /^[a-z][\w./-]*\.(?:txt|pem|key|crt|conf|cnf|cfg|json|ya?ml|env|db|[jt]s|py|sh|so)$/,
+  ].some((pattern) => pattern.test(value));
 }
 
 /** Whether a value has signs that passwords have, and expressions only in their strings. */

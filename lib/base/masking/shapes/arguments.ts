@@ -67,7 +67,7 @@ const CALL_ARGUMENT =
 export const ARGUMENTS: Shape[] = [
   ...PROGRAMS.map(([programs, before]) => ({
     hints: programs.replaceAll("*", "").split("|"),
-    get pattern() {
+    pattern() {
       const names = programs.replaceAll("*", re`[\w-]{0,12}`);
       return re`\b(?:${names})${ARGS}${before}(?!-|", ?")${ARGUMENT}`;
     },
@@ -75,7 +75,7 @@ export const ARGUMENTS: Shape[] = [
   ...CALLS.map(([functions, position]) => ({
     hints: functions.toLowerCase().split("|"),
     also: ["("],
-    get pattern() {
+    pattern() {
       return re`(?:${functions.replaceAll(".", re`\.`)})\( ?(?:${CALL_ARGUMENT}){${position}}` +
         re`("[^"\n]{1,200}"|'[^'\n]{1,200}')`;
     },
@@ -93,6 +93,7 @@ export const ARGUMENTS: Shape[] = [
     pattern: re`['" ]s([/|#])\w{0,40}(?:pass(?:word)?|secret|token)\w{0,40}\1([^\s/|#]{1,200})\1`,
     flags: "i",
   },
+  { hints: ["securestring "], pattern: re`ConvertTo-SecureString (?:-String )?(?!-)${WORD}` },
   // OpenSSL's -passin pass:PASSWORD
   { hints: [" pass:"], pattern: re`\s-\w+ pass:${WORD}` },
   {

@@ -5,7 +5,7 @@ export interface Shape {
   /** And one of these. */
   also?: string[];
   /** Every repeat that can fail has a bound, which keeps the search linear. */
-  pattern: string;
+  pattern: string | (() => string);
   flags?: string;
   /** Whether what was matched is a secret. By default it is, unless it stands for one. */
   test?(secret: string, lineBefore: string): boolean;
