@@ -9,6 +9,8 @@ import { GREETING } from "./start_up.ts";
 import type { Trial } from "./trial.ts";
 import { demand, hash, mark, marks, processesOf } from "./truth.ts";
 
+const SERVER_PROCESS = /^(\S*\/)?(sshd|dropbear)\b/;
+
 /** Runs a command whose output, status and marks are known beforehand. */
 export async function command(trial: Trial, verb: string, hosts: SoakHost[]): Promise<void> {
   const { id, random, lane } = trial;
@@ -64,7 +66,8 @@ export async function command(trial: Trial, verb: string, hosts: SoakHost[]): Pr
 export async function job(trial: Trial, host: SoakHost): Promise<void> {
   const { id, random, lane } = trial;
   const line = `echo --password=${PLANTED.argument}; ${mark(id, "begun")}; exec ${RESIDENT}`;
-  const runs = () => processesOf([host]).length > 0;
+  // A busy server may take up a connection well after its caller has gone.
+  const runs = () => processesOf([host]).some(({ line }) => !SERVER_PROCESS.test(line));
   await trial.persist({
     args: ["job", "start", host.name, line, ...random.chance(25) ? ["--sudo"] : []],
     hosts: [host],
