@@ -1,8 +1,9 @@
 /** Shell functions that back up paths on a host, and restore them. */
-import { ATTRIBUTES, HARD_LINKS } from "./backup_inodes.ts";
-import { FOLDER_CONTENTS } from "./backup_folders.ts";
+import { HARD_LINKS, RESTORE_ATTRIBUTES, SAVE_ATTRIBUTES } from "./backup_inodes.ts";
+import { SAVE_CONTENTS } from "./backup_folders.ts";
 import { DIGEST } from "./files.ts";
-import { REPLACE_FILE, SWITCH_LINK } from "./replace.ts";
+import { INSPECT, REPLACE_FILE, SWITCH_LINK } from "./replace.ts";
+import { RESTORE_CONTENTS } from "./restore_folders.ts";
 
 /**
  * `mark PATH` describes all that a restore promises: link, mode, owner, content. The log has each
@@ -44,7 +45,7 @@ const SAVE = `save() {
   fi && save_attributes $1 "$2" || cannot_save operation_failed "cannot back up $2" "Check that this account may read all of it."
 }
 seal() { mark "$2" "$3"; note after $1 "=$mark"; seal_contents $1 "$2"; seal_attributes $1 "$2"; each_linked seal $1; }
-discard_backups() { chmod -R u+rwX "$d"/*.tree 2>/dev/null; rm -rf "$d"/*.file "$d"/*.link "$d"/*.owner "$d"/*.folder "$d"/*.tree "$d"/*.list; }
+discard_backups() { set -- "$d"/*.tree; [ ! -e "$1" ] || chmod -R u+rwX "$@" 2>/dev/null; rm -rf "$d"/*.file "$d"/*.link "$d"/*.owner "$d"/*.folder "$d"/*.tree "$d"/*.list; }
 `;
 
 /**
@@ -124,16 +125,27 @@ restore() {
  *   with `link`, which `seal` and `restore` must get too, a symlink without what it leads to. If it
  *   cannot, it calls `cannot_save CODE MESSAGE SUGGESTION`, which by default is `fail`.
  * - `seal N PATH` records what the work made of it. Once all are sealed, `note sealed`.
- * - `restore N PATH` puts it back, and fails if it cannot or if that would overwrite what changed
- *   after the seal. It can be repeated. It calls `before_restore` before it changes anything, and
- *   with `$keep_displaced` set it keeps a file that it replaces as `N.displaced`.
  * - `discard_backups` frees the space, and leaves the log and what was displaced.
  *
- * Includes {@linkcode DIGEST} and {@linkcode REPLACE_FILE}.
+ * Includes {@linkcode DIGEST}.
  */
-export const BACKUP =
-  `${DIGEST}${REPLACE_FILE}${SWITCH_LINK}${MARK}${SAVE}${PUT_FILE}${FOLDER_CONTENTS}${ATTRIBUTES}${HARD_LINKS}${RESTORE}
+export const SAVE_PATHS = `${DIGEST}${INSPECT}${MARK}${SAVE}${SAVE_CONTENTS}${SAVE_ATTRIBUTES}
 cannot_save() { fail "$@"; }
-before_restore() { :; }
-keep_displaced=; hash_limit=
+hash_limit=
 `;
+
+/**
+ * `restore N PATH` puts a saved path back, and fails if it cannot or if that would overwrite what
+ * changed after the seal. It can be repeated. It calls `before_restore` before it changes anything,
+ * and with `$keep_displaced` set it keeps a file that it replaces as `N.displaced`.
+ *
+ * Needs {@linkcode SAVE_PATHS}, and includes {@linkcode REPLACE_FILE}.
+ */
+export const RESTORE_PATHS =
+  `${REPLACE_FILE}${SWITCH_LINK}${PUT_FILE}${RESTORE_CONTENTS}${RESTORE_ATTRIBUTES}${HARD_LINKS}${RESTORE}
+before_restore() { :; }
+keep_displaced=
+`;
+
+/** All the functions that save paths and restore them. */
+export const BACKUP = SAVE_PATHS + RESTORE_PATHS;

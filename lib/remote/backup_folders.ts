@@ -3,8 +3,6 @@ import { quote } from "../base/quote.ts";
 
 const MAX_ENTRIES = 10_000;
 const MAX_KIB = 1024 * 1024;
-/** From here on, restoring by the folder saves more processes than it takes. */
-const MANY_ENTRIES = 8;
 /** Every system takes a command line of this length, however wide the characters. */
 const MAX_ARGUMENT_CHARS = 30_000;
 
@@ -14,6 +12,8 @@ const MAX_ARGUMENT_CHARS = 30_000;
  * for `.` stands for them all.
  *
  * With `$scope` set to lines of `./PATH`, the first of which is `.`, only those entries are listed.
+ *
+ * `with_lines LINES PROGRAM…` runs a program with each line as an argument.
  *
  * `by_folder FUNCTION` reads paths, and calls the function with each run of them that share a `$parent`.
  *
@@ -32,8 +32,15 @@ below() {
     n=$0; while [ $((n -= 1)) -ge 0 ]; do set -- "$@" "$1"; shift; done; exec find "$@"
   ' $(($# + 4)) -prune ! -name . "$@" 2>/dev/null || :
 }
+with_lines() (
+  lines=$1; shift; [ "$lines" ] || exit 0
+  # shellcheck disable=SC2086 # The lines are split on purpose.
+  [ ${"${#lines}"} -gt ${MAX_ARGUMENT_CHARS} ] || { set -f; IFS=$nl; exec "$@" $lines; }
+  printf '%s\n' "$lines" | tr '\n' '\000' | xargs -0 "$@"
+)
 stat_below() {
-  if [ -r /proc/self/mountinfo ] || stat -c %f . >/dev/null 2>&1; then below -exec stat -c "$1 %n" {} +; else below -exec stat -f "$2 %N" {} +; fi
+  if [ -r /proc/self/mountinfo ] || stat -c %f . >/dev/null 2>&1; then set -- -c "$1 %n"; else set -- -f "$2 %N"; fi
+  if [ "$scope" ]; then with_lines "${"${scope#.}"}" stat "$@" 2>/dev/null || :; else below -exec stat "$@" {} +; fi
 }
 list_names() {
   [ "$scope" ] || [ -z "$(find . -name '*[[:cntrl:]]*')" ] || echo 'unlisted .'
@@ -46,8 +53,9 @@ list_folder() (
   printf '%s\n' "$names"
   singly='*'
   if command -v sha256sum >/dev/null; then
-    singly='*\\*'; below -type f ! -path "$singly" -exec sha256sum {} + | sed 's/  / /'
-    # The mode of a symlink begins with A.
+    # The mode of a file begins with 8, and that of a symlink with A.
+    singly='*\\*'; files=$(printf '%s\n' "$names" | LC_ALL=C sed -n '/\\/!s/^8[^ ]* //p')
+    with_lines "$files" sha256sum | sed 's/  / /'
     case $nl$names in *\\* | *"$nl"[aA]*) ;; *) exit 0; esac
   fi
   below \( -type l -o -type f -path "$singly" \) -print | while IFS= read -r entry; do
@@ -66,11 +74,13 @@ by_folder() {
   done
 }
 paths_in() { printf '%s\n' "$1" | cut -d' ' -f2- | sort -u | grep .; }
-differing() { paths_in "$(printf '%s\n' "$1" "$2" | sort | uniq -u)"; }
-common() { printf '%s\n' "$1" "$2" | sort | uniq -d | grep .; }
+differing() { [ "$1" != "$2" ] && paths_in "$(printf '%s\n' "$1" "$2" | sort | uniq -u)"; }
+common() { [ "$1" ] && [ "$2" ] && printf '%s\n' "$1" "$2" | sort | uniq -d | grep .; }
 `;
 
 /**
+ * `save_contents` and `seal_contents` each take a number and a path.
+ *
  * A folder that is reached through a symlink is saved and restored at its real path. The log has
  * the number of entries, which shows whether the copy is still whole.
  *
@@ -81,9 +91,10 @@ common() { printf '%s\n' "$1" "$2" | sort | uniq -d | grep .; }
  * large the folder is. A folder in it is copied with all that it holds, and one that the
  * work made counts with all that it comes to hold.
  */
-const SAVE = `count_entries() { echo $(($(cd "$1" && find . | head -n ${
-  MAX_ENTRIES + 2
-} | wc -l) - 1)); }
+export const SAVE_CONTENTS =
+  `${LIST_FOLDER}count_entries() { echo $(($(cd "$1" && find . | head -n ${
+    MAX_ENTRIES + 2
+  } | wc -l) - 1)); }
 linked_files() (
   cd "$real" && below -type l -print | while IFS= read -r entry; do
     [ -f "$entry" ] && [ -w "$entry" ] && entry=$(readlink -f "$entry") || continue
@@ -104,6 +115,9 @@ save_inodes() {
 }
 limit_backup() { printf '%s\\n' "$2" >"$d/$1.scope.list"; }
 load_scope() { scope=; saved_tree=; [ ! -f "$d/$1.scope.list" ] || scope=$(cat "$d/$1.scope.list"); }
+is_file() { [ -f "$1" ] && [ ! -L "$1" ]; }
+is_folder() { [ -d "$1" ] && [ ! -L "$1" ]; }
+only() { while IFS= read -r entry; do if $1 "$entry"; then printf '%s\\n' "$entry"; fi; done; }
 is_new_folder() { is_folder "$1" && [ ! -d "$saved_tree/$1" ]; }
 find_all() { find "$@" -name '*[[:cntrl:]]*' -prune -o -print; }
 widened_scope() { { printf '%s\\n' "$scope"; below -type d -print | only is_new_folder | by_folder find_all; } | LC_ALL=C sort -u; }
@@ -158,95 +172,7 @@ seal_contents() {
 }
 `;
 
-/**
- * Only the entries that the work changed are put back, and none if one of them has changed since.
- * Entries are removed children first, and made parents first, so no symlink is written through.
- * Without a seal there is no telling who changed an entry, so what it held is kept in `N.displaced`.
- *
- * A broken release is served until it is restored, so files go by the folder where they can:
- * `put_files` takes those that `put_file` would rename over, and leaves it any that it fails on.
- */
-const RESTORE = `to_restore() {
-  now=$(list_folder "$real"); after=$now
-  if has sealed; then after=; has gone $1 || after=$(cat "$d/$1.after.list") || return; fi
-  todo=$(common "$(differing "$before" "$after")" "$(differing "$before" "$now")"); :
-}
-is_file() { [ -f "$1" ] && [ ! -L "$1" ]; }
-only() { while IFS= read -r entry; do if $1 "$entry"; then printf '%s\\n' "$entry"; fi; done; }
-is_unkept() { is_file "$1" && [ ! -e "$displaced/$1" ]; }
-keep_files() { mkdir -p "$displaced/$parent" && cp -p "$@" "$displaced/$parent/"; }
-is_extra() { [ "$1" ] && ! is_folder "$1" && ! { is_file "$1" && is_file "$tree/$1"; }; }
-is_folder() { [ -d "$1" ] && [ ! -L "$1" ]; }
-is_extra_folder() { is_folder "$1" && ! is_folder "$tree/$1"; }
-clear_entries() {
-  { has sealed || printf '%s\\n' "$1" | only is_unkept | by_folder keep_files; } &&
-    printf '%s\\n' "$1" | only is_extra | by_folder "rm -f" &&
-    printf '%s\\n' "$1" | sort -r | only is_extra_folder | by_folder rmdir
-}
-renameable() {
-  { cat "$d/$1.inodes.list"; echo; stat_below %i %i; echo; (cd "$tree" && stat_below %u:%g %u:%g); echo; printf '%s\\n' "$todo"; } |
-    awk '!NF { part++; next }
-      part < 3 { fact[part + 0, substr($0, length($1) + 2)] = $1; next }
-      split(fact[0, $0], was, ":") && was[1] "" != fact[1, $0] && was[2] ":" was[3] == fact[2, $0]'
-}
-is_unmounted_file() { target=$1; is_file "$tree/$1" && { [ ! -e "$1" ] || ! may_be_mounted; }; }
-put_files() (
-  staging=$(mktemp -d "$real/$parent/.ssh-cli.XXXXXXXX") || exit 0
-  for each; do set -- "$@" "./\${each##*/}"; shift; done
-  cd "$tree/$parent" && copy "$@" "$staging/" && cd "$staging" && { sync -f . || sync; } && mv -f "$@" ..
-  cd /; rm -rf "$staging"; :
-)
-saved_inode() {
-  was=$(entry=$2 awk 'substr($0, length($1) + 2) == ENVIRON["entry"] { print $1 }' "$d/$1.inodes.list")
-}
-put_entry() {
-  if is_file "$tree/$1"; then :
-  elif is_folder "$tree/$1"; then [ -d "$1" ] || mkdir -m 700 "$1"
-  elif [ -L "$tree/$1" ] || [ -e "$tree/$1" ]; then copy "$tree/$1" "$1"
-  fi
-}
-put_entries() {
-  printf '%s\\n' "$todo" | while IFS= read -r entry; do put_entry "$entry"; done
-  rest=$todo
-  if [ -d "$tree" ] && [ $(($(printf '%s\\n' "$todo" | wc -l))) -ge ${MANY_ENTRIES} ]; then
-    renameable $1 | only is_unmounted_file | by_folder put_files
-    rest=$(common "$todo" "$(differing "$before" "$(list_folder "$real")")")
-  fi
-  printf '%s\\n' "$rest" | while IFS= read -r entry; do
-    is_file "$tree/$entry" && saved_inode $1 "$entry" && put_file "$tree/$entry" "$entry" "\${was%%:*}" "\${was#*:}"
-  done
-}
-restore_linked() {
-  if has sealed; then
-    fact before $1
-    ! has after $1 "=$fact" || return 0
-  fi
-  kept_before=$keep_displaced; has sealed || keep_displaced=1
-  restore "$@"; set -- $?; keep_displaced=$kept_before; return $1
-}
-restore_contents() {
-  has_contents "$@" || return 0
-  tree=$d/$1.tree; displaced=$d/$1.displaced; before=
-  has contents $1 none || { has contents $1 "$(count_entries "$tree")" && before=$(cat "$d/$1.before.list"); } || return
-  ( export LC_ALL=C; to_restore $1 && [ -z "$todo" ] ) && return
-  before_restore
-  (
-    export LC_ALL=C; list_mounts
-    to_restore $1 && ! common "$todo" "$(differing "$after" "$now")" >/dev/null && cd "$real" || exit
-    clear_entries "$(common "$todo" "$(paths_in "$now")")" || exit
-    put_entries $1
-    printf '%s\\n' "$todo" | sort -r | while IFS= read -r entry; do
-      [ -L "$entry" ] || [ ! -d "$entry" ] || { saved_inode $1 "$entry"; put_rights "$tree/$entry" "$entry" "\${was#*:}"; }
-    done
-    ! common "$todo" "$(differing "$before" "$(list_folder "$real")")" >/dev/null
-  ) 2>/dev/null
-}
-`;
-
 /** Places in a folder, none with a control character, as a shell word for `$scope`. */
 export function scopeOf(paths: string[]): string {
   return quote([".", ...paths.map((path) => `./${path}`)].join("\n"));
 }
-
-/** `save_contents`, `seal_contents` and `restore_contents`, each with a number and a path. */
-export const FOLDER_CONTENTS = LIST_FOLDER + SAVE + RESTORE;

@@ -7,11 +7,8 @@ const SEARCH_SECONDS = 10;
  * `list_attributes N PATH` follows a `mark`, and prints `FACT ./ENTRY` for each ACL at or below the
  * path, and for the capabilities of a named program. Entries keep the escapes of `getfacl`. A host
  * that lacks the programs to read these has none to change them with either.
- *
- * `attributes_to_restore` sets `$stale` to the entries whose attributes the work changed, and fails
- * if they have changed again since. `restore_attributes` follows once content and mode are back.
  */
-export const ATTRIBUTES = String.raw`acl_lines() {
+export const SAVE_ATTRIBUTES = String.raw`acl_lines() {
   awk '/^# file: / { name = substr($0, 9) } /^#/ { next }
     NF { acl = acl "," $1; next } { print "acl=" substr(acl, 2), at ? at : name; acl = "" }' at="$1"
 }
@@ -32,7 +29,14 @@ note_attributes() {
 }
 save_attributes() { note_attributes attributes "$@"; }
 seal_attributes() { ! has attributes $1 || note_attributes attributes_after "$@"; }
-noted() { [ ! -s "$d/$2.$1.list" ] || cat "$d/$2.$1.list"; }
+`;
+
+/**
+ * `attributes_to_restore` sets `$stale` to the entries whose attributes the work changed, and fails
+ * if they have changed again since. `restore_attributes` follows once content and mode are back.
+ */
+export const RESTORE_ATTRIBUTES = String
+  .raw`noted() { [ ! -s "$d/$2.$1.list" ] || cat "$d/$2.$1.list"; }
 attributes_to_restore() {
   stale=
   has attributes $1 && ! has inode $1 = || return 0

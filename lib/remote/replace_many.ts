@@ -23,12 +23,12 @@ export interface StagedInFolder {
 export const RENAME_TOGETHER = `rename_together() (
   staging=./\${1##*/}; cd "\${1%/*}/" || exit; shift
   listing=$(LC_ALL=C ls -ldnbU -- "$staging" "$@") || exit
+  read_row() { marks=$1; links=$2; owner=$3:$4; }
   set -f; new_owner=; label=; IFS='
 '
   for line in $listing; do
-    marks=\${line%% *}; line=\${line#* }; line=\${line#"\${line%%[! ]*}"}; links=\${line%% *}
-    line=\${line#* }; line=\${line#"\${line%%[! ]*}"}; owner=\${line%% *}
-    line=\${line#* }; line=\${line#"\${line%%[! ]*}"}; owner=$owner:\${line%% *}
+    # shellcheck disable=SC2086 # The columns are split on purpose.
+    { unset IFS; read_row $line; }
     [ "$new_owner" ] || { new_owner=$owner; continue; }
     target=./$1; shift
     case $links$marks in 1-?????????) ;; 1-?????????.) label=. ;; *) continue ;; esac

@@ -36,7 +36,7 @@ export async function runUndoable(
     calls_sudo: calls_sudo && !host.disable_sudo,
     any_home: true,
   });
-  const saved = await backup.save();
+  const saved = await backup.prepare() && await backup.save();
   let attempt: Attempt<HostRun> | undefined;
   try {
     return attempt = await run();

@@ -4,6 +4,8 @@ import { Fault } from "../../base/fault.ts";
 import { classify } from "../../classify/classify.ts";
 import { proofProblem } from "../../classify/proof.ts";
 import { type PlannedWrite, type Preview, undoable } from "../../gate/preview.ts";
+import { RESTORE_PATHS } from "../../remote/backup.ts";
+import { REPLACE_FILE } from "../../remote/replace.ts";
 import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { type OnHost, scriptWithBackup } from "../undo/backup.ts";
@@ -81,7 +83,7 @@ export async function putFile(
     ? "commit_file"
     : `${COMMIT_VALIDATED}seconds=${Math.ceil(timeout_ms / 1000)}
 commit_validated ${on.session.judged.invocation(validate, { errexit: true })}`;
-  const script = `${fileVariable(input)}
+  const script = `${validate === undefined ? REPLACE_FILE : RESTORE_PATHS}${fileVariable(input)}
 stage_file "$file" ${content.length}
 ${LOCK}
 ${unchangedCheck(expected)}

@@ -11,7 +11,7 @@ import { LoginShell } from "../../gate/login_shell.ts";
 import { type RunOptions, sessionsBesideBackup, shellOn, type Tried } from "../../gate/shell.ts";
 import type { Targets } from "../../hosts/targets.ts";
 import { newMarker } from "../../remote/script.ts";
-import { BACK_UP_CALL } from "../../remote/undo.ts";
+import { BACK_UP_CALL } from "../../remote/call_backup.ts";
 import { changedPaths, lostOwner } from "./changes.ts";
 import {
   namedPaths,
@@ -61,7 +61,7 @@ export const MIN_TIMEOUT_MS = 30_000;
 
 /**
  * Like `Shell.script`, in one round trip, for a script that writes these paths. It has the functions of
- * `DIGEST` and `REPLACE_FILE`, starts at the login's home, and calls `back_up` just before it writes.
+ * `SAVE_PATHS`, starts at the login's home, and calls `back_up` just before it writes.
  */
 export async function scriptWithBackup(
   on: OnHost,
@@ -86,18 +86,24 @@ status=$?; report_changes; exit $status`;
   return concat(records.filter(({ word }) => word === "output").map(({ body }) => body));
 }
 
-/** Does `work` between a backup and its seal. Without a backup the work is done all the same. */
+/**
+ * Does `work` between a backup and its seal. Without a backup the work is done all the same. It may
+ * begin early, beside a backup that `stays`, and must change nothing until `saved` resolves.
+ */
 export async function withBackup<T>(
   on: OnHost,
   plan: BackupPlan,
-  work: (backup: { saved: boolean; stays: boolean }) => Promise<T>,
+  work: (saved: Promise<boolean>, backup: Pick<Backup, "stays">) => Promise<T>,
 ): Promise<T> {
   const backup = await Backup.of(on, plan);
-  const saved = await backup.save();
+  const saved = await backup.prepare() ? backup.save() : Promise.resolve(false);
+  const needsSeal = saved.catch(() => false);
+  // A second sudo would try a wrong password a second time.
+  if (!backup.stays || plan.elevation) await saved;
   try {
-    return await work({ saved, stays: backup.stays });
+    return await work(saved, backup);
   } finally {
-    if (saved) await backup.seal();
+    if (await needsSeal) await backup.seal();
   }
 }
 
@@ -129,42 +135,48 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
   }
 
   /**
-   * Makes the backup, and says whether it did. Throws only where the work must not follow.
-   *
-   * Its shell waits beside the work if the server allows that many sessions. The backup and the seal
-   * then take one round trip each.
+   * Says whether the host has a shell to make a backup with. That shell will wait beside the work if
+   * the server allows so many sessions. The backup and the seal then take one round trip each.
    */
-  async save(): Promise<boolean> {
+  async prepare(): Promise<boolean> {
     const { session, host, targets, signal } = this.on;
-    const without = (reason: string) => {
-      session.changes = { undoable: false, undoable_reason: `no backup was made: ${reason}` };
-      return false;
-    };
     // A forced command would run once more for each script.
     const login = new LoginShell(session, host, targets, signal);
     const shell = await login.get();
     if (shell.is_costly) {
-      return without("the host had a forced command; `health-check --relearn` asks again");
+      return this.#without("the host had a forced command; `health-check --relearn` asks again");
     }
-    if (shell.fault || shell.kind === "none") return without(NO_SHELL);
+    if (shell.fault || shell.kind === "none") return this.#without(NO_SHELL);
     const count = sessionsBesideBackup(this.plan.elevation);
     const [isRuledOut, hasRoom] = await Promise.all([
       login.isRuledOut(),
       session.call("sessions", { count }, {}, signal),
     ]).catch(unsent);
-    if (isRuledOut) return without(NO_SHELL);
+    if (isRuledOut) return this.#without(NO_SHELL);
     this.stays = hasRoom;
+    return true;
+  }
+
+  /** Makes the backup, and says whether it did. Throws only where the work must not follow. */
+  async save(): Promise<boolean> {
+    const { session, signal } = this.on;
     const { output, fault } = await this.#run("back_up", signal);
+    // Stopping it has ended every process of the connection.
+    if (fault?.code === "ssh_timeout") this.stays = false;
     const records = this.#saving = recordsOf(output ?? new Uint8Array(), this.tag);
     const saved = records.some(({ word }) => word === "saved");
     // A second try at a wrong password could lock the account.
     if (signal.aborted || fault?.details.password_rejected) unsent(signal.reason ?? fault);
     if (saved) return true;
     if (output) {
-      return without(session.masker.text(gapIn(records) ?? fault?.message ?? "its script failed"));
+      return this.#without(
+        session.masker.text(gapIn(records) ?? fault?.message ?? "its script failed"),
+      );
     }
-    if (this.plan.elevation) return without(`${this.plan.elevation} gives this account no shell`);
-    return without(fault.code === "operation_failed" ? NO_SHELL : fault.message);
+    if (this.plan.elevation) {
+      return this.#without(`${this.plan.elevation} gives this account no shell`);
+    }
+    return this.#without(fault.code === "operation_failed" ? NO_SHELL : fault.message);
   }
 
   /** Seals the backup and records what changed. `gap` is a reason that the work itself gave. */
@@ -210,6 +222,11 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
         elevation: elevation ?? (calls_sudo ? "sudo" : undefined),
       },
     };
+  }
+
+  #without(reason: string): false {
+    this.on.session.changes = { undoable: false, undoable_reason: `no backup was made: ${reason}` };
+    return false;
   }
 
   #failedCd(records: Told[]): string | undefined {

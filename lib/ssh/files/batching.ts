@@ -3,18 +3,21 @@ import { setImmediate } from "node:timers";
 import { Fault } from "../../base/fault.ts";
 import type { Answer, Call } from "./shared/calls.ts";
 
+/** So many calls take a few milliseconds, during which the server can work on the last ones. */
+const CALLS_AT_ONCE = 64;
+
 /**
- * Makes a function whose calls of one turn share one `run`. With `serial`, one runs at a time, and
- * takes up to that many of the calls that came while it waited.
+ * Makes a function whose calls of one turn share one `run`, up to `most` of them. With `serial`, one
+ * runs at a time, and takes the calls that came while it waited.
  */
 export function inBatches<Item, Result>(
   run: (items: Item[]) => Promise<Result[]>,
-  serial?: number,
+  { most, serial }: { most: number; serial?: boolean },
 ): (item: Item) => Promise<Result> {
   let waiting: Item[] = [];
   let results: Promise<Result[]> = Promise.resolve([]);
   return async (item) => {
-    if (waiting.length === serial) waiting = [];
+    if (waiting.length === most) waiting = [];
     const batch = waiting;
     const index = batch.push(item) - 1;
     if (index === 0) {
@@ -30,7 +33,7 @@ export function inBatches<Item, Result>(
 
 /** The caller's end: an object whose every method goes through `send`. */
 export function batched<T extends object>(send: (calls: Call[]) => Promise<Answer[]>): T {
-  const call = inBatches(send);
+  const call = inBatches(send, { most: CALLS_AT_ONCE });
   return new Proxy({} as T, {
     get: (_, method: string) => async (...args: unknown[]) => {
       const { value, fault } = await call([method, args]);

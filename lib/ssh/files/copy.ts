@@ -68,6 +68,7 @@ async function withoutSftp(task: AnyTask): Promise<ItemReport[]> {
       { suggestion: "Leave them out.", details: { dispatched: false } },
     );
   }
+  await task.mayChange;
   const { scpDownload, scpUpload } = await import("./scp.ts");
   // One at a time: Dropbear loses the answers to commands that run side by side.
   return await eachItem(
@@ -110,6 +111,7 @@ function uploads(task: AnyTask, pool: SftpPool, items: UploadItem[]): Work {
   for (const place of located) place.catch(() => {});
   return async (index) => {
     const place = await located[index];
+    await task.mayChange;
     return { ...await uploadFile(task, pool, items[index].source, place), inside: place.inside };
   };
 }

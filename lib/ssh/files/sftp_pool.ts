@@ -13,6 +13,8 @@ const MOST_CHANNELS = 9;
 export class SftpPool implements Disposable {
   /** Those that are ready for use. */
   readonly all: Sftp[];
+  /** Resolves once the others are ready, or were refused. */
+  readonly complete?: Promise<unknown>;
   readonly #load = new Map<Sftp, number>();
   #closed = false;
 
@@ -24,7 +26,7 @@ export class SftpPool implements Disposable {
     if (!first.isOpenSsh || watch.elevation) return;
     const inFlight = Math.min(bytes, bytesToFill(watch.link.roundTripMs));
     const wanted = Math.min(MOST_CHANNELS, Math.ceil(inFlight / first.channel.sendWindow));
-    for (let count = 1; count < wanted; count++) this.#add().catch(() => {});
+    this.complete = Promise.allSettled(Array.from({ length: wanted - 1 }, () => this.#add()));
   }
 
   /** The one among `channels` that has the fewest bytes to send. */

@@ -14,6 +14,8 @@ export class CopyTask<Local extends LocalFiles> {
   readonly local: Local;
   /** Has the shell replace a file, in one script with the others that are waiting. */
   readonly replace: (file: Replacement) => Promise<Replaced>;
+  /** Nothing may be changed on the server before this resolves. */
+  readonly mayChange: Promise<void>;
   /** Whether the server lets temporary files be removed. Asked once, by `askToRemove`. */
   mayRemove?: Promise<boolean>;
   /** Bounds the file data that is in flight. */
@@ -34,8 +36,13 @@ export class CopyTask<Local extends LocalFiles> {
 
   constructor(readonly watch: Watch, readonly request: CopyRequest, readonly hooks: FileHooks) {
     this.local = batched<Local>((calls) => watch.excusing(Promise.resolve(hooks.local!(calls))));
+    this.mayChange = watch.excusing(Promise.resolve(hooks.ready?.()));
+    this.mayChange.catch(() => {});
     this.window = new Window(request.in_flight);
-    this.replace = inBatches((files) => watch.excusing(hooks.replace!(files)), SCRIPT_FILES);
+    this.replace = inBatches((files) => watch.excusing(hooks.replace!(files)), {
+      most: SCRIPT_FILES,
+      serial: true,
+    });
   }
 
   /** Counts bytes that are dealt with, and bytes that were found to need it. */

@@ -1,6 +1,7 @@
 /** Sends one file over SFTP: into a temporary file, which is checked and then put in its place. */
 import { explainWrite } from "./faults.ts";
 import { bytesIn } from "./resume.ts";
+import type { Sftp } from "./sftp.ts";
 import type { SftpPool } from "./sftp_pool.ts";
 import { succeeds } from "./sftp_requests.ts";
 import type { Source, Sources } from "./shared/messages.ts";
@@ -18,6 +19,7 @@ export async function uploadFile(
   pool: SftpPool,
   source: Source,
   place: Place,
+  sftp: Sftp = pool.idlest(),
 ): Promise<Partial<Tally>> {
   const { size, mode, mtime } = source;
   if (task.request.skip_unchanged && isUnchanged(source, place.existing)) {
@@ -26,7 +28,7 @@ export async function uploadFile(
   }
   let staged: OpenFile | undefined;
   try {
-    staged = await stage(task, pool.idlest(), source, place);
+    staged = await stage(task, sftp, source, place);
     const landed = staged
       ? await sendStaged(task, pool, source, place, staged)
       : await writeInPlace(task, pool, source, place);

@@ -1,5 +1,6 @@
 /** Sends a folder and all that is in it. */
 import { dirname } from "node:path/posix";
+import { toFault } from "../../base/fault.ts";
 import { fileNotFound } from "../../store/files.ts";
 import { together } from "./budget.ts";
 import { explain, explainWrite } from "./faults.ts";
@@ -34,12 +35,26 @@ export async function uploadTree(
 ): Promise<Tally> {
   const sftp = pool.first;
   const tally = tallyOf();
-  task.dispatched = true;
-  const [isNew, sources] = await Promise.all([
-    makeFolder(sftp, root, top.mode),
+  const [found, sources] = await Promise.all([
+    sftp.stat(root).catch((cause) =>
+      isForbidden(cause) ? null : Promise.reject(explain(cause, root))
+    ),
     listAll(task),
     sftp.ready,
+    pool.complete,
   ]);
+  if (found && kindOf(found) !== "dir") throw notFolder(root);
+  const begin = async () => {
+    await task.mayChange;
+    task.dispatched = true;
+  };
+  if (!found) await begin();
+  // Each channel makes a missing root, so that what it sends next finds the root there.
+  const making = (found ? [] : found === null ? [sftp] : pool.all)
+    .map((channel) => makeFolder(channel, root, top.mode));
+  const rootMade = Promise.all(making);
+  rootMade.catch(() => {});
+  const isNew = found === undefined || (await rootMade).includes(true);
   const { places, before, after }: Survey = isNew
     ? { places: new Map(), before: [], after: [] }
     : await (task.request.delete ? surveyToDelete : survey)(task, sftp, root, sources, tally);
@@ -68,30 +83,41 @@ export async function uploadTree(
   }
 
   const created = isNew ? [top] : [];
-  const folders = new Map<string, Promise<unknown>>();
+  /** The folders that are being made, or could not be. What they hold follows on their channel. */
+  const pending = new Map<string, { made: Promise<unknown>; channel?: Sftp }>();
+  if (found === undefined) pending.set("", { made: rootMade });
   const makeLink = linkMaker(task, sftp);
+  let turn = 0;
   async function add(source: Source): Promise<void> {
     const place = placeOf(source);
-    const parent = folders.get(parentOf(source.path));
+    const parent = pending.get(parentOf(source.path));
+    const channel = parent?.channel ?? pool.all[turn++ % pool.all.length];
     if (source.kind === "dir") {
       if (place.existing) return;
-      const made = makeFolder(sftp, place.path, source.mode, parent);
-      folders.set(source.path, made);
+      const made = makeFolder(channel, place.path, source.mode, parent?.made);
+      pending.set(source.path, { made, channel });
       if (await made) created.push(source);
-      return;
+      pending.delete(source.path);
+    } else if (source.kind === "file") {
+      const send = () => uploadFile(task, pool, source, place, channel);
+      const copied = await send().catch((cause) =>
+        // A server may have served it before its folder.
+        parent && toFault(cause).code === "file_not_found"
+          ? parent.made.then(send)
+          : Promise.reject(cause)
+      );
+      addTo(tally, copied);
+    } else {
+      await parent?.made;
+      addTo(tally, await makeLink(source, place));
     }
-    await parent;
-    addTo(
-      tally,
-      await (source.kind === "file"
-        ? uploadFile(task, pool, source, place)
-        : makeLink(source, place)),
-    );
   }
 
+  await begin();
   await removeAll(before);
   // Writing a file in place takes two handles.
   await each(sources, add, ({ path, size }) => Math.max(weightOf(size), places.has(path) ? 2 : 1));
+  await rootMade;
   await removeAll(after);
   // Last, and inner folders first: adding a file moves a folder's time, and its mode may forbid it.
   await each(created.sort((a, b) => b.id - a.id), async ({ path, mode, atime, mtime }) => {

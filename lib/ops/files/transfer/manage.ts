@@ -183,7 +183,13 @@ async function manage(
         const { withBackup } = await import("../../undo/backup.ts");
         const paths = [request.path, ...to === undefined ? [] : [to]]
           .map((path) => savedAs(path, op === "rename" ? "own" : "none"));
-        return { value: await withBackup({ session, host, targets, signal }, { paths }, send) };
+        return {
+          value: await withBackup(
+            { session, host, targets, signal },
+            { paths },
+            (saved) => saved.then(send),
+          ),
+        };
       },
       sessions: sessionsBesideBackup(undefined),
       brief: ({ replaced }) => ({ replaced }),

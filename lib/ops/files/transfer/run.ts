@@ -7,7 +7,12 @@ import type { Context } from "../../../base/context.ts";
 import { Fault } from "../../../base/fault.ts";
 import type { GatedAction } from "../../../gate/preview.ts";
 import { type Attempt, type Performed, Run } from "../../../gate/run.ts";
-import { elevationFor, sessionsBesideBackup, shellOn } from "../../../gate/shell.ts";
+import {
+  elevationFor,
+  type RunOptions,
+  sessionsBesideBackup,
+  shellOn,
+} from "../../../gate/shell.ts";
 import type { Targets } from "../../../hosts/targets.ts";
 import type { AdmittedSession } from "../../../gate/judged.ts";
 import { answering } from "../../../ssh/files/shared/calls.ts";
@@ -25,6 +30,8 @@ import { replacer } from "./upload_replace.ts";
 
 /** The file data in flight to all hosts together. It covers 480 MB/s at a round trip of 50 ms. */
 const IN_FLIGHT_BYTES = 24 * MIB;
+/** What OpenSSH takes on one channel in a round trip. More calls for a second one. */
+const CHANNEL_WINDOW_BYTES = 2 * MIB;
 /** How long a second connection may take to remove what the first one left. */
 const SWEEP_MS = 5000;
 
@@ -64,12 +71,14 @@ export async function runTransfer(
   const share = IN_FLIGHT_BYTES / Math.min(hosts.length, run.concurrency);
   const in_flight = Math.max(256 * KIB, Math.floor(share));
   const progress = meter(context, what.op === "upload" ? what.bytes * hosts.length : 0);
+  const isLong = what.op === "upload" && Math.min(what.bytes, in_flight) > CHANNEL_WINDOW_BYTES;
+  const spareChannels = isLong && !action.elevation ? 1 : 0;
 
   async function copy(
     session: AdmittedSession,
     host: Host,
     signal: AbortSignal,
-    stays = false,
+    { stays, ready }: Pick<RunOptions, "stays"> & Pick<FileHooks, "ready"> = {},
   ): Promise<CopyReport> {
     const elevation = action.elevation &&
       await elevationFor(action.elevation, host, targets, session.judged.as);
@@ -82,6 +91,7 @@ export async function runTransfer(
         { elevation: action.elevation, stays },
         session.signed_hashes,
       ),
+      ready,
       progress,
       warn: context.warn,
     };
@@ -103,14 +113,20 @@ export async function runTransfer(
     if (!paths) return await copy(session, host, signal);
     const { withBackup } = await import("../../undo/backup.ts");
     const plan = { paths, elevation: action.elevation, keeps_atime: true };
-    return await withBackup(
-      { session, host, targets, signal },
-      plan,
-      async ({ saved, stays }) => {
-        if (unless_saved && !saved) await run.pass.escalate(host, unless_saved);
-        return await copy(session, host, signal, stays);
-      },
-    );
+    return await withBackup({ session, host, targets, signal }, plan, async (saved, backup) => {
+      const allowed = saved.then(async (isSaved) => {
+        if (unless_saved && !isSaved) await run.pass.escalate(host, unless_saved);
+      });
+      // SFTP starts and looks around while the backup is made, unless a timeout of that ends it too.
+      const ready = () =>
+        allowed.then(() => {
+          if (!backup.stays) throw new Fault("channel_failed", "SFTP was stopped with the backup");
+        });
+      const early = backup.stays ? copy(session, host, signal, { stays: true, ready }) : undefined;
+      await Promise.allSettled([early, allowed]);
+      await allowed;
+      return await (backup.stays ? early! : copy(session, host, signal));
+    });
   }
 
   const results = await run.each<Outcome>(hosts, {
@@ -130,7 +146,7 @@ export async function runTransfer(
       }
       return attemptOf(report, prepared);
     },
-    sessions: prepared.saved ? sessionsBesideBackup(action.elevation) : 1,
+    sessions: (prepared.saved ? sessionsBesideBackup(action.elevation) : 1) + spareChannels,
     brief: (outcome) => ({
       ...outcome,
       items: outcome.items.map((item) =>

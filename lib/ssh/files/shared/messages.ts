@@ -151,6 +151,8 @@ export type FilesResult = CopyReport | Managed | string[];
 /** What the network side may call on the main thread. */
 export type FileHooks = {
   local?(calls: Call[]): Promise<Answer[]>;
+  /** Resolves once the server may be changed. Until then an upload only looks. */
+  ready?(): Promise<void>;
   /** Has the host's shell put staged files in the place of others. */
   replace?(files: Replacement[]): Promise<Replaced[]>;
   /** More bytes are done, and more were found to do. */

@@ -1,0 +1,88 @@
+/** The part of a restore that covers what a folder holds. */
+
+/** From here on, restoring by the folder saves more processes than it takes. */
+const MANY_ENTRIES = 8;
+
+/**
+ * `restore_contents` takes a number and a path.
+ *
+ * Only the entries that the work changed are put back, and none if one of them has changed since.
+ * Entries are removed children first, and made parents first, so no symlink is written through.
+ * Without a seal there is no telling who changed an entry, so what it held is kept in `N.displaced`.
+ *
+ * A broken release is served until it is restored, so files go by the folder where they can:
+ * `put_files` takes those that `put_file` would rename over, and leaves it any that it fails on.
+ */
+export const RESTORE_CONTENTS = `to_restore() {
+  now=$(list_folder "$real"); after=$now
+  if has sealed; then after=; has gone $1 || after=$(cat "$d/$1.after.list") || return; fi
+  todo=$(common "$(differing "$before" "$after")" "$(differing "$before" "$now")"); :
+}
+is_unkept() { is_file "$1" && [ ! -e "$displaced/$1" ]; }
+keep_files() { mkdir -p "$displaced/$parent" && cp -p "$@" "$displaced/$parent/"; }
+is_extra() { [ "$1" ] && ! is_folder "$1" && ! { is_file "$1" && is_file "$tree/$1"; }; }
+is_extra_folder() { is_folder "$1" && ! is_folder "$tree/$1"; }
+clear_entries() {
+  { has sealed || printf '%s\\n' "$1" | only is_unkept | by_folder keep_files; } &&
+    printf '%s\\n' "$1" | only is_extra | by_folder "rm -f" &&
+    printf '%s\\n' "$1" | sort -r | only is_extra_folder | by_folder rmdir
+}
+renameable() {
+  { cat "$d/$1.inodes.list"; echo; stat_below %i %i; echo; (cd "$tree" && stat_below %u:%g %u:%g); echo; printf '%s\\n' "$todo"; } |
+    awk '!NF { part++; next }
+      part < 3 { fact[part + 0, substr($0, length($1) + 2)] = $1; next }
+      split(fact[0, $0], was, ":") && was[1] "" != fact[1, $0] && was[2] ":" was[3] == fact[2, $0]'
+}
+is_unmounted_file() { target=$1; is_file "$tree/$1" && { [ ! -e "$1" ] || ! may_be_mounted; }; }
+put_files() (
+  staging=$(mktemp -d "$real/$parent/.ssh-cli.XXXXXXXX") || exit 0
+  for each; do set -- "$@" "./\${each##*/}"; shift; done
+  cd "$tree/$parent" && copy "$@" "$staging/" && cd "$staging" && { sync -f . || sync; } && mv -f "$@" ..
+  cd /; rm -rf "$staging"; :
+)
+saved_inode() {
+  was=$(entry=$2 awk 'substr($0, length($1) + 2) == ENVIRON["entry"] { print $1 }' "$d/$1.inodes.list")
+}
+put_entry() {
+  if is_file "$tree/$1"; then :
+  elif is_folder "$tree/$1"; then [ -d "$1" ] || mkdir -m 700 "$1"
+  elif [ -L "$tree/$1" ] || [ -e "$tree/$1" ]; then copy "$tree/$1" "$1"
+  fi
+}
+put_entries() {
+  printf '%s\\n' "$todo" | while IFS= read -r entry; do put_entry "$entry"; done
+  rest=$todo
+  if [ -d "$tree" ] && [ $(($(printf '%s\\n' "$todo" | wc -l))) -ge ${MANY_ENTRIES} ]; then
+    renameable $1 | only is_unmounted_file | by_folder put_files
+    rest=$(common "$todo" "$(differing "$before" "$(list_folder "$real")")")
+  fi
+  printf '%s\\n' "$rest" | while IFS= read -r entry; do
+    is_file "$tree/$entry" && saved_inode $1 "$entry" && put_file "$tree/$entry" "$entry" "\${was%%:*}" "\${was#*:}"
+  done
+}
+restore_linked() {
+  if has sealed; then
+    fact before $1
+    ! has after $1 "=$fact" || return 0
+  fi
+  kept_before=$keep_displaced; has sealed || keep_displaced=1
+  restore "$@"; set -- $?; keep_displaced=$kept_before; return $1
+}
+restore_contents() {
+  has_contents "$@" || return 0
+  tree=$d/$1.tree; displaced=$d/$1.displaced; before=
+  has contents $1 none || { has contents $1 "$(count_entries "$tree")" && before=$(cat "$d/$1.before.list"); } || return
+  ( export LC_ALL=C; to_restore $1 && [ -z "$todo" ] ) && return
+  before_restore
+  (
+    export LC_ALL=C; list_mounts
+    to_restore $1 && ! common "$todo" "$(differing "$after" "$now")" >/dev/null && cd "$real" || exit
+    clear_entries "$(common "$todo" "$(paths_in "$now")")" || exit
+    put_entries $1
+    printf '%s\\n' "$todo" | sort -r | while IFS= read -r entry; do
+      [ -L "$entry" ] || [ ! -d "$entry" ] || { saved_inode $1 "$entry"; put_rights "$tree/$entry" "$entry" "\${was#*:}"; }
+    done
+    ! common "$todo" "$(differing "$before" "$(list_folder "$real")")" >/dev/null
+  ) 2>/dev/null
+}
+`;
