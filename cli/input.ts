@@ -84,8 +84,8 @@ export class Input {
 
   /** A yes or a no from that person, in English or Portuguese. An empty line gives `usual`. */
   async confirm(question: string, usual = false): Promise<boolean> {
-    const answer = (await this.ask(`${question} ${usual ? this.ui.t`[Y/n]` : this.ui.t`[y/N]`}`))
-      .trim();
+    const choices = this.ui.translate(usual ? "[Y/n]" : "[y/N]");
+    const answer = (await this.ask(`${question} ${choices}`)).trim();
     return answer ? /^[ys]/i.test(answer) : usual;
   }
 

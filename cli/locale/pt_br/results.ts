@@ -4,8 +4,6 @@ import type { Catalog } from "../language.ts";
 export const RESULTS: Catalog = {
   "This needs an approval.": "Isto precisa de aprovação.",
   "Passphrase to sign this (empty to decline):": "Frase-senha para assinar (vazia para recusar):",
-  "[Y/n]": "[S/n]",
-  "[y/N]": "[s/N]",
   "Sign this?": "Assinar?",
   "No requests and no grants.": "Não há solicitações nem concessões.",
   "ID": "ID",

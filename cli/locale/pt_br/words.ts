@@ -64,4 +64,6 @@ export const WORDS: Catalog = {
   // Checks
   "warn": "aviso",
   "fail": "falha",
+  "[Y/n]": "[S/n]",
+  "[y/N]": "[s/N]",
 };
