@@ -29,8 +29,9 @@ export class FileHistory {
 
   /** Notes a download, whose name may hold a version that is known only at run time. */
   download(path: string): void {
-    const fixed = path.replace(/(?<=\/\w[^/]*)[\uE000-\uE003]+(?=[^/]*$)/g, "");
-    if (FILE_NAME.test(path) && !isComputed(fixed) && !/[*?[]/.test(path)) this.#replaced.add(path);
+    // All up to the first letter of the name must be known, so that it cannot be any file at all.
+    const start = path.slice(0, path.lastIndexOf("/") + 2);
+    if (FILE_NAME.test(path) && !isComputed(start) && !/[*?[]/.test(path)) this.#replaced.add(path);
   }
 
   /** Notes that `archive` is unpacked into `directory`. */

@@ -12,7 +12,7 @@ const SUFFIX = /\.(sh|bash|py|rb|pl|php|js|ts|ya?ml)$|\[[^[]*\]$/;
 export function judgeUndescribed(name: string, words: string[], args: string[], site: Site): void {
   if (/^(--help|help)$/.test(args.at(-1) ?? "") || words[0] === "help") return;
   if (!isDry(args)) {
-    judgeVerbs(name, words, site);
+    for (const reading of readingsOf(words, args)) judgeVerbs(name, reading, site);
     judgeForced(name, words, args, site);
     judgeDisks(name, args, site);
   }
@@ -24,6 +24,15 @@ export function judgeUndescribed(name: string, words: string[], args: string[], 
   judgeStatements(name, [site.stdin.text], site);
   // A console takes from its input what it would take as arguments.
   site.analysis.judgeIfRun(site.stdin.text, site);
+}
+
+/** Where the verb may be: among all operands, among those that follow no option, or in a value. */
+function readingsOf(words: string[], args: string[]): string[][] {
+  const values = new Set(args.filter((_, at) => /^-[^=]+$/.test(args[at - 1] ?? "")));
+  const certain = words.filter((word) => !values.has(word));
+  const given = args.flatMap((arg) => known.VERB_AS_VALUE.exec(arg)?.[1] ?? []);
+  const crowded = words.length > LEADING_WORDS;
+  return [words, ...crowded ? [certain] : [], ...given.length > 0 ? [given] : []];
 }
 
 /** Notices a program that is named for what it does to a secret or an account. */
@@ -75,7 +84,11 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
   const destroys = known.DESTROYS.test(verb) ||
     (known.REMOVES.test(verb) && (!actsOn(known.MINOR) || actsOn(known.DATA))) ||
     (known.OVERWRITES.test(verb) && actsOn(known.DATA));
-  if (destroys && !actsOn(known.CACHE)) raise("destructive", name, verb, site);
+  const phrase = known.LISTS.test(parts.at(-1) ?? "")
+    ? undefined
+    : known.DESTRUCTIVE_PHRASE.exec(parts.join(" "))?.[0];
+  const loss = destroys ? verb : phrase;
+  if (loss && !actsOn(known.CACHE)) raise("destructive", name, loss, site);
   if (known.PUBLISHES.test(verb)) raise("protected", name, verb, site);
   if (known.DISABLES.test(verb) && actsOn(known.SAFEGUARD)) {
     raise("protected", name, `${verb} a safeguard`, site);
@@ -113,10 +126,12 @@ function judgeOptions(name: string, args: string[], site: Site): void {
     if (/^(false|no|0)$/i.test(value ?? "")) continue;
     if (known.DESTRUCTIVE_OPTION.test(option)) raise("destructive", name, option, site);
     if (known.PROTECTED_OPTION.test(option)) raise("protected", name, option, site);
-    if (known.ADMIN_ROLE.test(arg) || known.ADMIN_ROLE.test(`${option}=${value}`)) {
-      const acts = args.flatMap(partsOf).some((part) => known.CHANGES.test(part));
-      if (acts) raise("protected", name, "make an administrator", site);
-    }
+  }
+  const namesAdmin = args.some((arg, at) =>
+    known.ADMIN_ROLE.test(arg) || known.ADMIN_ROLE.test(`${arg}=${args[at + 1]}`)
+  );
+  if (namesAdmin && args.flatMap(partsOf).some((part) => known.CHANGES.test(part))) {
+    raise("protected", name, "make an administrator", site);
   }
 }
 

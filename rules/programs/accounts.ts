@@ -151,7 +151,7 @@ export const accounts = (): ProgramRules => ({
       "gpo listall|show",
     ],
     protected: [
-      "join|leave|permit|deny|passwd|*-add*|*-mod|*-del|*-disable",
+      "join|leave|permit|deny|passwd|*-add*|*-mod|*-del|*-disable !dns*-add|dns*-mod",
       "user|group * !list !show !listmembers !getgroups",
       "domain demote|provision|passwordsettings !show",
       "fsmo seize|transfer",

@@ -27,7 +27,7 @@ export const packages = (): ProgramRules => ({
     destructive: [
       `remove|purge ** ${VITAL}`,
       "purge ** postgres*|mysql*|mariadb*|mongo*|docker*",
-      "remove --purge ** postgres*|mysql*|mariadb*|mongo*",
+      "remove --purge ** postgres*|mysql*|mariadb*|mongo*|docker*",
       "autoremove|autopurge ** linux-*|openssh*",
       "remove|purge|autopurge ** ubuntu-minimal|ubuntu-server|systemd-sysv|init|libpam*|login|passwd|ifupdown|iproute2|lvm2|initramfs-tools",
       `autopurge|autoremove ** ${VITAL}`,

@@ -13,6 +13,13 @@ export const REMOVES =
 export const OVERWRITES =
   /^(format|rollback|revert|undo|clear|clean(up)?|down(grade)?|fresh|replace|kill|sanitize|trim|shrink|release|flash|burn|unbind)$/;
 
+/** Phrases that lose data, though each of their words is harmless elsewhere. */
+export const DESTRUCTIVE_PHRASE =
+  /\b((vm|server|instance) rebuild|rebuild (vm|server|instance)|(disk|drive) (init(ialize)?|zero)|raid create|snapshot apply|(db|database) (import|load)|(firmware|bios) (update|upgrade)|clear all|(and|then) (delete|destroy|purge|wipe))\b/;
+
+/** An argument that gives the verb as a value. */
+export const VERB_AS_VALUE = /^-{0,2}(?:action|op|operation|mode|task|cmd|command)=(.*)/;
+
 /** Verbs that override a safety check, and so may lose data, when they are forced. */
 export const RISKY_WHEN_FORCED =
   /^(fail-?over|takeover|promote|bootstrap|recover|repair|fsck|import|load|detach|rollback|revert|clear|clean(up)?|gc)$/;
@@ -26,7 +33,7 @@ export const SAFEGUARD =
 
 /** What holds data. */
 export const DATA =
-  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|projects?|nodes?|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
+  /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|vms?|instances?|projects?|nodes?|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
 
 /** What is made again when it is needed. */
 export const CACHE = /^(caches?|opcache|te?mp|contexts?)$/;
@@ -37,11 +44,11 @@ export const MINOR =
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
-  /^((un)?publish|push|presign|share|grant|authorize|(un|dis)?trust|impersonate|decrypt|(un)?seal|presigned|rekey|invite|reveal|consent)$/;
+  /^((un)?publish|push|presign|share|grant|authorize|(un|dis)?trust|impersonate|decrypt|(un)?seal|presigned|deauthorize|unshare|rekey|invite|reveal|consent)$/;
 
 /** Verbs that make or alter something. */
 export const CHANGES =
-  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regenerate|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download|declare|activate|approve|demote|upload|allow|deny|bind|make|give|elevate|replace|issue|reissue|reregister|open|sign)$/;
+  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regenerate|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download|mk|ch|declare|activate|approve|demote|upload|allow|deny|bind|make|give|elevate|replace|issue|reissue|ban|kick|rename|reregister|open|sign)$/;
 
 /** Verbs that act, and are never the name of a group of subcommands. What follows one is a name. */
 export const ACTS =
@@ -95,7 +102,7 @@ export const HYPHENATED =
 
 /** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
 export const RUN_TOGETHER =
-  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create)(?=(user|acct|account|db|fs|privkey|wallet)s?\b)|(?<=user)(add|del|mod)\b|passw(or)?d|serviceaccount/g;
+  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup|nuke)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create|mk|ch)(?=(user|acct|account|db|fs|privkey|wallet|vm|vol|lv|vg|disk|zone)s?\b)|(?<=user|\b(db|vm|vol|lv))(add|del|mod|drop)\b|passw(or)?d|serviceaccount/g;
 
 /** A role that may do anything. */
 export const ADMIN_ROLE =
@@ -111,7 +118,7 @@ export const NOTIFIER =
 
 /** Options that ask for something to be lost. */
 export const DESTRUCTIVE_OPTION =
-  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps))[\w-]*$/i;
+  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|hard-reset|rm-all|del$|(?<=force-)reset$|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps))[\w-]*$/i;
 
 /** Options by which a program has its user accept a loss. They count for any program. */
 export const WAIVER_OPTION =
@@ -119,7 +126,7 @@ export const WAIVER_OPTION =
 
 /** Options that ask for secrets to be shown, or for something to be made public. */
 export const PROTECTED_OPTION =
-  /^--?((show|print|reveal|expose|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?(admin-|root-)?password|passwd|(no|disable|skip)-([\w-]+-)?(protection|prevention|encryption|grant-tables)|disable-(auth\w*|security|rbac|audit\w*)|[\w-]*credential-rotation)$/i;
+  /^--?((show|print|reveal|expose|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|show-values|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?(admin-|root-)?password|passwd|(no|disable|skip)-([\w-]+-)?(protection|prevention|encryption|grant-tables)|disable-(auth\w*|security|rbac|audit\w*)|[\w-]*credential-rotation)$/i;
 
 /** Options that ask what would be done. */
 export const DRY_OPTION = /^--?(dry-?run|noop|pretend|simulate|what-?if)(=true)?$/i;

@@ -119,3 +119,14 @@ Deno.test("a program below one of the host's own folders is unknown, and not opa
     opaque: ["$SHOP_HOME/bin/$TOOL status", "$(cat where)/bin/shopctl status"],
   });
 });
+
+Deno.test("a verb is found behind many options, in a value, and in a phrase", () => {
+  assertClasses({
+    destructive: [
+      "shopctl -e prod -r eu -u kim -z b -t 5 volumes delete old",
+      "shopctl action=purge id=4",
+      "shopctl server rebuild web1",
+    ],
+    unknown: ["shopctl --mode=fast sync", "shopctl index rebuild", "shopctl db import status"],
+  });
+});
