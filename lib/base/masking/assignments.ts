@@ -11,7 +11,7 @@ import { endsWithAny, startsWithAny } from "./words.ts";
 /** How far a name and its value are looked at. That keeps the search linear. */
 const [MAX_NAME, MAX_AFTER] = [80, 600];
 /** In a value that is no secret, names after the first few get a short look: `key=key=key=…`. */
-const [MAX_NESTED, SHORT_AFTER] = [2, 32];
+const [MAX_NESTED, SHORT_AFTER] = [2, 24];
 
 const PUBLIC_OWNERS = ["pub ", "public ", "Public ", "PUBLIC "];
 

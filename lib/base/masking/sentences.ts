@@ -9,7 +9,7 @@ const ANNOUNCED =
 /** "auth-pass mymaster VALUE": a directive with a word or two before the value that ends its line. */
 const LAST_ARGUMENT = /^(?: +[\w.-]+){1,2} +["']?([^\s"']+?)(?=["']?;?(?:\r?\n|$))/;
 /** "hash-password --plaintext VALUE": any of the next few words, if it has a digit. */
-const NEAR = /^(?: +[\w.@/-]{1,30}){1,4}? +["']?((?=\D{0,30}\d)[\w!@#%^*+-]{8,64})(?![^\s"';)])/;
+const NEAR = /^(?: [\w.@/-]{1,30}){1,4}? ["']?((?=[^\d\s]{0,30}\d)[\w!@#%^*+-]{8,64})(?![^\s"';)])/;
 /** After these comes an account, a place or an id. */
 const INTRODUCES_OTHER =
   /(?:\b(?:for|user|by|from|of|in|on|at|with|sent to)|id|name|hash|sha\d*|commit|file|host|fingerprint|version|serial|accessor)\W+$/i;

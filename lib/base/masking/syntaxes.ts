@@ -42,7 +42,7 @@ const END_OF_SHELL_WORD = /(?<!\\)[\s;&|<>()`]|["'](?:[\s;&|)]|$)/;
 const END_OF_SETTING = /[ \t]+[#;]|[,;]?[ \t]*(?:[\r\n]|$)/;
 /** White space, less the quotes, commas and brackets that close what the value is in. */
 const END_OF_WORD =
-  /(?:\\?["'][,;)\]}]*|[,;]|(?<![({][^\s]{0,40})[)}]+[,;]?)?(?:[\s\0]|$)|\\?["'][,\]}>]|\\[rn"]/;
+  /(?:\\?["'][,;)\]}]{0,9}|[,;]|(?=[)}]{1,9}[,;]?(?:[\s\0]|$))(?<![({]\S{0,40})[)}]+[,;]?)?(?:[\s\0]|$)|\\?["'][,\]}>]|\\[rn"]/;
 /**
  * What comes before a name that begins its line, as `grep`, `diff` and `cat -n` show it too. Here
  * and below, `$(?<=…)` reads a text from its end, and so does not try every place in it.

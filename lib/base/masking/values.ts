@@ -44,7 +44,7 @@ export function isSecretValue(value: string, kind: NameKind, isQuoted = false): 
 /** Whether a value stands for a secret, or says something of one. */
 export function isStandIn(value: string): boolean {
   const lower = value.slice(0, 16).toLowerCase();
-  if (SETTINGS.includes(lower) || "x".repeat(16).startsWith(lower)) return true;
+  if (SETTINGS.includes(lower) || "xxxxxxxxxxxxxxxx".startsWith(lower)) return true;
   if (ONE_WORD.test(value) || !isReference(value)) return false;
   // With a digit inside, `$uper5ecret` is more likely a password than a variable.
   return !/^\$(?=.*[a-z])(?=.*\d)(?!.*_[a-z]+$)\w+$/.test(value);

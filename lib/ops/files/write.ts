@@ -80,7 +80,7 @@ export async function writeFile(
 function checkWrite(input: WriteFileInput, content: Uint8Array, sha256: string): void {
   const { path, if_match, allow_empty, preview } = input;
   if (if_match === undefined) {
-    if (!preview) refuseMasks(content, "a new file");
+    if (!preview) refuseMasks(content, "a write without --if-match");
   } else if (!/^[0-9a-f]{64}$/.test(if_match)) {
     throw new Fault("invalid_argument", "--if-match takes a SHA-256 of 64 hex digits", {
       suggestion: "`ssh-cli file read` gives it. To create a file, leave it out.",

@@ -7,7 +7,7 @@ const HOST = re`(?:[a-z*][\w.*-]{0,99}|\d+\.[\d.]{5,12})`;
 export const FILES: Shape[] = [
   // .pgpass
   {
-    hints: [":543", ":643", ":*:"],
+    hints: [":5432:", ":5433:", ":5434:", ":5435:", ":6432:", ":6543:", ":*:", "pgpass"],
     pattern: re`(?:^|pgpass:)${HOST}:(?:[56]\d{3}|\*):[a-zA-Z*][\w*-]*:[\w.@*-]+:(\S+)$`,
     flags: "m",
   },
@@ -35,7 +35,7 @@ export const FILES: Shape[] = [
   { hints: ["stats auth"], pattern: re`\bstats auth +[^\s:]{1,60}:(\S+)` },
   {
     hints: ["smtp", "mail", "relay", ":587", ":465", ":25 "],
-    also: ["]", ":587", ":465", ":25"],
+    also: ["] ", "]\t", ":587", ":465", ":25"],
     pattern:
       re`[a-z]\.[a-z]{2,12}(?:\]|\]?:(?:25|465|587))[ \t]{1,40}[\w.@+-]{1,100}:([^\s/]\S{0,200})$`,
     flags: "m",
