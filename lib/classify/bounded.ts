@@ -23,10 +23,12 @@ export function suggestBounded(
     return letters.length > 0 ? [`-${letters.join("")}`] : [];
   });
   const part = recipe.replace("{}", () => kept.join(" "));
-  findings.bounded = whole.replace(
-    written,
-    () => [...words.slice(0, start), part.trim()].join(" "),
-  );
+  const limited = [...words.slice(0, start), part.trim()].join(" ");
+  // An equal command that got its limit earlier must not get a second one.
+  const pieces = limited.includes(written) ? whole.split(limited) : [whole];
+  const at = pieces.findIndex((piece) => piece.includes(written));
+  if (at >= 0) pieces[at] = pieces[at].replace(written, () => limited);
+  findings.bounded = pieces.join(limited);
 }
 
 /** Suggests a time limit for the whole command when `loop`, as written, has no way to end. */

@@ -41,7 +41,7 @@ export function runCommand(words: string[], call: Call, outer: Site): Stream {
 /** Judges `key=value` given to git, ssh or tar, where some keys name a command. */
 export function judgeSetting(text: string, call: Call, site: Site): void {
   if (
-    /^((Dpkg::Options|Acquire)::[\w:]*|safe\.directory|StrictHostKeyChecking|BatchMode|ConnectTimeout|ConnectionAttempts|ServerAlive\w+|LogLevel|IdentitiesOnly|Port|User|PreferredAuthentications|(Password|Pubkey)Authentication|(color|log|advice|status|grep)\.\w+|diff\.(renames|algorithm|noprefix)|user\.\w+|core\.quotepath)=|^core\.pager=(cat)?$|^UserKnownHostsFile=\/dev\/null$/i
+    /^((Dpkg::Options|Acquire)::(?![\w:]*AutoDetect|.*(mount|CompressionTypes))[\w:]*|Debug::(NoLocking|pkgProblemResolver)|APT::Get::Show-[\w-]+|safe\.directory|StrictHostKeyChecking|BatchMode|ConnectTimeout|ConnectionAttempts|ServerAlive\w+|LogLevel|IdentitiesOnly|Port|User|PreferredAuthentications|(Password|Pubkey)Authentication|(color|log|advice|status|grep)\.\w+|diff\.(renames|algorithm|noprefix)|user\.\w+|core\.quotepath)=|^core\.pager=(cat)?$|^UserKnownHostsFile=\/dev\/null$/i
       .test(text)
   ) {
     return;

@@ -107,7 +107,8 @@ export const certificates = (): ProgramRules => ({
       --with-fingerprint --with-keygrip -v|--verbose -q|--quiet --homedir=list
       --keyring=list --no-default-keyring --with-subkey-fingerprints --no-tty
       --list-options= --with-sig-list --with-wkd-hash --with-subkey-fingerprint
-      --status-fd= --no-options --export-options=`,
+      --status-fd= --no-options --export-options= --import --dry-run --no-keyring
+      --import-options=`,
     read: [
       "--export|--list-sigs|--list-packets|-k|-K|--list-keys|--list-secret-keys|--fingerprint",
       "--verify|--show-keys",
@@ -126,6 +127,7 @@ export const certificates = (): ProgramRules => ({
     ],
     destructive: ["--delete-secret*"],
     same_options: true,
+    dry: ["--import --dry-run"],
     examples: ["read: gpg --list-keys", "protected: gpg --export-secret-keys"],
   },
   "vault bao": {

@@ -36,6 +36,7 @@ export const configuration = (): ProgramRules => ({
       "state show",
       "modules",
       "-version|-v $",
+      "-help $",
     ],
     write: [
       "init|get|import|refresh|taint|untaint",
@@ -289,5 +290,10 @@ export const configuration = (): ProgramRules => ({
   },
   "chef-client chef-solo cf-agent r10k ansible-lint molecule tflint": {
     examples: ["unknown: chef-client --once"],
+  },
+  "inspec cinc-auditor": {
+    read: ["help|version", "detect $", "supermarket profiles|info"],
+    write: ["archive|vendor|init"],
+    examples: ["read: inspec detect", "unknown: inspec exec baseline"],
   },
 });

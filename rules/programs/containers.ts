@@ -120,7 +120,6 @@ export const containers = (): ProgramRules => ({
       "context create|update|rm",
       "buildx|builder rm|stop",
       "manifest create|annotate|rm",
-      "secret inspect",
       "buildx|builder|manifest rm|stop",
     ],
     protected: [

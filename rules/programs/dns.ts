@@ -16,7 +16,7 @@ export const dns = (): ProgramRules => ({
     protected: ["export-zone-key*|generate-tsig-key|list-tsig-keys|import-tsig-key"],
     examples: ["read: pdnsutil list-all-zones"],
   },
-  "nsd-checkconf nsd-checkzone opendkim-testkey": {
+  "nsd-checkconf nsd-checkzone": {
     class: "read",
     same_options: true,
     flags: "-v",
@@ -92,5 +92,10 @@ export const dns = (): ProgramRules => ({
     read: ["status|version|query|tail", "-v|-t $", "*.* -q"],
     write: ["enable|disable|restartdns|reloaddns|allow|deny"],
     examples: ["read: pihole status"],
+  },
+  "opendkim-testkey": {
+    class: "read",
+    flags: "-v -ds= -k=list -x=config",
+    examples: ["read: opendkim-testkey -d example.com -s mail -vvv"],
   },
 });

@@ -209,7 +209,7 @@ export const git = (): ProgramRules => ({
     help: HELP_ANYWHERE,
     any_option: true,
     flags: `+ -sbaq= -R|--repo= -L= --json= --jq= --log --log-failed -H|--header= -X|--method=
-      --paginate -w= *`,
+      --paginate -w= * --workflow=`,
     read: [
       "status|search|version",
       "* list|view|status|checks|diff",

@@ -38,7 +38,8 @@ export const http = (): ProgramRules => ({
       --proxy-ntlm --proxy-basic --proxy-digest --proxy-anyauth --proxy-negotiate
       --proxy-cacert=list --netrc-optional --expect100-timeout= --socks4= --socks4a=
       --crlfile=list --pass= --tr-encoding --ignore-content-length --parallel-max=
-      --post303 --no-styled-output --no-npn --ca-native --suppress-connect-headers`,
+      --post303 --no-styled-output --no-npn --ca-native --suppress-connect-headers
+      --etag-compare=list --etag-save=write`,
     // A body changes nothing only when the path of the one address ends in a search.
     write: [
       "-O|-F|-T",

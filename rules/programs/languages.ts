@@ -9,6 +9,7 @@ export const languages = (): ProgramRules => ({
     operands: "script?",
     stdin: "code",
     forms: {
+      "-m=site|-m=platform|-m=sysconfig $ !-c": { class: "read", flags: "-m=" },
       "-V $ !-c|-m": { class: "read", flags: "-V" },
       "-m": {
         class: "read",
@@ -62,7 +63,7 @@ export const languages = (): ProgramRules => ({
         operands: "read...",
         class: "read",
         // Perl takes a file name with `|` or `>` for a command or for a file to write.
-        unknown: ["-I|-M|-r|-F=*[(a-z]*", "** *[![:alnum:]/._~*?-]*"],
+        unknown: ["-I|-M|-r|-F=*[(a-z]*", "** *[![:alnum:]/._~*?-]*|[*?]*|*[*?]"],
       },
     },
     examples: [

@@ -30,6 +30,7 @@ export const network = (): ProgramRules => ({
       "xfrm policy|p $",
       "xfrm policy show|list|count",
       "xfrm state count",
+      "add show|sh|list|ls",
     ],
     protected: ["xfrm !policy|count"],
     destructive: [

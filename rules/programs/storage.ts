@@ -16,6 +16,7 @@ export const storage = (): ProgramRules => ({
       "upgrade -v $",
       "events !-c",
       "allow * $",
+      "import $ -d !-a|-D|-c",
     ],
     unknown: ["send|program", "-c"],
     destructive: [
@@ -277,7 +278,14 @@ export const storage = (): ProgramRules => ({
   },
   "storcli storcli64 perccli perccli64 ssacli hpssacli hpacucli": {
     any_option: true,
-    read: ["show", "/* show", "/* /* show", "/* /* /* show", "ctrl|controller ** show"],
+    read: [
+      "show",
+      "/* show",
+      "/* /* show",
+      "/* /* /* show",
+      "ctrl|controller ** show",
+      "all|ctrl=*|controller=* ** show",
+    ],
     unknown: ["** *file=*"],
     destructive: [
       "** del|delete|erase|init|initialization",
@@ -319,12 +327,17 @@ export const storage = (): ProgramRules => ({
   "megacli MegaCli MegaCli64": {
     same_options: true,
     style: "words",
-    flags: "-aALL -aAll -a0 -Lall -LALL -NoLog -a1 -L0 -PhysDrv",
+    flags: `-aALL -aAll -a0 -Lall -LALL -NoLog -a1 -L0 -PhysDrv -aall -lall -LAll -nolog -L1
+      -a2`,
     read: [
       "-PDList|-LDInfo|-AdpAllInfo|-LdPdInfo|-EncInfo",
       "-PDInfo|-AdpCount|-CfgDsply|-LDGetProp|-ShowSummary|-AdpGetProp",
       "-AdpBbuCmd -GetBbuStatus",
       "-PDRbld -ShowProg",
+      "-adpCount|-adpcount|-LdGetNum|-LDGetNum|-PDGetNum|-LdInfo|-ldinfo|-pdlist|-PdList|-pdinfo|-PdInfo",
+      "-LDPDInfo|-ldpdinfo|-adpallinfo|-AdpAllinfo|-encinfo|-cfgdsply|-GetPreservedCacheList",
+      "-AdpBbuCmd -GetBbuCapacityInfo|-GetBbuProperties|-GetBbuDesignInfo",
+      "-FwTermLog -Dsply",
     ],
     destructive: [
       "-CfgLdDel|-CfgClr|-PDOffline|-PDClear|-LDInit",

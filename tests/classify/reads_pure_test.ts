@@ -103,6 +103,8 @@ Deno.test("Python and Perl are reads while they only turn input into output", ()
 Deno.test("a program that mostly shows is no read when it is told to write or run something", () => {
   const changes = [
     "ptx -G notes index",
+    "perl -pe 1 *",
+    "apt-get changelog -o Acquire::http::ProxyAutoDetect=/srv/find jq",
     "jo -o out a=1",
     "datamash -s --sort-cmd=./sort sum 1",
     "mailstat procmail.log",
@@ -127,4 +129,17 @@ Deno.test("a program that mostly shows is no read when it is told to write or ru
     "psql -c \"select pg_clear_relation_stats('a', 'b')\"",
   ];
   deepEqual(changes.filter((each) => classify(each).class === "read"), []);
+});
+
+Deno.test("a trial run of a package manager or of a key import is a read", () => {
+  assertClasses({
+    read: [
+      "apt-get -s -o Debug::NoLocking=1 dist-upgrade",
+      "gpg --import --dry-run vendor.asc",
+    ],
+  });
+});
+
+Deno.test("two equal endless commands get one time limit each", () => {
+  deepEqual(classify("yes; ls; yes").bounded, "timeout 10 yes; ls; timeout 10 yes");
 });
