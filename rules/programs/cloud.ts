@@ -33,7 +33,7 @@ export const cloud = (): ProgramRules => ({
       "* get-console-output|get-change|get-health-check*|get-group|get-rest-api*|get-template*",
       "* get-query-*|get-table*|get-database*|get-service-quota|get-pipeline*",
       "* simulate-*|validate-template|wait",
-      "dynamodb scan|query|get-item",
+      "dynamodb scan|query|get-item|transact-get-items",
       "s3 ls",
       "logs tail",
       "configure list",
@@ -48,7 +48,8 @@ export const cloud = (): ProgramRules => ({
       "rds download-db-log-file-portion",
       "* get-queue-url|get-jobs|get-branch|get-certificate|get-event-source-mapping|get-login-profile",
       "ssm get-parameter*",
-      "lambda get-alias",
+      "lambda get-alias|get-function-url-config|get-function-event-invoke-config",
+      "sts get-access-key-info",
       "route53 test-dns-answer",
     ],
     write: [
