@@ -12,6 +12,7 @@ import type { Targets } from "../hosts/targets.ts";
 import { lockedOut } from "../ssh/locked_out.ts";
 import { inStore } from "../store/location.ts";
 import type { AdmittedSession } from "./judged.ts";
+import { resultOf } from "./masked_output.ts";
 
 /**
  * `posix` reads a command as sh does. `other` is a shell that does not, such as fish, tcsh or zsh,
@@ -126,7 +127,7 @@ export class LoginShell {
 
   async #probe(hadShell: boolean): Promise<Learnt> {
     const { name, timeout_ms, max_output_chars } = this.host;
-    const { result, fault } = await this.session.call(
+    const reply = await this.session.call(
       "exec",
       {
         command: PROBE,
@@ -138,6 +139,7 @@ export class LoginShell {
       {},
       this.signal,
     );
+    const [result, fault] = [resultOf(reply), reply.fault];
     const said = outputOf(result);
     if (said.includes("ssh-cli-posix.")) return { kind: "posix" };
     if (said.includes("ssh-cli-sh")) return { kind: "other" };

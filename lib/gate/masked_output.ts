@@ -1,37 +1,38 @@
 /** Masks what a caller's command prints: as it comes, and as it is kept. */
 import type { CommandResult } from "../../schemas/exec.ts";
-import { joinParts, utf8 } from "../base/bytes.ts";
+import { joinParts } from "../base/bytes.ts";
 import type { Masker } from "../base/masking/masker.ts";
 import { MaskedStream } from "../base/masking/stream.ts";
-import { free } from "../base/memory.ts";
+import type { Captured } from "../ssh/exec/capture.ts";
 import type { ExecReply } from "../ssh/exec/procedure.ts";
 import type { OutputHook } from "../ssh/exec/forward.ts";
 
 const STREAMS = ["stdout", "stderr"] as const;
 
-/** A command's result with its output masked, on either side of a cut too. */
-export function maskedResult({ result, cuts }: ExecReply, masker: Masker): CommandResult {
-  const masked = { ...result };
-  for (const stream of STREAMS) {
-    const [base64, cut] = [result[`${stream}_base64`], cuts[stream]];
-    if (!base64 && !cut) {
-      masked[stream] = masker.text(result[stream]);
-      continue;
-    }
-    const bytes = base64 ? Uint8Array.fromBase64(base64) : utf8(result[stream]);
-    const kept = cut
-      ? [bytes.subarray(0, cut.head_bytes), bytes.subarray(bytes.length - cut.tail_bytes)]
-      : [bytes];
-    const around = [{ after: cut?.after_head }, { before: cut?.before_tail }];
-    const parts = kept.map((part, at) => masker.bytes(part, around[at]));
-    if (parts.some((part, at) => part !== kept[at])) {
-      const joined = joinParts(parts, cut?.mark ?? "");
-      masked[stream] = joined.text;
-      if (base64) masked[`${stream}_base64`] = joined.base64;
-    }
-    free(bytes);
-  }
-  return masked;
+/** A command's result. With a masker its output is masked, on either side of a cut too. */
+export function resultOf({ ending, output }: ExecReply, masker?: Masker): CommandResult {
+  const [stdout, stderr] = STREAMS.map((stream) => shown(output[stream], masker));
+  const { duration_ms, ...status } = ending;
+  return {
+    stdout: stdout.text,
+    stderr: stderr.text,
+    ...status,
+    truncated_stdout: output.stdout.cut !== undefined,
+    truncated_stderr: output.stderr.cut !== undefined,
+    stdout_bytes: output.stdout.bytes,
+    stderr_bytes: output.stderr.bytes,
+    ...(stdout.base64 && { stdout_base64: stdout.base64 }),
+    ...(stderr.base64 && { stderr_base64: stderr.base64 }),
+    duration_ms,
+  };
+}
+
+function shown({ parts, cut }: Captured, masker?: Masker): { text: string; base64?: string } {
+  const around = [{ after: cut?.after_head }, { before: cut?.before_tail }];
+  return joinParts(
+    parts.map((part, at) => masker?.bytes(part, around[at]) ?? part),
+    cut?.mark ?? "",
+  );
 }
 
 /** Passes output on to `show`, masked. `end` passes on what is still held back. */

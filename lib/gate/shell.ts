@@ -1,7 +1,7 @@
 /** Runs commands and scripts on one connection: what exec, files, jobs and changes all build on. */
 import type { CommandResult } from "../../schemas/exec.ts";
 import type { Host } from "../../schemas/host.ts";
-import { MIB, utf8 } from "../base/bytes.ts";
+import { MIB } from "../base/bytes.ts";
 import { Fault, toFault } from "../base/fault.ts";
 import {
   newMarker,
@@ -14,10 +14,11 @@ import {
 } from "../remote/script.ts";
 import type { Masker } from "../base/masking/masker.ts";
 import { free } from "../base/memory.ts";
+import type { Captured } from "../ssh/exec/capture.ts";
 import type { ExecHooks, ExecReply, ExecRequest } from "../ssh/exec/procedure.ts";
 import { forcedCommand, isPlain, LoginShell, outputOf } from "./login_shell.ts";
 import { lockedOut } from "../ssh/locked_out.ts";
-import { maskedHook, maskedResult } from "./masked_output.ts";
+import { maskedHook, resultOf } from "./masked_output.ts";
 import { sudoDisabled } from "./run.ts";
 import type { Targets } from "../hosts/targets.ts";
 import type { AdmittedSession, Judged } from "./judged.ts";
@@ -167,7 +168,7 @@ export function shellOn(
     };
     const reply = await send(command, { ...options, output: (live || raw_output) && output });
     const unshown = await live?.end().then(() => undefined, toFault);
-    const ran = { result: maskedResult(reply, masker), fault: faultOf(reply) ?? unshown };
+    const ran = { result: resultOf(reply, masker), fault: faultOf(reply) ?? unshown };
     return reply.outran_input ? { ...ran, outran_input: true } : ran;
   }
 
@@ -200,12 +201,13 @@ export function shellOn(
     const goesOn = (stdin?.length ?? 0) > MIB || options.more_input;
     const hooks = { output, more: goesOn ? more : undefined };
     const reply = await session.call("exec", request, hooks, signal);
-    if (reply.result.exit_code !== 0) await explain(reply);
+    if (reply.ending.exit_code !== 0) await explain(reply);
     return reply;
   }
 
   /** Throws if the account can run nothing. A command may print the same, so the probe decides. */
-  async function explain({ result, fault }: ExecReply): Promise<void> {
+  async function explain(reply: ExecReply): Promise<void> {
+    const [result, fault] = [resultOf(reply), reply.fault];
     if (result.outcome === "not_started" && fault?.error_code === "operation_failed") {
       if (login.known?.kind !== "none") login.forget();
     }
@@ -229,13 +231,13 @@ export function shellOn(
     const attempt = () => send(PRELUDE + text, { keep_chars: 0, ...options, script });
     let reply = await attempt();
     // A script prints before it does anything, so this shell had ended while it waited.
-    const isUnread = reply.resumed && !reply.fault && reply.result.stdout_bytes === 0;
+    const isUnread = reply.resumed && !reply.fault && reply.output.stdout.bytes === 0;
     if (isUnread && !options.more_input) reply = await attempt();
     const ended = faultOf(reply);
     const fault = ended?.code === "command_failed"
-      ? scriptFault(reply.result, host, masker)
+      ? scriptFault(resultOf(reply), host, masker)
       : ended;
-    const output = ownOutput(reply.result);
+    const output = ownOutput(reply.output.stdout);
     if (output) return { output, fault };
     scripted.delete(session);
     return { fault: fault ?? noAnswer(host) };
@@ -268,11 +270,11 @@ export async function elevationFor(
   return { kind, password, user };
 }
 
-function faultOf({ result, fault }: ExecReply): Fault | undefined {
-  return fault ? Fault.from(fault) : failureOf(result);
+function faultOf({ ending, fault }: ExecReply): Fault | undefined {
+  return fault ? Fault.from(fault) : failureOf(ending);
 }
 
-function failureOf({ exit_code, signal }: CommandResult): Fault | undefined {
+function failureOf({ exit_code, signal }: ExecReply["ending"]): Fault | undefined {
   if (exit_code === 0) return undefined;
   return exit_code === null
     ? new Fault("command_failed", `killed by ${signal}`)
@@ -289,13 +291,10 @@ function scriptFault(result: CommandResult, { name }: Host, masker: Masker): Fau
     });
 }
 
-function ownOutput(
-  { stdout, stdout_base64, truncated_stdout }: CommandResult,
-): Uint8Array | undefined {
-  const bytes = stdout_base64 ? Uint8Array.fromBase64(stdout_base64) : utf8(stdout);
+function ownOutput({ parts: [bytes], cut }: Captured): Uint8Array | undefined {
   // One character for each byte, so that an index in the text is an index in the bytes.
   const at = new TextDecoder("latin1").decode(bytes.subarray(0, MIB)).indexOf(OUTPUT_BEGINS);
-  return at >= 0 && !truncated_stdout ? bytes.subarray(at + OUTPUT_BEGINS.length) : undefined;
+  return at >= 0 && !cut ? bytes.subarray(at + OUTPUT_BEGINS.length) : undefined;
 }
 
 function noAnswer({ name }: Host): Fault {

@@ -1,12 +1,13 @@
 import { deepEqual, equal, ok } from "node:assert/strict";
-import { utf8 } from "../../lib/base/bytes.ts";
+import { joinParts, utf8 } from "../../lib/base/bytes.ts";
 import { Capture } from "../../lib/ssh/exec/capture.ts";
 import { fc } from "../support/deps.ts";
 
 function capture(bytes, limit, size) {
   const collector = new Capture(limit);
   for (let at = 0; at < bytes.length; at += size) collector.add(bytes.subarray(at, at + size));
-  return collector.finish();
+  const { parts, cut, bytes: total } = collector.finish();
+  return { ...joinParts(parts, cut?.mark ?? ""), bytes: total, truncated: cut !== undefined };
 }
 
 const limits = fc.integer({ min: 1, max: 400 });
@@ -30,6 +31,16 @@ Deno.test("text keeps its head and tail in whole characters, however it was spli
     ok([...text].length <= limit);
   });
   await fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+Deno.test("the tail of an output many times the size of what is kept is its real end", async () => {
+  const lengths = fc.integer({ min: 50_000, max: 400_000 });
+  const property = fc.property(lengths, fc.integer({ min: 50, max: 100_000 }), (length, size) => {
+    const bytes = new Uint8Array(length).map((_, at) => (at ^ at >> 7 ^ at >> 14) & 127);
+    const { text } = capture(bytes, 100, size);
+    deepEqual(utf8(text), Uint8Array.of(...bytes.subarray(0, 50), ...bytes.subarray(-50)));
+  });
+  await fc.assert(property, { seed: 3, numRuns: 30 });
 });
 
 Deno.test("any bytes within the limit can be recovered", async () => {

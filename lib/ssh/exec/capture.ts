@@ -1,27 +1,24 @@
 /** Keeps the head and the tail of an output, in bounded memory. */
-import { joinParts, MIB } from "../../base/bytes.ts";
+import { MIB } from "../../base/bytes.ts";
 import { CONTEXT_CHARS } from "../../base/masking/span.ts";
 import { free } from "../../base/memory.ts";
+import { give } from "../../base/worker_channel.ts";
 
 /** What was kept of one output. */
 export interface Captured {
-  text: string;
-  /** The kept bytes, when they are not UTF-8. */
-  base64?: string;
+  /** All of it, or its head and its tail. */
+  parts: Uint8Array[];
   /** How many bytes there were in all. */
   bytes: number;
-  truncated: boolean;
   cut?: Cut;
 }
 
 /** Where an output was cut. A secret that lies across the cut is found by what was next to it. */
 export interface Cut {
-  head_bytes: number;
   after_head: Uint8Array;
   /** The line that stands for what was left out. */
   mark: string;
   before_tail: Uint8Array;
-  tail_bytes: number;
 }
 
 const MAX_KEPT_BYTES = 16 * MIB;
@@ -34,31 +31,33 @@ export class Capture {
   readonly #limit: number;
   /** The bytes that half of the limit can take. */
   readonly #half: number;
+  /** What is kept of each end. */
+  readonly #side: number;
+  /** The head, and then the tail, in which new bytes go round over the oldest. */
   #buffer = new Uint8Array(0);
-  #length = 0;
   #total = 0;
 
   constructor(limit: number) {
     this.#limit = limit || Infinity;
     this.#half = Math.min(2 * this.#limit + 4, MAX_KEPT_BYTES / 2);
+    this.#side = this.#half + CONTEXT_CHARS;
   }
 
   add(bytes: Uint8Array): void {
-    const side = this.#half + CONTEXT_CHARS;
-    this.#total += bytes.length;
-    if (this.#length + bytes.length > this.#buffer.length && this.#length > 3 * side) {
-      this.#buffer.copyWithin(side, this.#length - side, this.#length);
-      this.#length = 2 * side;
-    }
-    const needed = this.#length + bytes.length;
-    if (needed > this.#buffer.length) {
-      const grown = new Uint8Array(Math.max(needed, Math.min(2 * needed, 3 * side + bytes.length)));
-      grown.set(this.#buffer.subarray(0, this.#length));
+    const [needed, most] = [this.#total + bytes.length, 2 * this.#side];
+    if (this.#buffer.length < Math.min(needed, most)) {
+      const grown = new Uint8Array(Math.min(2 * needed, most));
+      grown.set(this.#buffer);
       free(this.#buffer);
       this.#buffer = grown;
     }
-    this.#buffer.set(bytes, this.#length);
-    this.#length = needed;
+    while (bytes.length > 0) {
+      const at = this.#place();
+      const part = bytes.subarray(0, most - at);
+      this.#buffer.set(part, at);
+      this.#total += part.length;
+      bytes = bytes.subarray(part.length);
+    }
   }
 
   /** What was kept. Nothing may be added afterwards. */
@@ -68,10 +67,16 @@ export class Capture {
     return captured;
   }
 
+  /** Where the next byte goes. */
+  #place(): number {
+    return this.#total < this.#side ? this.#total : this.#side + this.#total % this.#side;
+  }
+
   #kept(): Captured {
-    const [kept, bytes, half] = [this.#buffer.subarray(0, this.#length), this.#total, this.#half];
+    const [kept, bytes, half] = [this.#buffer.subarray(0, this.#total), this.#total, this.#half];
+    if (bytes > kept.length) rotate(kept.subarray(this.#side), this.#place() - this.#side);
     if (bytes <= 2 * half && headOf(kept, this.#limit).length === bytes) {
-      return { ...joinParts([kept], ""), bytes, truncated: false };
+      return { parts: [give(kept.slice())], bytes };
     }
     const marked = this.#limit >= 4 * MARK_CHARS;
     const room = this.#limit - (marked ? MARK_CHARS : 0);
@@ -83,14 +88,17 @@ export class Capture {
     const mark = marked ? `\n[... ${bytes - head.length - tail.length} bytes left out ...]\n` : "";
     const tailStart = kept.length - tail.length;
     const cut = {
-      head_bytes: head.length,
       after_head: kept.slice(head.length, head.length + CONTEXT_CHARS),
       mark,
       before_tail: kept.slice(Math.max(0, tailStart - CONTEXT_CHARS), tailStart),
-      tail_bytes: tail.length,
     };
-    return { ...joinParts([head, tail], mark), bytes, truncated: true, cut };
+    return { parts: [give(head.slice()), give(tail.slice())], bytes, cut };
   }
+}
+
+/** Moves the first `count` bytes to the end. */
+function rotate(bytes: Uint8Array, count: number): void {
+  for (const part of [bytes.subarray(0, count), bytes.subarray(count), bytes]) part.reverse();
 }
 
 function continues(byte: number | undefined): boolean {

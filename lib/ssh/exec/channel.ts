@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { abortable } from "../../base/abortable.ts";
 import { MIB } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
+import { freeIfWhole } from "../../base/memory.ts";
 import type { Link, SessionChannel, StreamName } from "../link.ts";
 
 export type { Exit, StreamName } from "../link.ts";
@@ -84,6 +85,7 @@ function deliverOutput(channel: SessionChannel, listen: Listener): void {
     pending++;
     unreleased += bytes.length;
     if (!listen(stream, bytes)?.then(release)) release();
+    freeIfWhole(bytes);
   };
 }
 

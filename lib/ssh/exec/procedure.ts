@@ -5,8 +5,8 @@ import { KIB, MIB } from "../../base/bytes.ts";
 import { type Envelope, Fault, toFault } from "../../base/fault.ts";
 import { freeIfWhole } from "../../base/memory.ts";
 import type { Link } from "../link.ts";
-import { Capture, type Cut } from "./capture.ts";
-import { type Exit, type Listener, type RemoteProcess, spawn } from "./channel.ts";
+import { Capture, type Captured } from "./capture.ts";
+import { type Exit, type Listener, type RemoteProcess, spawn, type StreamName } from "./channel.ts";
 import type { Elevation } from "./dialogue.ts";
 import { Forwarder, type OutputHook } from "./forward.ts";
 import type { Guarded } from "./guard.ts";
@@ -37,9 +37,9 @@ export type ExecHooks = {
 
 /** What became of a command. A non-zero exit is no fault here. */
 export interface ExecReply {
-  /** Its output is not masked yet. */
-  result: CommandResult;
-  cuts: { stdout?: Cut; stderr?: Cut };
+  ending: Pick<CommandResult, "exit_code" | "signal" | "outcome" | "remote_state" | "duration_ms">;
+  /** It is not masked yet. */
+  output: Record<StreamName, Captured>;
   fault?: Envelope;
   /** It exited while `hold_input` kept its input open, so nothing there was waiting for that. */
   outran_input?: boolean;
@@ -88,28 +88,13 @@ export async function procedure(
   listen = () => {};
   clearTimeout(timer);
   await abortable(forwarder.flushed(), signal).catch(() => {});
-  const [stdout, stderr] = [captures.stdout.finish(), captures.stderr.finish()];
-  const result: CommandResult = {
-    stdout: stdout.text,
-    stderr: stderr.text,
-    exit_code: null,
-    signal: null,
-    ...ending,
-    truncated_stdout: stdout.truncated,
-    truncated_stderr: stderr.truncated,
-    stdout_bytes: stdout.bytes,
-    stderr_bytes: stderr.bytes,
-    ...(stdout.base64 && { stdout_base64: stdout.base64 }),
-    ...(stderr.base64 && { stderr_base64: stderr.base64 }),
-    duration_ms: Math.round(performance.now() - begun),
-  };
-  const unsent = result.outcome === "not_started" && { dispatched: false };
+  const duration_ms = Math.round(performance.now() - begun);
+  const unsent = ending.outcome === "not_started" && { dispatched: false };
   const failure = fault ?? forwarder.failure;
-  const cuts = { stdout: stdout.cut, stderr: stderr.cut };
   const { outran_input, resumed } = flow;
   return {
-    result,
-    cuts,
+    ending: { exit_code: null, signal: null, ...ending, duration_ms },
+    output: { stdout: captures.stdout.finish(), stderr: captures.stderr.finish() },
     outran_input,
     resumed,
     fault: failure && { ...failure.toJSON(), ...unsent },

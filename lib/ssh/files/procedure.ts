@@ -1,5 +1,4 @@
 /** The network side of `scp` and `sftp`. */
-import { trimmingHeap } from "../../base/memory.ts";
 import type { FileHooks, FilesRequest, FilesResult } from "./shared/messages.ts";
 import type { Link } from "../link.ts";
 import { copy } from "./copy.ts";
@@ -18,7 +17,6 @@ export async function procedure(
     request = await (await import("./home.ts")).atHome(link, request, signal);
   }
   using watch = new Watch(link, request.idle_ms, signal, request.elevation);
-  using _trimming = request.sandboxed ? trimmingHeap() : undefined;
   switch (request.op) {
     case "upload":
     case "download":

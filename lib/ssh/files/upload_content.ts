@@ -42,15 +42,11 @@ export async function sendContent(
 ): Promise<Written> {
   const { size } = source;
   const { sftp, handle } = file;
-  const { in_flight } = task.request;
   let closed: Promise<Written> | undefined;
   const closeOnce = () => closed ??= closeFile(file, source, closing);
   try {
     if (size > PIECE_BYTES) {
-      // Nearby, the trips to the other thread are what costs, so a large file takes larger pieces.
-      const isBulk = task.watch.link.roundTripMs < 20 &&
-        Math.min(size, in_flight) >= 64 * PIECE_BYTES;
-      await sendStriped(task, pool, source, file, isBulk ? 4 * PIECE_BYTES : PIECE_BYTES);
+      await sendStriped(task, pool, source, file);
     } else if (size > 0) {
       await together(task.window, task.watch.stop, (start) =>
         start(size, async () => {
@@ -93,7 +89,6 @@ async function sendStriped(
   pool: SftpPool,
   { id, size }: Source,
   { sftp, path, handle, kept }: OpenFile,
-  piece: number,
 ): Promise<void> {
   const handles = new Map<Sftp, Handle>([[sftp, handle]]);
   const joining = new Map<Sftp, Promise<Handle | undefined>>();
@@ -118,7 +113,7 @@ async function sendStriped(
   task.advance(bytesIn(kept));
   try {
     await together(task.window, task.watch.stop, async (start) => {
-      for (const [offset, length] of missingPieces(size, kept, piece)) {
+      for (const [offset, length] of missingPieces(size, kept)) {
         await start(length, () => send(offset, length));
       }
     });

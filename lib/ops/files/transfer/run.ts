@@ -95,7 +95,7 @@ export async function runTransfer(
       progress,
       warn: context.warn,
     };
-    const limits = { in_flight, idle_ms: host.timeout_ms, sandboxed: context.sandbox };
+    const limits = { in_flight, idle_ms: host.timeout_ms };
     const request = { ...what, ...settings, ...limits, elevation };
     try {
       return await session.call("files", request, hooks, signal) as CopyReport;

@@ -112,7 +112,7 @@ export interface ManageRequest {
 /** All that the network side can be asked. `from_home` holds its paths that were typed with `~`. */
 export type FilesRequest =
   & (CopyRequest | ManageRequest | { op: "sweep"; paths: string[] })
-  & { idle_ms: number; from_home?: string[]; elevation?: Elevation; sandboxed?: boolean };
+  & { idle_ms: number; from_home?: string[]; elevation?: Elevation };
 
 /** What one item came to. `inside` says that its remote path was a folder. */
 export type Copied = Partial<Tally> & { inside?: boolean };
