@@ -1,6 +1,6 @@
 /**
- * Recognises Python and Perl that only turns its input into output. Strings and expressions are
- * searched as if they were code, so no quoting can hide a word.
+ * Recognises Python that only turns its input into output. Strings are searched as if they were
+ * code, so no quoting can hide a word. Perl has too many ways to run text for a check like this.
  */
 
 const PYTHON_MODULES =
@@ -13,17 +13,11 @@ const PYTHON_IMPORT = new RegExp(
 const PYTHON_REACHES =
   /(?<![a-z_])(import|from|open|exec|eval|compile|[gs]etattr|delattr|globals|locals|vars|breakpoint|help|license|case)\b|__|#|\\\s/i;
 const PYTHON_ATTRIBUTES =
-  /\.\s*(stdin|stdout|argv|path|prefix|executable|version(_info)?|major|minor|exit|read(lines?)?|loads?|dumps|get|keys|values|items|append|[lr]?strip|split(lines)?|join|format|lower|upper|replace|(starts|ends)with|(b64)?(en|de)code|findall|search|sub|group|time|sleep|datetime|now|fromtimestamp|strftime|isoformat|platform|machine|python_version|OPENSSL_VERSION|urllib|parse|(un)?quote(_plus)?|uuid4|pprint|ceil|floor)\b/g;
-
-/** The functions that reach files, processes or other code, and the ways to call one unnamed. */
-const PERL_REACHES =
-  /(?<![a-z])((sys|dbm)?open(dir)?|unlink|rename|(mk|rm|ch)dir|ch(mod|own|root)|(sym)?link|truncate|utime|system|exec|syscall|fork|kill|qx|(read)?pipe|eval\w*|do|require|use|no|sub|tie|socket\w*|ioctl|fcntl|set[pg]\w+|(msg|sem|shm)(ctl|get|op|snd|rcv|write)|dump|goto|sort|getpw\w+|[a-z]{0,8}e[a-z]{0,8}e[a-z]{0,8}(?<=[^\w\s$@%][msixpodualngcre]+))(?![a-z])|ENV|SIG|ARGV|INC|`|->|::|(?<![&$])&(?!&)|\$\^|[$@%*]\s*[${]/;
+  /\.\s*(stdin|stdout|argv|prefix|executable|version(_info)?|major|minor|exit|read(lines?)?|loads?|dumps|get|keys|values|items|append|[lr]?strip|split(lines)?|join|format|lower|upper|replace|(starts|ends)with|(b64)?(en|de)code|findall|search|sub|group|time|sleep|datetime|now|fromtimestamp|strftime|isoformat|platform|machine|python_version|OPENSSL_VERSION|urllib|parse|(un)?quote(_plus)?|uuid4|pprint|ceil|floor)\b/g;
 
 /** Whether `code`, as the interpreter `name` runs it, can do nothing but print. */
 export function onlyPrints(code: string, name: string): boolean {
-  if (/[^\t\n -~]/.test(code)) return false;
-  if (name.startsWith("perl")) return !PERL_REACHES.test(code);
-  if (!/^py(thon|py)/.test(name)) return false;
+  if (!/^py(thon|py)/.test(name) || /[^\t\n -~]/.test(code)) return false;
   const rest = code.replace(PYTHON_IMPORT, ";");
   return !PYTHON_REACHES.test(rest) && !/\.\s*[a-z_]/i.test(rest.replace(PYTHON_ATTRIBUTES, " "));
 }

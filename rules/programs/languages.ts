@@ -59,12 +59,7 @@ export const languages = (): ProgramRules => ({
     forms: {
       "-v|-V $ !-e": { class: "read", flags: "-vV" },
       "-i -e": { operands: "write..." },
-      "-e": {
-        operands: "read...",
-        class: "read",
-        // Perl takes a file name with `|` or `>` for a command or for a file to write.
-        unknown: ["-I|-M|-r|-F=*[(a-z]*", "** *[![:alnum:]/._~*?-]*|[*?]*|*[*?]"],
-      },
+      "-e": { operands: "read..." },
     },
     examples: [
       "read: perl -v",

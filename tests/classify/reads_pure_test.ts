@@ -73,13 +73,11 @@ Deno.test("an option that is a word may have two dashes, and one that sets a loo
   });
 });
 
-Deno.test("Python and Perl are reads while they only turn input into output", () => {
+Deno.test("inline Python is a read while it only turns input into output", () => {
   assertClasses({
     read: [
       "curl db1 | python3 -c 'import sys, json; print(json.load(sys.stdin)[\"id\"])'",
       "python3 -c 'import sys; print(sys.version_info.major)'",
-      "perl -pe 's/^\\s+//g' app.log",
-      "perl -lane 'print $F[2] if /error/ && $F[0] > 4' app.log",
     ],
     unknown: [
       "python3 -c 'import shop'",
@@ -89,12 +87,8 @@ Deno.test("Python and Perl are reads while they only turn input into output", ()
       'python3 -c \'open("a", "x")\'',
       'python3 -c \'ｏpen("a", "x")\'',
       "python3 -i -c 'print(1)'",
-      "perl -ne 'mkdir $_' a",
-      "perl -pe 's/a/$&/gee' a",
-      "perl -pe 'BEGIN { $^I = \"\" }' a",
-      "perl -pe 1 'sync|'",
-      "perl -MShop -e 1",
-      "perl -pi -e s/a/b/ a",
+      "python3 -c 'import sys; sys.path[:0] = [\"/srv\"]; import json'",
+      "perl -pe 's/^ +//' app.log",
       "ruby -e 'puts 1'",
     ],
   });
