@@ -5,6 +5,8 @@ const MAX_ENTRIES = 10_000;
 const MAX_KIB = 1024 * 1024;
 /** Every system takes a command line of this length, however wide the characters. */
 const MAX_ARGUMENT_CHARS = 30_000;
+/** From a list of this length on, `openssl` makes up for its slow start: it hashes twice as fast. */
+const MANY_FILES_CHARS = 2000;
 
 /**
  * `list_folder DIR` prints `FACT ./PATH` for the kind, mode and owner of each entry, and for the
@@ -46,6 +48,11 @@ list_names() {
   [ "$scope" ] || [ -z "$(find . -name '*[[:cntrl:]]*')" ] || echo 'unlisted .'
   stat_below %f:%u:%g %Xp:%u:%g
 }
+hash_lines() {
+  { [ ${"${#1}"} -ge ${MANY_FILES_CHARS} ] && sums=$(with_lines "$1" openssl dgst -sha256 -r 2>/dev/null); } ||
+    sums=$(with_lines "$1" sha256sum)
+  [ ! "$sums" ] || printf '%s\n' "$sums" | LC_ALL=C sed 's/ [ *]/ /'
+}
 list_folder() (
   [ -d "$1" ] && [ ! -L "$1" ] && cd "$1" || exit 0
   [ ! "$scope" ] || [ ! "$saved_tree" ] || scope=$(widened_scope)
@@ -55,7 +62,7 @@ list_folder() (
   if command -v sha256sum >/dev/null; then
     # The mode of a file begins with 8, and that of a symlink with A.
     singly='*\\*'; files=$(printf '%s\n' "$names" | LC_ALL=C sed -n '/\\/!s/^8[^ ]* //p')
-    with_lines "$files" sha256sum | sed 's/  / /'
+    hash_lines "$files"
     case $nl$names in *\\* | *"$nl"[aA]*) ;; *) exit 0; esac
   fi
   below \( -type l -o -type f -path "$singly" \) -print | while IFS= read -r entry; do

@@ -45,9 +45,11 @@ describe_file() {
  * at the same place, are the same, so only one of each is read whole.
  */
 const MOUNTS = `list_mounts() {
-  mounts=$(head -c 128 /proc/[0-9]*/mountinfo 2>/dev/null | awk '/^==> / {
+  mounts=$(head -c 128 /proc/[0-9]*/mountinfo 2>/dev/null | awk '
+  function add(path) { sub(/.*\\//, "", path); sub(/\\\\.*/, "", path); if (!named[path]++) printf "/%s ", path }
+  /^==> / {
     table = $2; getline; first = $1 " " $5
-    if (!(first in seen)) while ((getline <table) > 0) { seen[first]; $0 = $4 " " $5; gsub(/\\\\/, " "); printf "%s ", $0 }
+    if (!(first in seen)) while ((getline <table) > 0) { seen[first]; add($4); add($5) }
     close(table)
   }' 2>/dev/null) || mounts=
 }

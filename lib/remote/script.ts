@@ -112,7 +112,7 @@ exit 126`;
 
 /** Removes what {@linkcode runFromFile} leaves when it is sent KILL. */
 export function removeScript(folder: string): string {
-  return `for place in ${SCRIPT_PLACES}; do rm -rf "$place"/${folder}; done 2>/dev/null`;
+  return `for place in ${SCRIPT_PLACES}; do rm -rf "\${place:?}"/${folder}; done 2>/dev/null`;
 }
 
 /** Marks where a script's own output begins, after whatever the login shell prints. */

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { quote } from "../../lib/base/quote.ts";
 import { BACKUP } from "../../lib/remote/backup.ts";
+import { scopeOf } from "../../lib/remote/backup_folders.ts";
 import { LOG } from "../../lib/remote/log.ts";
 import { PRELUDE } from "../../lib/remote/script.ts";
 import { fc } from "../support/deps.ts";
@@ -202,4 +203,17 @@ rootTest("a capability that was given to a program is taken away", async () => {
 setcap cap_net_bind_service=ep w/f; getcap w/f; seal 0 "$PWD/w/f"; note sealed
 restore 0 "$PWD/w/f" && getcap w/f`);
   deepEqual([code, stdout.match(/cap_net/g)?.length], [0, 1]);
+});
+
+Deno.test("a long list of files is the same with openssl, without it, and in a scope", async () => {
+  await using host = await site();
+  const names = Array.from({ length: 200 }, (_, at) => `*${"é".repeat(10)} ${"n".repeat(150)}${at}`);
+  for (const name of names) writeFileSync(host.join(`w/empty/${name}`), name);
+  await host.sh("mkdir broken; ln -s /bin/false broken/openssl");
+  const list = async (first: string) =>
+    (await host.call(`${first}; list_folder w/empty | LC_ALL=C sort`)).stdout;
+  const whole = await list(":");
+  equal(whole.match(/^[\da-f]{64} \.\/\*/gm).length, names.length);
+  equal(await list("PATH=$PWD/broken:$PATH"), whole);
+  equal(await list(`scope=${scopeOf([...names, "missing"])}`), whole);
 });

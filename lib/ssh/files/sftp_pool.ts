@@ -2,12 +2,21 @@
  * The SFTP channels of one upload. A server takes only a window's worth of bytes on a channel each
  * round trip, 2 MiB for OpenSSH, so over distance more channels are more speed.
  */
+import type { Link } from "../link.ts";
 import { bytesToFill } from "./budget.ts";
 import { Sftp } from "./sftp.ts";
 import type { Watch } from "./watch.ts";
 
 /** OpenSSH allows ten sessions by default, and the shell needs one. */
 const MOST_CHANNELS = 9;
+
+/**
+ * Whether SFTP may be tried while another session is about to start. Dropbear 2022 drops the
+ * connection if a program ends at that moment, as a missing SFTP server does.
+ */
+export function startsSideBySide({ software }: Link): boolean {
+  return software.startsWith("OpenSSH");
+}
 
 /** One channel that is always there, and as many more as help and the server allows. */
 export class SftpPool implements Disposable {
@@ -51,6 +60,7 @@ export class SftpPool implements Disposable {
   }
 
   async #add(): Promise<void> {
+    if (!startsSideBySide(this.watch.link) && !await this.first.started) return;
     const sftp = await Sftp.open(this.watch, true);
     await sftp.ready;
     if (await sftp.started && !this.#closed) this.all.push(sftp);

@@ -7,7 +7,8 @@ import { rootTest, startNamespace } from "../../support/namespace.ts";
 import { startRelay } from "../../support/relay.ts";
 import { startDropbear, startSshd } from "../../support/servers.ts";
 import { eventually } from "../../support/temp.ts";
-import { startUndoHost } from "../../support/undo.ts";
+import { put } from "../../support/transfers.ts";
+import { snapshot, startUndoHost } from "../../support/undo.ts";
 
 /** Checks how many more round trips a write takes than a read. */
 async function checkCost(cost: number, server, more = {}) {
@@ -85,5 +86,40 @@ Deno.test("a start-up file that takes input does not cost the backup", async () 
   for (const line of ["read line", "head -n 1 >/dev/null"]) {
     host.write(".bashrc", `${line}\n`);
     ok((await host.run("echo a >>file")).undoable, line);
+  }
+});
+
+Deno.test("a command that kills the waiting shell is still sealed", async () => {
+  await using host = await startUndoHost();
+  const others = "$(cat /proc/$PPID/task/$PPID/children | tr ' ' '\\n' | grep -vx $$)";
+  const result = await host.run(`echo workers=8 >app.conf; kill -9 ${others}`);
+  deepEqual([result.exit_code, result.changed.map(({ kind }) => kind)], [0, ["modified"]]);
+});
+
+Deno.test("an edit reads and writes through one login shell", async () => {
+  await using host = await startUndoHost();
+  host.write(".bashrc", "echo >>~/logins\n");
+  const edit = { vps: "web1", path: "app.conf", old: "workers=2", new: "workers=8" };
+  await ssh.editFile(edit, host.context);
+  deepEqual([host.read("app.conf"), host.read("logins")], ["workers=8\n", "\n"]);
+});
+
+Deno.test("an upload changes nothing until a slow backup is made", async () => {
+  await using host = await startUndoHost();
+  const [local, remote] = [`${host.cli.cwd}/site`, `${host.server.home}/site`];
+  put(`${host.server.home}/slow/mkdir`, '#!/bin/sh\nsleep 0.2; exec /bin/mkdir "$@"\n', 0o755);
+  host.write(".bashrc", "PATH=~/slow:$PATH\n");
+  put(`${remote}/old`, "old");
+  for (const name of ["old", "new/deep/file"]) put(`${local}/${name}`, "new");
+  const before = snapshot(remote);
+  for (
+    const input of [
+      { local, remote, recursive: true },
+      { local, remote: `${remote}/fresh`, recursive: true },
+      { local: `${local}/old`, remote: `${remote}/added` },
+    ]
+  ) {
+    await host.undo(await ssh.sftpUpload({ vps: "web1", ...input }, host.context));
+    deepEqual(snapshot(remote), before);
   }
 });

@@ -9,7 +9,7 @@ import * as manage from "../../../../lib/ops/files/transfer/manage.ts";
 import { faultOf } from "../../../support/faults.ts";
 import { mockSsh } from "../../../support/mock_servers.ts";
 import { allowAll } from "../../../support/operator.ts";
-import { startSshd } from "../../../support/servers.ts";
+import { startDropbear, startSshd } from "../../../support/servers.ts";
 import { tempDir } from "../../../support/temp.ts";
 import { tool } from "../../../support/tools.ts";
 import { holds, litter, put, startSite, startTwistedServer } from "../../../support/transfers.ts";
@@ -178,4 +178,13 @@ Deno.test("a remote tree that branches without end is refused, and leaves nothin
   const call = site.call(sftpDownload, { remote: "t", local: "t", recursive: true });
   equal((await faultOf("capacity_exceeded", call)).message, "t is more than 64 folders deep");
   deepEqual(namesIn(site.here()), []);
+});
+
+Deno.test("a distant Dropbear without SFTP is not asked for it on several channels", async () => {
+  await using site = await startSite(startDropbear({ sftp: false }), { delayMs: 20 });
+  const content = put(site.here("file"), MIB / 8);
+  for (const remote of ["a", "b", "c"]) {
+    await site.call(scpUpload, { local: "file", remote });
+    holds(site.there(remote), content);
+  }
 });
