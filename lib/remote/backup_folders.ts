@@ -136,9 +136,10 @@ save_scope() (
     END { for (n = 1; n <= NR; n++) if (!(above[n] in all)) print name[n] }' <"$d/$1.inodes.list")
   [ "$tops" ] || exit 0
   has_room "$(printf '%s\\n' "$tops" | kib_of)" || exit 2
-  printf '%s\\n' "$tops" | by_folder save_entries || exit 1
+  (cd "$tree" && with_lines "$(printf '%s\\n' "$tops" | LC_ALL=C sed 's,/[^/]*$,,' | uniq)" mkdir -p) &&
+    printf '%s\\n' "$tops" | by_folder save_entries || exit 1
 )
-save_entries() { { [ -d "$tree/$parent" ] || mkdir -p "$tree/$parent"; } && copy "$@" "$tree/$parent/"; }
+save_entries() { copy "$@" "$tree/$parent/"; }
 kib_of() { tr '\\n' '\\000' | xargs -0 du -sk "$@" 2>/dev/null | awk '{ n += $1 } END { print n }'; }
 measure_disk() {
   disk=$(df -Pk "$d")

@@ -19,6 +19,8 @@ export interface StagedInFolder {
  * `rename_together STAGING NAME…` takes the route of `replace_file` that renames, for all the files
  * that it is open to. The others stay in STAGING, whose own owner stands for that of its files.
  * Needs `REPLACE_FILE`, and a call of `list_mounts`.
+ *
+ * `flush_disks FOLDER…` flushes their file systems, and not once more for each folder.
  */
 export const RENAME_TOGETHER = `rename_together() (
   staging=./\${1##*/}; cd "\${1%/*}/" || exit; shift
@@ -36,6 +38,11 @@ export const RENAME_TOGETHER = `rename_together() (
   done
   marks=$label; [ $# != 0 ] && copy_attributes "$@" "$staging/" && cd "$staging" && mv -f "$@" ..
 ) </dev/null 2>/dev/null
+flush_disks() {
+  flushed=
+  for device in $(stat -c %d "$@"); do [ "$device" = "$flushed" ] || sync -f "$1" || return; flushed=$device; shift; done
+  [ $# = 0 ]
+}
 `;
 
 /** Shell that puts the files on disk, and renames what it can. The rest is for `replace_file`. */
@@ -44,7 +51,7 @@ export function renameTogether(files: StagedInFolder[]): string {
   const byFolder = Map.groupBy(files, ({ staged }) => dirname(staged));
   const flushes = files.length < FLUSH_TOGETHER
     ? [`sync ${files.map(({ staged }) => word(staged)).join(" ")}`]
-    : inCommands("sync -f", [...byFolder.keys()].map(word));
+    : inCommands("flush_disks", [...byFolder.keys()].map(word));
   const renames = [...byFolder].flatMap(([staging, inside]) =>
     inCommands(
       `rename_together ${word(staging)}`,

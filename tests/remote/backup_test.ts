@@ -207,7 +207,10 @@ restore 0 "$PWD/w/f" && getcap w/f`);
 
 Deno.test("a long list of files is the same with openssl, without it, and in a scope", async () => {
   await using host = await site();
-  const names = Array.from({ length: 200 }, (_, at) => `*${"é".repeat(10)} ${"n".repeat(150)}${at}`);
+  const names = Array.from(
+    { length: 200 },
+    (_, at) => `*${"é".repeat(10)} ${"n".repeat(150)}${at}`,
+  );
   for (const name of names) writeFileSync(host.join(`w/empty/${name}`), name);
   await host.sh("mkdir broken; ln -s /bin/false broken/openssl");
   const list = async (first: string) =>

@@ -16,7 +16,7 @@ import { downloadFile } from "./download_file.ts";
 import { downloadTree } from "./download_tree.ts";
 import { explain, missingSource } from "./faults.ts";
 import { CopyTask } from "./task.ts";
-import { startsSideBySide, SftpPool } from "./sftp_pool.ts";
+import { SftpPool } from "./sftp_pool.ts";
 import { kindOf } from "./sftp_packets.ts";
 import { askToRemove, discardFolders } from "./upload_staging.ts";
 import { locateItem } from "./upload_place.ts";
@@ -35,7 +35,6 @@ export async function copy(
   hooks: FileHooks,
 ): Promise<CopyReport> {
   const task: AnyTask = new CopyTask(watch, request, hooks);
-  if (!startsSideBySide(watch.link)) await task.mayChange;
   const sftp = await Sftp.open(watch).catch(unsent);
   const bytes = request.op === "upload" ? Math.min(request.bytes, request.in_flight) : 0;
   using pool = new SftpPool(sftp, watch, bytes);

@@ -3,6 +3,7 @@ import type { FileHooks, FilesRequest, FilesResult } from "./shared/messages.ts"
 import type { Link } from "../link.ts";
 import { copy } from "./copy.ts";
 import { manage, sweep } from "./manage.ts";
+import { startsSideBySide } from "./sftp_pool.ts";
 import { Watch } from "./watch.ts";
 
 /** Does one request. It fails when the server is silent for `idle_ms`, however long it takes. */
@@ -12,6 +13,7 @@ export async function procedure(
   hooks: FileHooks,
   signal: AbortSignal,
 ): Promise<FilesResult> {
+  if (!startsSideBySide(link)) await hooks.ready?.();
   // Another account starts in its own home, whatever the login shell does.
   if (request.from_home?.length && !request.elevation?.user) {
     request = await (await import("./home.ts")).atHome(link, request, signal);

@@ -11,7 +11,7 @@ import type { Watch } from "./watch.ts";
 const MOST_CHANNELS = 9;
 
 /**
- * Whether SFTP may be tried while another session is about to start. Dropbear 2022 drops the
+ * Whether a program may be started while another session is about to start. Dropbear 2022 drops the
  * connection if a program ends at that moment, as a missing SFTP server does.
  */
 export function startsSideBySide({ software }: Link): boolean {

@@ -38,9 +38,9 @@ Deno.test("an undoable command takes two more round trips than a read", async ()
   await checkCost(2, server);
 });
 
-Deno.test("it takes four on Dropbear, which refuses a command that holds the script", async () => {
+Deno.test("it takes three on Dropbear, which refuses a command that holds the script", async () => {
   await using server = await startDropbear();
-  await checkCost(4, server);
+  await checkCost(3, server);
 });
 
 rootTest("it takes three through sudo, whose log is spared the script", async () => {
@@ -106,8 +106,8 @@ Deno.test("an edit reads and writes through one login shell", async () => {
 
 Deno.test("an upload changes nothing until a slow backup is made", async () => {
   await using host = await startUndoHost();
-  const [local, remote] = [`${host.cli.cwd}/site`, `${host.server.home}/site`];
-  put(`${host.server.home}/slow/mkdir`, '#!/bin/sh\nsleep 0.2; exec /bin/mkdir "$@"\n', 0o755);
+  const [local, remote] = [`${host.cli.cwd}/site`, `${host.home}/site`];
+  put(`${host.home}/slow/mkdir`, '#!/bin/sh\nsleep 0.2; exec /bin/mkdir "$@"\n', 0o755);
   host.write(".bashrc", "PATH=~/slow:$PATH\n");
   put(`${remote}/old`, "old");
   for (const name of ["old", "new/deep/file"]) put(`${local}/${name}`, "new");
