@@ -55,7 +55,7 @@ export class Fault extends Error {
     return classOf(this.code) === "transient";
   }
 
-  /** The same fault, with more details. */
+  /** The same fault, with these fields of its envelope added or replaced. */
   with(details: Record<string, unknown>): Fault {
     return Fault.from({ ...this.toJSON(), ...details });
   }

@@ -3,28 +3,19 @@ import type { CommandResult } from "../../schemas/exec.ts";
 import type { Host } from "../../schemas/host.ts";
 import { MIB } from "../base/bytes.ts";
 import { Fault, toFault } from "../base/fault.ts";
-import {
-  newMarker,
-  OUTPUT_BEGINS,
-  packScript,
-  PRELUDE,
-  removeScript,
-  reportedFault,
-  runFromFile,
-} from "../remote/script.ts";
-import type { Masker } from "../base/masking/masker.ts";
+import { newMarker, packScript, PRELUDE, removeScript, runFromFile } from "../remote/script.ts";
 import { free } from "../base/memory.ts";
-import type { Captured } from "../ssh/exec/capture.ts";
 import type { ExecHooks, ExecReply, ExecRequest } from "../ssh/exec/procedure.ts";
 import { forcedCommand, isPlain, LoginShell, outputOf } from "./login_shell.ts";
-import { lockedOut } from "../ssh/locked_out.ts";
 import { maskedHook, resultOf } from "./masked_output.ts";
+import { faultOf, noAnswer, ownOutput, scriptFault } from "./replies.ts";
 import { sudoDisabled } from "./run.ts";
 import type { Targets } from "../hosts/targets.ts";
 import type { AdmittedSession, Judged } from "./judged.ts";
 import { inSh, quote } from "../base/quote.ts";
 import type { Elevation } from "../ssh/exec/dialogue.ts";
 import type { OutputHook } from "../ssh/exec/forward.ts";
+import { checkFailure, checkSilence } from "./shell_checks.ts";
 
 /** How to run something. */
 export interface RunOptions {
@@ -81,7 +72,10 @@ export interface ScriptFile {
  * that is not in the admitted action, so nothing from a record can run unless it was judged.
  */
 export interface Shell {
-  /** Runs a caller's command as sh reads it, or sends it as it is where there is no shell. On a timeout or an abort its processes are stopped. */
+  /**
+   * Runs a caller's command as sh reads it, or sends it as it is where there is no shell. On a
+   * timeout or an abort its processes are stopped.
+   */
   run(command: string, options?: RunOptions): Promise<Ran>;
   /** Like `run`, for a caller's script, which runs from a file. */
   runFile(file: ScriptFile, options?: RunOptions): Promise<Ran>;
@@ -89,7 +83,8 @@ export interface Shell {
   invocation: Judged["invocation"];
   /**
    * Runs a POSIX script of ours, of any length and whatever the login shell, and gives its own
-   * standard output, unmasked. It may call `fail CODE MESSAGE [SUGGESTION]`. Throws unless it exits with 0.
+   * standard output, unmasked. It may call `fail CODE MESSAGE [SUGGESTION]`. Throws unless it
+   * exits with 0.
    */
   script(script: string, options?: RunOptions): Promise<Uint8Array>;
   /** Like `script`, for one whose output matters even when it fails. */
@@ -121,27 +116,11 @@ export function shellOn(
     const isRead = session.pass.classification.class === "read";
     const hold_input = isRead && kind !== undefined && kind !== "none";
     const sending = { ...options, unguarded: kind === "none", hold_input };
-    const { outran_input, ...ran } = await sendMasked(line, sending);
-    if (!ran.fault && outputOf(ran.result) === "") await doubtSilence(isRead, outran_input);
-    return ran;
-  }
-
-  /**
-   * A shell that a start-up file has replaced ends in silence, and with 0, once its input has ended.
-   * The probe costs a session. So a read that ended before its input makes do with today's answer,
-   * and a change with that of its backup's script.
-   */
-  async function doubtSilence(isRead: boolean, outranInput = false): Promise<void> {
-    const { known } = login;
-    if (
-      known && (known.kind === "none" || scripted.has(session) || (outranInput && !known.is_stale))
-    ) {
-      return;
+    const { outran_input: outranInput, ...ran } = await sendMasked(line, sending);
+    if (!ran.fault && outputOf(ran.result) === "") {
+      await checkSilence(login, { isRead, hasScript: scripted.has(session), outranInput });
     }
-    const { fault } = await login.learn().catch(() => ({ fault: undefined }));
-    if (!fault) return;
-    // It may have been this very command that broke a shell that used to work.
-    throw known && !isRead ? Fault.from({ ...fault.toJSON(), dispatched: true }) : fault;
+    return ran;
   }
 
   async function runFile(file: ScriptFile, options: RunOptions = {}): Promise<Ran> {
@@ -153,7 +132,7 @@ export function shellOn(
     const { result, fault } = await sendMasked(inSh(packed.command), sending);
     if (!fault || result.remote_state !== "unknown") return { result, fault };
     const message = `${fault.message}; the script may be left in a temporary folder, ${folder}`;
-    return { result, fault: Fault.from({ ...fault.toJSON(), message }) };
+    return { result, fault: fault.with({ message }) };
   }
 
   async function sendMasked(
@@ -201,20 +180,8 @@ export function shellOn(
     const goesOn = (stdin?.length ?? 0) > MIB || options.more_input;
     const hooks = { output, more: goesOn ? more : undefined };
     const reply = await session.call("exec", request, hooks, signal);
-    if (reply.ending.exit_code !== 0) await explain(reply);
+    if (reply.ending.exit_code !== 0) await checkFailure(login, reply, host.name);
     return reply;
-  }
-
-  /** Throws if the account can run nothing. A command may print the same, so the probe decides. */
-  async function explain(reply: ExecReply): Promise<void> {
-    const [result, fault] = [resultOf(reply), reply.fault];
-    if (result.outcome === "not_started" && fault?.error_code === "operation_failed") {
-      if (login.known?.kind !== "none") login.forget();
-    }
-    const locked = lockedOut(host.name, outputOf(result) + fault?.message);
-    if (!locked) return;
-    const learnt = await login.learn().catch(() => undefined);
-    if (learnt?.fault || learnt?.kind === "none") throw locked;
   }
 
   async function script(text: string, options?: RunOptions): Promise<Uint8Array> {
@@ -233,10 +200,7 @@ export function shellOn(
     // A script prints before it does anything, so this shell had ended while it waited.
     const isUnread = reply.resumed && !reply.fault && reply.output.stdout.bytes === 0;
     if (isUnread && !options.more_input) reply = await attempt();
-    const ended = faultOf(reply);
-    const fault = ended?.code === "command_failed"
-      ? scriptFault(resultOf(reply), host, masker)
-      : ended;
+    const fault = scriptFault(reply, host, masker);
     const output = ownOutput(reply.output.stdout);
     if (output) return { output, fault };
     scripted.delete(session);
@@ -268,39 +232,6 @@ export async function elevationFor(
     });
   }
   return { kind, password, user };
-}
-
-function faultOf({ ending, fault }: ExecReply): Fault | undefined {
-  return fault ? Fault.from(fault) : failureOf(ending);
-}
-
-function failureOf({ exit_code, signal }: ExecReply["ending"]): Fault | undefined {
-  if (exit_code === 0) return undefined;
-  return exit_code === null
-    ? new Fault("command_failed", `killed by ${signal}`)
-    : new Fault("command_failed", `exit ${exit_code}`, {
-      details: { remote_exit_code: exit_code },
-    });
-}
-
-function scriptFault(result: CommandResult, { name }: Host, masker: Masker): Fault {
-  const cause = masker.text(result.stderr).trim().slice(-300) || failureOf(result)!.message;
-  return reportedFault(result.stderr) ??
-    new Fault("operation_failed", `a helper script failed on ${name}: ${cause}`, {
-      suggestion: "The host needs a POSIX shell and its usual tools.",
-    });
-}
-
-function ownOutput({ parts: [bytes], cut }: Captured): Uint8Array | undefined {
-  // One character for each byte, so that an index in the text is an index in the bytes.
-  const at = new TextDecoder("latin1").decode(bytes.subarray(0, MIB)).indexOf(OUTPUT_BEGINS);
-  return at >= 0 && !cut ? bytes.subarray(at + OUTPUT_BEGINS.length) : undefined;
-}
-
-function noAnswer({ name }: Host): Fault {
-  return new Fault("operation_failed", `a helper script gave no usable answer on ${name}`, {
-    suggestion: "Check that the account has a shell, and no forced command.",
-  });
 }
 
 /** The sessions of a command and its backup. su, and a sudo that wants a terminal, take two each. */
