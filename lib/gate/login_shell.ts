@@ -114,7 +114,7 @@ export class LoginShell {
     else this.forget();
     if (learnt.is_costly) {
       const { name } = this.host;
-      this.targets.context.warn?.(`${name} has a forced command, which ran to learn its shell`);
+      this.targets.context.warn?.(`${name} has no shell; any forced command there ran to learn that`);
     }
     return learnt;
   }
@@ -154,8 +154,8 @@ export class LoginShell {
     }
     if (result.signal) return {};
     if (result.exit_code === 0 && said === "" && hadShell) return { fault: goneSilent(name) };
-    // Gear that exits with 0 on an error quotes the line.
-    return { kind: "none", is_costly: result.exit_code === 0 && !said.includes("ssh-cli-") };
+    // Gear that exits with 0 on an error looks just like a forced command that logs its argument.
+    return { kind: "none", is_costly: result.exit_code === 0 };
   }
 }
 
@@ -176,7 +176,7 @@ const BUILT_IN =
 
 /** Why no script of ours is sent to an account that `is_costly`. */
 export function forcedCommand(name: string): Fault {
-  return new Fault("operation_failed", `${name} has a forced command in place of a shell`, {
+  return new Fault("operation_failed", `${name} has a forced command or a device's command line in place of a shell`, {
     suggestion: `If that has changed, run \`ssh-cli health-check ${name} --relearn\`.`,
     details: { dispatched: false },
   });

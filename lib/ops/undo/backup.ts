@@ -144,7 +144,7 @@ ${BACK_UP_CALL}${namedPaths(paths, homes)}`;
     const login = new LoginShell(session, host, targets, signal);
     const shell = await login.get();
     if (shell.is_costly) {
-      return this.#without("the host had a forced command; `health-check --relearn` asks again");
+      return this.#without("the host had no usable shell; `health-check --relearn` asks again");
     }
     if (shell.fault || shell.kind === "none") return this.#without(NO_SHELL);
     const count = sessionsBesideBackup(this.plan.elevation);

@@ -21,7 +21,7 @@ export interface ExecRequest extends StopOptions {
   stdin?: Uint8Array;
   /** Sends the input at once, as to a forced command, which would not run the guard before it. */
   unguarded?: boolean;
-  /** Keeps an empty input open for a while, to see whether the command ends without it. */
+  /** Keeps an empty input open while the command is silent, to see whether it ends without it. */
   hold_input?: boolean;
   /** Set when `command` is a POSIX script of ours, of any length. */
   script?: ScriptOptions;
@@ -52,7 +52,7 @@ type Ending = Partial<CommandResult> & Pick<CommandResult, "outcome"> & { fault?
 /** How long the output may stay open after the command has exited. */
 const GRACE_MS = 1000;
 
-/** The longest that `hold_input` delays a command which does read its input. */
+/** The longest that `hold_input` delays a silent command which does read its input. */
 const HOLD_MS = 1000;
 
 /** Runs a command. */
@@ -70,9 +70,11 @@ export async function procedure(
     stderr: new Capture(request.keep_chars),
   };
   const forwarder = new Forwarder(hooks.output, (cause) => own.abort(cause));
-  const flow: Flow = { received: 0, flushed: () => forwarder.flushed() };
+  const printed = Promise.withResolvers<void>();
+  const flow: Flow = { received: 0, printed: printed.promise, flushed: () => forwarder.flushed() };
   let listen: Listener = (stream, bytes) => {
     flow.received += bytes.length;
+    printed.resolve();
     captures[stream].add(bytes);
     return forwarder.add(stream, bytes);
   };
@@ -103,6 +105,8 @@ export async function procedure(
 
 interface Flow {
   received: number;
+  /** Resolves at the first output. */
+  printed: Promise<void>;
   flushed(): Promise<void>;
   outran_input?: boolean;
   resumed?: boolean;
@@ -125,7 +129,7 @@ async function runToEnd(
   try {
     flow.resumed = process.resumed;
     if (request.hold_input && !request.stdin?.length) {
-      flow.outran_input = await exitsUnfed(process, request, signal);
+      flow.outran_input = await exitsUnfed(process, request, flow, signal);
     }
     // Input that reached sudo before the command had started would be read as the password.
     if (!process.refusal?.() && !flow.outran_input) feed(process, request, hooks);
@@ -180,10 +184,11 @@ async function start(
 async function exitsUnfed(
   { exited }: RemoteProcess,
   { timeout_ms }: ExecRequest,
+  { printed }: Flow,
   signal: AbortSignal,
 ): Promise<boolean> {
-  const waiting = within(Math.min(HOLD_MS, timeout_ms / 4), exited.then(() => true));
-  return await abortable(waiting, signal) === true;
+  const first = Promise.race([exited.then(() => true), printed]);
+  return await abortable(within(Math.min(HOLD_MS, timeout_ms / 4), first), signal) === true;
 }
 
 async function feed(

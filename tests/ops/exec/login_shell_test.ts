@@ -1,5 +1,5 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
-import { addHost, exec, healthCheck } from "../../../mod.ts";
+import { addHost, exec, healthCheck, readFile } from "../../../mod.ts";
 import { DAY } from "../../../lib/base/duration.ts";
 import { startCli } from "../../support/cli.ts";
 import { later } from "../../support/gate.ts";
@@ -104,6 +104,32 @@ Deno.test("a silent read takes one session, and a read of the empty input ends",
     return sessions(server) === before + 1;
   });
   equal((await exec({ vps: "a", command: "wc -c" }, cli.context)).stdout, "0\n");
+});
+
+Deno.test("a read's input ends once it has printed, without a wait", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await register("a", server, cli);
+  await healthCheck({ vps: "a" }, cli.context);
+  // `read` ends with 1 at the end of its input, and above 128 when its time is up.
+  const command = "echo a; read -t 0.5 line; echo $?";
+  await eventually(async () =>
+    (await exec({ vps: "a", command }, cli.context)).stdout === "a\n1\n"
+  );
+});
+
+Deno.test("a forced command that prints its argument is probed once, and sent no script", async () => {
+  const config = ['ForceCommand echo "$SSH_ORIGINAL_COMMAND" | tee -a runs'];
+  await using server = await startSshd({ config });
+  await using cli = await startCli();
+  await register("a", server, cli);
+  const command = "deploy 'v 1'";
+  for (const days of [0, 30]) {
+    await later(days * DAY, () => exec({ vps: "a", command }, cli.context));
+  }
+  await rejects(readFile({ vps: "a", path: "runs" }, cli.context), { message: /forced command/ });
+  const runs = Deno.readTextFileSync(`${server.home}/runs`).trim().split("\n");
+  deepEqual(runs.slice(1), [command, command]);
 });
 
 Deno.test("network gear gets each command unchanged, and a known make gets no probe", async () => {
