@@ -82,7 +82,7 @@ export async function requireHost(
 }
 
 /** The hosts that have any of the tags; all of them when no list is given. */
-export function withTags(hosts: Host[], tags?: string[]): Host[] {
+export function withTags<T extends Pick<Host, "tags">>(hosts: T[], tags?: string[]): T[] {
   if (!tags) return hosts;
   const patterns = tags.filter(isPattern);
   return hosts.filter((host) =>

@@ -1,7 +1,7 @@
 /** Reads a source again, and compares it with what it gave when it was last applied. */
 import type { Context } from "../../base/context.ts";
 import { statOf, versionOf } from "../../store/files.ts";
-import { type Difference, ROUTE_FIELDS, writeComparison } from "./comparison.ts";
+import { type Difference, NEW_HOST, ROUTE_FIELDS, writeComparison } from "./comparison.ts";
 import { readSource, sourceFiles, type SourceRecord } from "./records.ts";
 import { SourceReader } from "./source.ts";
 
@@ -22,12 +22,18 @@ export async function compare(id: string, context: Context): Promise<Difference[
   return differences;
 }
 
-function differencesOf({ hosts }: SourceRecord, { findings }: SourceReader): Difference[] {
+function differencesOf(
+  { hosts, skipped = [] }: SourceRecord,
+  { findings }: SourceReader,
+): Difference[] {
+  const seen = new Set([...hosts.map(([name]) => name), ...skipped]);
+  const added = [...findings.hosts.values()].filter(({ name }) => !seen.has(name))
+    .map(({ name, tags }): Difference => [name, NEW_HOST, tags]);
   return hosts.flatMap(([name, before]): Difference[] => {
     const now = findings.hosts.get(name);
     if (!now) return [[name, findings.whySkipped(name) ?? "it is no longer there", []]];
     const changed = [...ROUTE_FIELDS, "vars" as const]
       .filter((field) => JSON.stringify(before[field]) !== JSON.stringify(now[field]));
     return changed.length > 0 ? [[name, changed, now.tags]] : [];
-  });
+  }).concat(added);
 }

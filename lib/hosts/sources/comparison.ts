@@ -7,7 +7,7 @@ import { statOf, versionOf, writeAtomic } from "../../store/files.ts";
 import { mayRead } from "../../store/location.ts";
 import type { Stamps } from "./records.ts";
 
-const FORMAT_VERSION = 2;
+const FORMAT_VERSION = 3;
 
 /** The fields that say which machine and account a name means, and which fleets it is in. */
 export const ROUTE_FIELDS: readonly (keyof Host)[] = [
@@ -21,7 +21,10 @@ export const ROUTE_FIELDS: readonly (keyof Host)[] = [
   "tags",
 ];
 
-/** A host that differs: the fields that do, or why it is no longer given, and its tags now. */
+/** The difference of a host that the source did not have before. */
+export const NEW_HOST = "it is new";
+
+/** A host that differs: the fields that do, or why it has come or gone, and its tags now. */
 export type Difference = [name: string, difference: (keyof Host)[] | string, tags: string[]];
 
 /** The cached differences, unless a file has changed that is shared, or is one of these hosts'. */

@@ -5,7 +5,7 @@ import { toFault } from "../../base/fault.ts";
 import { mayRead } from "../../store/location.ts";
 import type { Registry } from "../format.ts";
 import { withTags } from "../select.ts";
-import { type Difference, readComparison, ROUTE_FIELDS } from "./comparison.ts";
+import { type Difference, NEW_HOST, readComparison, ROUTE_FIELDS } from "./comparison.ts";
 import { sourceFiles, sourcePath } from "./records.ts";
 
 /** A host that its source no longer vouches for. */
@@ -21,7 +21,7 @@ export interface Drift {
 export interface DriftOptions {
   /** Default: the route, the account and the tags. */
   fields?: readonly (keyof Host)[];
-  /** Also counts any other host that a sync would give one of these tags. */
+  /** Also counts any other host that a sync would add with one of these tags, or give one. */
   joining?: { registry: Registry; tags: string[] };
 }
 
@@ -74,7 +74,8 @@ function driftIn(
 ): Drift[] {
   return differences.flatMap(([name, difference, tags]) => {
     const other = joining?.registry.get(name);
-    const joins = other?.sources?.includes(id) && withTags([{ ...other, tags }], joining!.tags)[0];
+    const isSynced = other ? other.sources?.includes(id) : difference === NEW_HOST;
+    const joins = joining && isSynced && withTags([{ tags }], joining.tags)[0];
     const counted = names.has(name) ? fields : joins ? ["tags"] : undefined;
     if (!counted) return [];
     const changed = typeof difference === "string"

@@ -36,6 +36,8 @@ export interface SourceRecord {
   /** Whether it is a copy, such as the output of `ansible-inventory --list`, that may be deleted. */
   is_copy?: boolean;
   hosts: [name: string, imported: Imported][];
+  /** The hosts that were left out, which a further sync need not bring in either. */
+  skipped?: string[];
 }
 
 /** The versions of files by path: those that concern every host, and those that concern one. */

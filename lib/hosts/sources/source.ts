@@ -45,7 +45,7 @@ export class SourceReader {
   /** What a path leads to. `host` names the only host that it can concern. */
   stat(path: string, host?: string): Deno.FileInfo | undefined {
     const info = statOf(path);
-    const stamps = host === undefined ? this.stamps.shared : this.stamps.hosts[host] ??= {};
+    const stamps = host === undefined ? this.stamps.shared : this.#stampsOf(host);
     const age = Math.abs(Date.now() - Number(info?.ctime ?? info?.mtime ?? 0));
     stamps[path] ??= age < CLOCK_STEP_MS ? "too new to tell" : versionOf(info);
     return info;
@@ -53,7 +53,12 @@ export class SourceReader {
 
   /** Says that other hosts depend on this one's files too. */
   share(host: string): void {
-    Object.assign(this.stamps.shared, this.stamps.hosts[host]);
+    Object.assign(this.stamps.shared, this.#stampsOf(host));
+  }
+
+  /** Under the name that the host is registered with. */
+  #stampsOf(host: string): Record<string, string> {
+    return this.stamps.hosts[host.normalize()] ??= {};
   }
 
   /** The names in a folder, sorted; none when it does not exist. */

@@ -78,6 +78,7 @@ export class Staging {
       source: { ...source, env },
       is_copy: findings.isCopy,
       hosts: [...given],
+      skipped: findings.skipped.map(({ name }) => name),
     });
   }
 

@@ -191,6 +191,26 @@ Deno.test("a fleet is refused while a host has left or joined it in the source",
   match(await plan("lab"), /"deny".*web2 has changed/);
 });
 
+Deno.test("a fleet is refused while it lacks a new host, until a sync has seen that", async () => {
+  await using cli = await imported("[web]\nweb1\n[db]\ndb1");
+  const plan = async (tag) => (await cli.run(["exec", "--tags", tag, "id", "--dry-run"])).stdout;
+  await cli.write("[web]\nweb1\nweb2\nweb3 ansible_password=\n[db]\ndb1");
+  match(await plan("web"), /"deny".*web2 has changed in [^"]+: it is new/);
+  match(await plan("db"), /"allow"/);
+  deepEqual(await cli.drift(), []);
+  deepEqual((await cli.sync()).skipped.map(({ name }) => name), ["web3"]);
+  await removeHost({ name: "web2" }, cli.context);
+  match(await plan("web"), /"allow"/);
+});
+
+Deno.test("the variables of a host whose name has a combining accent are followed", async () => {
+  const file = "host_vars/cafe\u0301.yml";
+  await using cli = await imported("cafe\u0301 ansible_host=a", { [file]: "ansible_port: 1" });
+  deepEqual(await later(60_000, cli.drift), []);
+  await writeFiles(cli.cwd, { [file]: "ansible_port: 22" });
+  deepEqual(await later(60_000, cli.drift), ["caf\u00e9: port"]);
+});
+
 Deno.test("a change is noticed in any file that counts, also in one that is new", async () => {
   await using cli = await imported("[web]\nweb1\nweb2", {
     "host_vars/web1.yml": "ansible_port: 1",
