@@ -40,7 +40,12 @@ export function validate<T>(
   if (parsed.success) return parsed.data;
   const { path, message } = parsed.error.issues[0];
   const where = path.length > 0 ? `${source}: ${path.join(".")}` : source;
-  throw new Fault(code, `${where}: ${message}`, { suggestion: "Correct that value." });
+  throw badValue(where, message, code);
+}
+
+/** The fault for a value of the wrong shape. */
+export function badValue(where: string, problem: string, code: ErrorCode = "config"): Fault {
+  return new Fault(code, `${where}: ${problem}`, { suggestion: "Correct that value." });
 }
 
 /** Refuses a file that a later release wrote, so that it is never misread or rewritten. */

@@ -114,7 +114,9 @@ export class LoginShell {
     else this.forget();
     if (learnt.is_costly) {
       const { name } = this.host;
-      this.targets.context.warn?.(`${name} has no shell; any forced command there ran to learn that`);
+      this.targets.context.warn?.(
+        `${name} has no shell; any forced command there ran to learn that`,
+      );
     }
     return learnt;
   }
@@ -176,10 +178,14 @@ const BUILT_IN =
 
 /** Why no script of ours is sent to an account that `is_costly`. */
 export function forcedCommand(name: string): Fault {
-  return new Fault("operation_failed", `${name} has a forced command or a device's command line in place of a shell`, {
-    suggestion: `If that has changed, run \`ssh-cli health-check ${name} --relearn\`.`,
-    details: { dispatched: false },
-  });
+  return new Fault(
+    "operation_failed",
+    `${name} has a forced command or a device's command line in place of a shell`,
+    {
+      suggestion: `If that has changed, run \`ssh-cli health-check ${name} --relearn\`.`,
+      details: { dispatched: false },
+    },
+  );
 }
 
 function today(): number {

@@ -9,10 +9,9 @@ import {
   SCHEMA_VERSION,
 } from "../../schemas/host.ts";
 import { stringify } from "../deps/toml.ts";
-import * as z from "../deps/zod.ts";
 import { Fault } from "../base/fault.ts";
 import { splitTags } from "../base/names.ts";
-import { checkVersion, parseToml, validate } from "../base/parse.ts";
+import { badValue, checkVersion, parseToml, validate } from "../base/parse.ts";
 
 /** Hosts by name. */
 export type Registry = Map<string, Host>;
@@ -43,15 +42,21 @@ export function hostTables(
   version: number,
   source: string,
 ): [string, Record<string, unknown>][] {
-  checkVersion(document[versionKey], version, source);
-  const table = z.custom<Record<string, unknown>>(
-    (value) => typeof value === "object" && value !== null && !Array.isArray(value),
-    "expected a table",
-  );
-  const top = z.strictObject({ [versionKey]: z.int().optional(), hosts: table.optional() });
-  validate(top, document, source);
-  return Object.entries(document.hosts ?? {})
-    .map(([name, value]) => [name, validate(table, value, `${source}: host ${name}`)]);
+  // Every call comes here for each file, and making a schema would take longer than reading it.
+  const { [versionKey]: found = version, hosts = {}, ...others } = document;
+  checkVersion(found, version, source);
+  if (!Number.isInteger(found)) throw badValue(`${source}: ${versionKey}`, "expected an integer");
+  const [stray] = Object.keys(others);
+  if (stray !== undefined) throw badValue(source, `Unrecognized key: "${stray}"`);
+  return Object.entries(asTable(hosts, `${source}: hosts`))
+    .map(([name, value]) => [name, asTable(value, `${source}: host ${name}`)]);
+}
+
+function asTable(value: unknown, where: string): Record<string, unknown> {
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+    return value as Record<string, unknown>;
+  }
+  throw badValue(where, "expected a table");
 }
 
 /** Renames a record's older keys. */

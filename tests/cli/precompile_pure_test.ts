@@ -9,3 +9,10 @@ Deno.test("a hot module's functions are put in parentheses, and can be used befo
   equal(built.split("(function (").length, 2);
   equal(new Function(`${built}return hotValue + coldValue;`)(), 8);
 });
+
+Deno.test("an async function stays one", async () => {
+  const chunk = "// lib/hosts/sources/drift.ts\nasync function f(n) {\n  return await n;\n}\n";
+  const built = precompileMarked(markHotFunctions(chunk));
+  equal(built.split("(async function (").length, 2);
+  equal(await new Function(`${built}return f(3);`)(), 3);
+});
