@@ -43,11 +43,12 @@ export interface Reader {
 
 /** Starts reading `data` at `offset`. */
 export function reader(data: Buffer, offset = 0): Reader {
-  const raw = (length: number) => {
+  const skip = (length: number) => {
     if (offset + length > data.length) throw new RangeError("the data is cut short");
-    return data.subarray(offset, offset += length);
+    return (offset += length) - length;
   };
-  const uint32 = () => raw(4).readUInt32BE();
+  const raw = (length: number) => data.subarray(skip(length), offset);
+  const uint32 = () => data.readUInt32BE(skip(4));
   const bytes = () => raw(uint32());
   const text = () => bytes().toString();
   return {

@@ -46,6 +46,10 @@ report_path() {
   has changed $1 || { [ ! -f "$d/$1.file" ] || rm -f "$d/$1.file"; [ ! -d "$d/$1.tree" ] || remove_tree "$d/$1.tree"; }
   [ ! -f "$d/$1.linked.list" ] || { (each_linked report_path $1); load; }
 }
+tell_owners() {
+  tell_account; tell owners
+  printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
+}
 report_contents() {
   before=; after=
   has contents $1 none || before=$(cat "$d/$1.before.list")
@@ -53,7 +57,7 @@ report_contents() {
   [ "$before" != "$after" ] || { [ ! -d "$d/$1.tree" ] || note same $1; return; }
   note changed $1
   case $after in "unlisted ."*) tell gap "a name in $real has a control character"; esac
-  tell_account; tell owners; printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
+  [ -z "$before" ] || tell_owners
   differing "$before" "$after" >"$d/differing"
   {
     while IFS= read -r entry && tell_change "$d/$1.tree/\${entry#./}" "$real/\${entry#./}"; do :; done

@@ -54,18 +54,16 @@ const KINDS: Record<number, FileKind> = { 0: "file", 0o10: "file", 0o04: "dir", 
 
 /** A message, whose length counts `following` more bytes that the caller sends after it. */
 export function message(type: number, fields: Field[], following = 0): Buffer {
+  const parts = fields.map((field) => typeof field === "string" ? Buffer.from(field) : field);
   let length = 5;
-  for (const field of fields) {
-    length += typeof field === "number" ? 4 : 4 + Buffer.byteLength(field);
-  }
+  for (const part of parts) length += typeof part === "number" ? 4 : 4 + part.length;
   const bytes = Buffer.allocUnsafe(length);
   let at = bytes.writeUInt8(type, bytes.writeUInt32BE(length - 4 + following));
-  for (const field of fields) {
-    if (typeof field === "number") at = bytes.writeUInt32BE(field, at);
+  for (const part of parts) {
+    if (typeof part === "number") at = bytes.writeUInt32BE(part, at);
     else {
-      const content = typeof field === "string" ? Buffer.from(field) : field;
-      bytes.set(content, bytes.writeUInt32BE(content.length, at));
-      at += 4 + content.length;
+      bytes.set(part, bytes.writeUInt32BE(part.length, at));
+      at += 4 + part.length;
     }
   }
   return bytes;
@@ -120,8 +118,10 @@ export function splitter(onMessage: (body: Buffer) => void): (chunk: Buffer) => 
     for (let at = 0; at < chunk.length;) {
       const target = body ?? header;
       const count = Math.min(target.length - filled, chunk.length - at);
-      target.set(chunk.subarray(at, at += count), filled);
-      if ((filled += count) < target.length) return;
+      // Most replies are so short that a view of them would cost more than this loop.
+      if (count < 64) { for (const end = at + count; at < end;) target[filled++] = chunk[at++]; }
+      else filled += chunk.copy(target, filled, at, at += count);
+      if (filled < target.length) return;
       filled = 0;
       if (body) {
         body = undefined;

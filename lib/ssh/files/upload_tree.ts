@@ -1,5 +1,6 @@
 /** Sends a folder and all that is in it. */
 import { dirname } from "node:path/posix";
+import { setImmediate } from "node:timers";
 import { toFault } from "../../base/fault.ts";
 import { fileNotFound } from "../../store/files.ts";
 import { together } from "./budget.ts";
@@ -25,6 +26,9 @@ import { uploadFile } from "./upload_file.ts";
 import type { Place } from "./upload_place.ts";
 import { discard } from "./upload_staging.ts";
 import { type Survey, survey, surveyToDelete } from "./upload_survey.ts";
+
+/** Requests leave at the end of a turn. Short turns let the server work while we make more. */
+const STARTS_A_TURN = 50;
 
 /** Makes `root` a copy of the local tree. Folders that were there keep their mode and times. */
 export async function uploadTree(
@@ -63,7 +67,12 @@ export async function uploadTree(
   const { budget, weightOf } = treeBudget(task.request, sftp.limits.handles);
   const each = <T>(items: T[], work: (item: T) => Promise<unknown>, weight = (_: T) => 1) =>
     together(budget, task.watch.stop, async (start) => {
-      for (const item of items) await start(weight(item), () => work(item));
+      for (const [at, item] of items.entries()) {
+        await start(weight(item), () => work(item));
+        if (at % STARTS_A_TURN === STARTS_A_TURN - 1) {
+          await new Promise((next) => setImmediate(next));
+        }
+      }
     });
 
   /** The deepest first, as a folder must be empty. */
