@@ -176,6 +176,18 @@ export const DISPOSABLE = `
   CMakeCache.txt CMakeFiles
 `;
 
+/** A folder of this one that a build fills, or all that it holds. */
+export const BUILD_OUTPUT =
+  /^(?:\.\/)?(_?build|dist|target|out|obj|coverage|\.?venv)(\/\*?)?$/;
+
+/** A call that shows that the command works on a project's build. */
+export const BUILD_TOOL =
+  /(^|[\s;&|/])((npm|pnpm|yarn|bun|cargo|mvn|gradlew?|go|mix|poetry|uv|dotnet) (run|ci|install|build|compile|package|test)|-m (build|venv)|setup\.py|c?make|meson|tsc|webpack|vite)($|[\s;&|])/;
+
+/** What is often found at the root, where `$UNSET/name` leads. */
+export const ROOT_FOLDER =
+  /^\/(s?bin|boot|dev|etc|home|lib\w*|opt|proc|root|run|srv|sys|usr|var|tmp|mnt|media|snap|data\w*|apps?|backups?|storage|www|swap\w*)(\/|$)/;
+
 /** Files whose removal one by one is housekeeping, though removing their tree is not. */
 export const ROUTINE = `
   /var/log/*.1 /var/log/*/*.1 /var/log/*-20* /etc/update-motd.d/* *.csr

@@ -27,6 +27,7 @@ const VERDICTS: Record<Exclude<RiskClass, "read">, [code: string, says: string]>
 export function applyRule(name: string, root: ProgramRule, args: string[], site: Site): Stream {
   const call = parseCall(name, root, args);
   if (asksForHelp(call, args)) return UNKNOWN;
+  if (site.filtered && args.length === 0 && /^(print)?env$/.test(name)) return UNKNOWN;
   const { findings } = site.analysis;
   const { rule, options } = call;
   const subject = subjectOf(call);

@@ -1,3 +1,4 @@
+import { SHELL_SETUP } from "../../rules/programs/variables.ts";
 import { assign } from "./environment.ts";
 import { find } from "./find.ts";
 import {
@@ -152,7 +153,17 @@ function mktemp(args: string[], site: Site): Stream {
     ? template
     : `${directory ?? "/tmp"}/${template ?? `tmp.${NAME}`}`;
   touch(site, path, "write");
+  const places = site.scope.resolve(path);
+  if (places.length === 1) site.analysis.files.makeTemporary(places[0]);
   return { text: path };
+}
+
+function evaluate(args: string[], site: Site): Stream {
+  if (!SHELL_SETUP.test(site.written ?? "") || site.scope.functions.size > 0) {
+    return site.analysis.script(args.join(" "), site);
+  }
+  site.analysis.findings.raise("unknown", "environment", "eval sets the variables of a tool");
+  return EMPTY;
 }
 
 /** Commands whose effect on the shell, or whose output, the rest of a script depends on. */
@@ -171,6 +182,6 @@ export const BUILTINS: Record<string, Builtin> = {
   "find": find,
   ": true false": () => EMPTY,
   "pwd": (_, { scope }) => ({ text: scope.cwds.join("\n") }),
-  "eval": (args, site) => site.analysis.script(args.join(" "), site),
+  "eval": evaluate,
   "shift": (_, site) => (site.scope.setArguments([]), UNKNOWN),
 };

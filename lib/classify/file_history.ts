@@ -13,7 +13,7 @@ export class FileHistory {
   /** The paths that it has written. */
   readonly written: Set<string> = new Set();
   #replaced = new Set<string>();
-  #unpacked = new Set<string>();
+  #trees = new Set<string>();
   #moves: { from: string; to: string; linked: boolean }[] = [];
   #spend: (steps: number) => void;
 
@@ -38,7 +38,12 @@ export class FileHistory {
   unpack(archive: string, directory: string): void {
     const folder = RELEASE.exec(archive)?.[1];
     const path = `${directory}/${folder}`;
-    if (folder && !isComputed(path) && !/[*?[]/.test(path)) this.#unpacked.add(path);
+    if (folder && !isComputed(path) && !/[*?[]/.test(path)) this.#trees.add(path);
+  }
+
+  /** Notes what `mktemp` made. Without a known start, its name could be taken for any other. */
+  makeTemporary(path: string): void {
+    if (/^[^\uE000*?[]*[^/]\uE001[\w.]*$/.test(path)) this.#trees.add(path);
   }
 
   /** Notes that the data at `from` can now be reached, and so deleted, through `to`. */
@@ -49,7 +54,7 @@ export class FileHistory {
   /** Whether deleting `path` removes only what the command made, in a file or in `newTrees`. */
   isOwn(path: string, recursive: boolean, newTrees: readonly string[] = []): boolean {
     return (this.#replaced.has(path) && (!recursive || FILE_NAME.test(path))) ||
-      this.#unpacked.has(path) ||
+      this.#trees.has(path) ||
       (!isComputed(path) && newTrees.some((tree) => `${path}/`.startsWith(`${tree}/`)));
   }
 

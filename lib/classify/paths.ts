@@ -90,7 +90,9 @@ export class PathJudge {
     const computed = strays || path.includes(ANY);
     const names = segments(path.replace(/[*\uE000-\uE003]+/g, "*"));
     const known = computed ? undefined : shown;
-    const target = { names, shown: shown.slice(0, 200), known, computed, recursive };
+    const belowVariable = !strays && path.startsWith(`${INHERITED}/`) &&
+      !path.includes(ANY, INHERITED.length);
+    const target = { names, shown: shown.slice(0, 200), known, computed, belowVariable, recursive };
     if (ACCESS[touch] === "read" || touch === "move") {
       // The command cannot aim the host's own variables at a secret, and what is shown is masked.
       const aimed = strays || path.replaceAll(INHERITED, "").includes(ANY);
@@ -187,7 +189,7 @@ export class PathJudge {
     }
   }
 
-  #isLoss({ names, computed, recursive }: Target, touch: Touch): boolean {
+  #isLoss({ names, computed, belowVariable, recursive }: Target, touch: Touch): boolean {
     // A scratch directory is not itself scratch: others rely on its being there.
     const inScratch = this.#scratch.holds(touch === "delete" ? names.slice(0, -1) : names) ||
       (this.#scratch.holds(names) && !PathSet.of(listed.SCRATCH).holds(names));
@@ -200,6 +202,8 @@ export class PathJudge {
     switch (touch) {
       case "delete":
         if (inScratch && !recursive) return false;
+        // `$APP/node_modules` is a cache wherever the variable leads.
+        if (belowVariable && PathSet.of(listed.DISPOSABLE).holds(names)) return false;
         return !holds(listed.DISPOSABLE) && (recursive || !holds(listed.ROUTINE));
       case "empty":
         return holds(listed.AUDIT_TRAIL) ||
@@ -208,6 +212,8 @@ export class PathJudge {
         return holds(listed.VITAL_PROGRAMS) || STREAM.test(names.join("/")) ||
           (names[0] !== "~" && isSystem() && (recursive || !holds("/opt /srv /home /root")));
       case "move":
+        // One word that is wholly unknown, as in `mv "$f" "$f.bak"`, is aimed at nothing vital.
+        if (computed && names.length === 1) return false;
         return (names[0] === "" && isSystem()) || PathSet.of(listed.FRAGILE).mayHold(names) ||
           PathSet.of(listed.FRAGILE).liesBelow(names);
       default:
@@ -222,6 +228,8 @@ interface Target {
   /** The whole path, unless it is computed. */
   known?: string;
   computed: boolean;
+  /** Whether all that is computed is a variable of the host at the start. */
+  belowVariable?: boolean;
   recursive: boolean;
 }
 

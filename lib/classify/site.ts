@@ -1,4 +1,5 @@
 import type { ProgramRules } from "../../rules/programs/rule.ts";
+import { isByProduct } from "./by_products.ts";
 import type { Findings } from "./classification.ts";
 import type { FileHistory } from "./file_history.ts";
 import type { PathJudge, Touch } from "./paths.ts";
@@ -71,6 +72,8 @@ export interface Site {
   written?: string;
   /** Whether something else ends it, or nobody waits for it. */
   timed?: boolean;
+  /** Whether the next part of the pipe keeps only variables that hold no secret. */
+  filtered?: boolean;
   /** Whether unquoted unknown text may add arguments. */
   splits?: boolean;
   /** Whether an unquoted variable of the host may be unset, and so leave no argument. */
@@ -101,7 +104,8 @@ export function touch(site: Site, path: string, how: Touch, recursive = false): 
         judge.lose(origin);
       }
     }
-    const cleansUp = how === "delete" && files.isOwn(resolved, recursive, site.newTrees);
+    const cleansUp = how === "delete" &&
+ (files.isOwn(resolved, recursive, site.newTrees) || isByProduct(path, site));
     judge.touch(resolved, cleansUp ? "unlink" : how, recursive);
   }
 }

@@ -78,11 +78,14 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
   const parts = leadingParts(name, words);
   const isNoun = (part: string, at: number) =>
     known.MAY_BE_NOUN.test(part) ||
-    (known.NOUN_BEFORE_VERB.test(part) && isVerb(parts[at + 1] ?? ""));
+    (known.NOUN_BEFORE_VERB.test(part) &&
+ (isVerb(parts[at + 1] ?? "") || /^points?$/.test(parts[at + 1] ?? "")));
   const verb = parts.find((part, at) => isVerb(part) && !isNoun(part, at)) ?? "";
   const actsOn = (nouns: RegExp) => parts.some((part) => nouns.test(part));
+  // In `instances remove-tags`, the data is only where the tags are.
+  const untags = words.some((word) => known.UNTAGS.test(word));
   const destroys = known.DESTROYS.test(verb) ||
-    (known.REMOVES.test(verb) && (!actsOn(known.MINOR) || actsOn(known.DATA))) ||
+    (known.REMOVES.test(verb) && !untags && (!actsOn(known.MINOR) || actsOn(known.DATA))) ||
     (known.OVERWRITES.test(verb) && actsOn(known.DATA));
   const phrase = known.LISTS.test(parts.at(-1) ?? "")
     ? undefined
@@ -121,10 +124,15 @@ export function judgeNouns(name: string, words: string[], site: Site): void {
 
 function judgeOptions(name: string, args: string[], site: Site): void {
   judgeWaivers(name, args, site);
+  const nouns = args.slice(0, 2).flatMap(partsOf);
+  const actsOn = (kind: RegExp) => nouns.some((noun) => kind.test(noun));
+  const isSlight = (option: string) =>
+    !actsOn(known.DATA) &&
+    (actsOn(known.CACHE) || (/^--(remove|uninstall)$/.test(option) && actsOn(known.MINOR)));
   for (const [at, arg] of args.entries()) {
     const [option, value = args[at + 1]] = arg.split("=", 2);
     if (/^(false|no|0)$/i.test(value ?? "")) continue;
-    if (known.DESTRUCTIVE_OPTION.test(option)) raise("destructive", name, option, site);
+    if (known.DESTRUCTIVE_OPTION.test(option) && !isSlight(option)) raise("destructive", name, option, site);
     if (known.PROTECTED_OPTION.test(option)) raise("protected", name, option, site);
   }
   const namesAdmin = args.some((arg, at) =>
@@ -159,6 +167,8 @@ function judgeEmbeddedCommands(args: string[], site: Site): void {
   for (const [at, arg] of args.entries()) {
     const [, option = args[at - 1] ?? "", text] = /^(?:(--?[\w-]+)=)?(.*)/s.exec(arg)!;
     if (known.PROSE_OPTION.test(option) || isComputed(text[0] ?? "")) continue;
+    // An address or a piece of JSON is no program.
+    if (/^(\{"|\[[{"]|[a-z]\w*:\/\/\S*$)/.test(text)) continue;
     if (/\S\s+\S/.test(text) || known.COMMAND_OPTION.test(option)) {
       site.analysis.judgeIfRun(text, site);
     }

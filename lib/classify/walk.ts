@@ -9,6 +9,7 @@ import {
   type Redirection,
   type SyntaxNode,
 } from "../deps/unbash.ts";
+import { HARMLESS_SEARCH } from "../../rules/programs/variables.ts";
 import { suggestTimeout } from "./bounded.ts";
 import { assign, judgeVariable } from "./environment.ts";
 import { Expander } from "./expand.ts";
@@ -38,11 +39,12 @@ export class Walker {
 
   #plain(stages: string[], site: Site): Stream {
     let stream = site.stdin;
-    for (const written of stages) {
+    for (const [at, written] of stages.entries()) {
       const stage = stages.length > 1 ? piped(site, stream) : site;
       stream = this.#call(written.split(" "), {
         ...stage,
         written,
+        filtered: filtersVariables(written, stages[at + 1]),
         splits: false,
         mayDropWords: false,
       });
@@ -81,7 +83,12 @@ export class Walker {
       case "Pipeline": {
         if (node.commands.length === 1) return this.#walk(node.commands[0], site);
         let stream = site.stdin;
-        for (const command of node.commands) stream = this.#walk(command, piped(site, stream));
+        const stages = node.commands.map(({ pos, end }) => site.source.slice(pos, end));
+        for (const [at, command] of node.commands.entries()) {
+          const filtered = filtersVariables(stages[at], stages[at + 1]) &&
+            !site.scope.functions.has("grep");
+          stream = this.#walk(command, { ...piped(site, stream), filtered });
+        }
         return stream ?? EMPTY;
       }
       case "AndOr":
@@ -152,19 +159,22 @@ export class Walker {
         ? base
         : { ...base, madeTrees, newTrees: [...site.newTrees ?? [], ...madeTrees] };
     const { leftBehind } = site.scope;
-    this.#walk(commands[0], following(0, site));
+    const outputs = [this.#walk(commands[0], following(0, site))];
     const branch = forked(site);
     for (let at = 1; at < commands.length; at++) {
       // After `||`, and after whatever follows it, earlier parts may not have run.
       if (operators[at - 1] === "||" || operators[at - 2] === "||") branch.scope.join(site.scope);
       else branch.scope.leftBehind = leftBehind;
-      this.#walk(commands[at], following(at, branch));
+      outputs.push(this.#walk(commands[at], following(at, branch)));
       site.scope.join(branch.scope);
     }
     const { pos, end } = commands.at(-1)!;
     const givesUp = /\b(exit|return)\b/.test(site.source.slice(pos, end));
     if (operators.at(-1) === "||" && givesUp) site.scope.leftBehind = leftBehind;
-    return UNKNOWN;
+    // `mktemp -d || mktemp -d -t x` prints a name of the same kind either way.
+    const [{ text }] = outputs;
+    const agree = outputs.every((output) => output.text === text && !output.exact);
+    return agree && text[0] === "/" && !operators.includes("&&") ? { text } : UNKNOWN;
   }
 
   #children(node: SyntaxNode, site: Site): Stream {
@@ -251,6 +261,11 @@ export class Walker {
 
     return UNKNOWN;
   }
+}
+
+/** Whether `stage` prints the environment into a `next` one such as `grep PATH`. */
+function filtersVariables(stage: string, next = ""): boolean {
+  return /^([\w./-]+ )*(print)?env$/.test(stage) && next.length < 100 && HARMLESS_SEARCH.test(next);
 }
 
 function forked(site: Site): Site {

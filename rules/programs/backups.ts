@@ -63,11 +63,11 @@ export const backups = (): ProgramRules => ({
       "config file|paths",
       "backend features|help",
     ],
-    write: ["copy*|move*|mkdir|mount"],
+    write: ["copy*|move*|mkdir|rmdir|rmdirs|mount"],
     protected: ["config !file !paths", "link|serve", "authorize|reveal"],
     destructive: [
       "sync|delete*|purge|cleanup|dedupe",
-      "rmdirs|bisync",
+      "bisync",
       "move --delete-empty-src-dirs",
       "--delete-*",
       "backend cleanup*|purge",

@@ -155,7 +155,7 @@ export const certificates = (): ProgramRules => ({
       "read|login|unwrap|print|write",
       "policy write",
       "kv get|put|patch",
-      "token|operator|auth * !list|raft|members|key-status|capabilities",
+      "token|operator|auth * !list|raft|members|key-status|capabilities|usage",
       "audit disable",
     ],
     destructive: [
@@ -186,9 +186,10 @@ export const certificates = (): ProgramRules => ({
   },
   [
     `pass gopass op bw secret-tool lpass keepassxc-cli kwallet-query keyring chamber credstash
-    berglas`
+    berglas aws-vault`
   ]: {
     class: "protected",
+    read: ["vault|account|user|group list $"],
     destructive: ["rm|remove|delete", "item|vault|document delete"],
     examples: ["protected: pass show db"],
   },

@@ -289,7 +289,7 @@ export const files = (): ProgramRules => ({
     operands: "copy... into",
     recursive: ["-r|-a"],
     forms: {
-      "--del*|--remove-s* !-n !--remove-s*": {
+      "--del|--delete* !-n !--remove-s*": {
         class: "write",
         operands: "copy... mirror",
         recursive: ["**"],

@@ -123,7 +123,7 @@ export const git = (): ProgramRules => ({
         class: "write",
         flags: "-v|--verbose -n --recursive --porcelain --all --push --cached",
         read: ["$", "show|get-url|list|status", "summary"],
-        opaque: ["foreach"],
+        forms: { "foreach": { class: "write", flags: "--recursive -q|--quiet", operands: "line" } },
         destructive: ["remove|deinit|update -f|--force"],
       },
       "stash": {

@@ -43,6 +43,7 @@ export const languages = (): ProgramRules => ({
     stdin: "code",
     forms: {
       "-v|-V $ !-e|-p|-r": { class: "read", flags: "-vV" },
+      "init|install|add|remove|update": { operands: "text..." },
       "run|eval": { opaque: ["eval"], operands: "script" },
     },
     examples: [
@@ -117,6 +118,9 @@ export const languages = (): ProgramRules => ({
       "cache purge|clean",
       "tool|python install|uninstall|upgrade",
       "cache prune|remove|clear",
+      "reinstall|reinstall-all|export",
+      "self add|remove|update",
+      "config --add|--append|--remove|--remove-key|--set",
     ],
     protected: [
       "publish|upload",
@@ -165,6 +169,7 @@ export const languages = (): ProgramRules => ({
     write: [
       "install|i|ci|add|update|upgrade|uninstall|remove|rm|prune|dedupe|rebuild|pack|link",
       "audit fix",
+      "--har",
       "cache clean|verify",
       "config set|delete|rm|fix",
       "--fix|--frozen-lockfile|--immutable",
@@ -197,14 +202,27 @@ export const languages = (): ProgramRules => ({
     operands: "command",
     examples: ["unknown: npx eslint", "opaque: npx -y some-tool@latest"],
   },
-  "gem composer cargo go dotnet rustup corepack": {
+  "dotnet": {
+    help: ["help", "* --help $ !*.*"],
+    flags: "+",
+    read: [
+      "--info|--list-sdks|--list-runtimes $",
+      "list",
+      "tool|workload|nuget|sdk list|check",
+    ],
+    // Its `publish` only builds into a folder.
+    write: ["build|publish|pack|add|remove|clean|restore", "sln|build-server"],
+    protected: ["** push", "user-secrets list|set", "publish ** *publishprofile*|*publishcontainer*"],
+    forms: { "exec": { operands: "command" } },
+    examples: ["read: dotnet --info", "write: dotnet publish", "protected: dotnet nuget push a"],
+  },
+  "gem composer cargo go rustup corepack": {
     help: ["help", "* --help $ !*.*"],
     same_options: true,
     flags: "+ -ladiDo -tmuer -f= --format-version=",
     read: [
       "-v|-V $",
       "version|list|show|info|outdated|tree|check-platform-reqs|licenses",
-      "--info|--list-sdks|--list-runtimes $",
       "install --list $",
       "search|metadata|contents|environment|which|why|depends",
       "toolchain|target|component list",
@@ -213,7 +231,6 @@ export const languages = (): ProgramRules => ({
       "validate|diagnose|fund|suggests|prohibits|specification $",
       "dependency|locate-project|pkgid|verify-project $",
       "mod graph|why|verify",
-      "tool|workload|nuget|sdk list|check",
       "sources $ !-a|-r|-c|-u|--add|--remove|--clear-all|--update",
       "--list $",
       "query|specification|dependency|pkgid|why-not|prohibits *",
@@ -231,7 +248,6 @@ export const languages = (): ProgramRules => ({
       "** push|publish|deploy|yank|owner|login",
       "config *oauth*|*token*|http-basic*",
       "signin",
-      "user-secrets list|set",
     ],
     opaque: ["run *@*"],
     forms: { "exec": { operands: "command" } },

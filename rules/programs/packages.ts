@@ -2,7 +2,7 @@ import { HELP, READ_ONLY } from "./common.ts";
 import type { ProgramRules } from "./rule.ts";
 
 const VITAL =
-  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image*|kernel|kernel?|linux-?|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network-manager|networkmanager|network-scripts|netplan*|linux|linux-lts|linux-generic|busybox|musl|alpine-base|base|base-system|base-files|glibc-common|systemd-libs|util-linux|pam|apk-tools|pacman|zypper|openrc|\\*";
+  "openssh*|ssh|sudo|systemd|libc6|glibc|bash|coreutils|linux-image|linux-image-[!0-9]*|linux-image*[*?]*|linux-image-?|kernel|kernel?|linux-?|kernel-core|grub*|dpkg|apt|rpm|dnf|yum|python3|network-manager|networkmanager|network-scripts|netplan*|linux|linux-lts|linux-generic|busybox|musl|alpine-base|base|base-system|base-files|glibc-common|systemd-libs|util-linux|pam|apk-tools|pacman|zypper|openrc|\\*";
 
 /** System package managers. */
 export const packages = (): ProgramRules => ({
@@ -21,16 +21,16 @@ export const packages = (): ProgramRules => ({
     ],
     write: [
       "update|install|reinstall|upgrade|dist-upgrade|full-upgrade|remove|autoremove|clean",
-      "autoclean|download|source|build-dep|check|autopurge|purge",
+      "auto-remove|autoclean|download|source|build-dep|check|autopurge|purge",
       "satisfy|hold|unhold|markauto|safe-upgrade|fetch|edit-sources",
     ],
     destructive: [
       `remove|purge ** ${VITAL}`,
       "purge ** postgres*|mysql*|mariadb*|mongo*|docker*",
       "remove --purge ** postgres*|mysql*|mariadb*|mongo*|docker*",
-      "autoremove|autopurge ** linux-*|openssh*",
+      "autoremove|auto-remove|autopurge ** linux-*|openssh*",
       "remove|purge|autopurge ** ubuntu-minimal|ubuntu-server|systemd-sysv|init|libpam*|login|passwd|ifupdown|iproute2|lvm2|initramfs-tools",
-      `autopurge|autoremove ** ${VITAL}`,
+      `autopurge|autoremove|auto-remove ** ${VITAL}`,
     ],
     dry: [
       "-s|--simulate|--dry-run|--just-print !update !clean !autoclean !download !source",
@@ -236,6 +236,7 @@ export const packages = (): ProgramRules => ({
       "update|upgrade|remove|uninstall|start|stop|restart|revert|set|enable|disable",
       "services start|stop|restart|run|kill|cleanup",
       "remote-add|remote-delete|connect|disconnect|alias|unalias|untap|link|unlink|cleanup",
+      "reinstall|autoremove",
     ],
     destructive: [
       "remove --purge",

@@ -112,7 +112,7 @@ export const platforms = (): ProgramRules => ({
       "target $ !-o|-s",
     ],
     write: ["start|stop|restart|restage|scale"],
-    protected: ["push|deploy|env|service-key|oauth-token"],
+    protected: ["push|deploy|env|service-key|oauth-token|ssh-code"],
     examples: ["read: cf apps"],
   },
   "deck": {
@@ -126,6 +126,7 @@ export const platforms = (): ProgramRules => ({
     any_option: true,
     help: HELP_ANYWHERE,
     read: ["version|status|whoami|health|events|logs|list|ls|validate", "* list|ls|validate"],
+    write: ["events resend", "logs --cloudwatch-logs|-cw|--all|--zip"],
     protected: ["deploy|publish|export|secrets|printenv"],
     examples: ["read: eb status"],
   },

@@ -36,11 +36,14 @@ export const DATA =
   /^(db|databases?|data|tables?|disks?|drives?|volumes?|devices?|partitions?|snap(shot)?s?|backups?|cluster|buckets?|queues?|index|indices|storage|schemas?|migrat(e|ions?)|artifacts?|uploads?|history|topics?|pools?|stack|vms?|instances?|projects?|nodes?|stores?|records|rows|objects|messages|mailbox(es)?|backlog|collections?|keyspaces?|domains|keys|trash(bin)?|wal|archives?|retention|machines?|firmware|acct|accounts?|users?|fs|flyway|liquibase)$/;
 
 /** What is made again when it is needed. */
-export const CACHE = /^(caches?|opcache|te?mp|contexts?)$/;
+export const CACHE = /^(caches?|opcache|te?mp|contexts?|transients?|autocomplete)$/;
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?|maintenance|rewrites?|widgets?|buildpacks?|favou?rites?|bookmarks?|shortcuts?|watch(es|ers?)?|breakpoints?|patch)$/;
+
+/** A subcommand that only takes labels off something. */
+export const UNTAGS = /^remove-(tags?|labels?|annotations?)$/;
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
@@ -90,7 +93,7 @@ export const NOUN_BEFORE_VERB =
 
 /** Nouns whose value is a secret. */
 export const SECRET =
-  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|(user|group)(add|mod|del)|wallet|keychain|keytab|hmac|jwt|totp|pwd|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
+  /^(secrets?|(set|ch|reset)?pass(word|wd|phrase)s?|tokens?|credentials?|creds|sas|apikeys?|privkey|kubeconfig|mnemonic|(add|create)user|(user|group)(add|mod|del)|wallet|keychain|keytab|hmac|jwt|totp|pwd|otp|sign(ed)?url|(auth|connection)string|(priv(ate)?|secret|api|access|(pre)?auth|master|shared|signing|encryption|crypto|recovery)keys?)$/;
 
 /** Nouns that decide who may do what. */
 export const ACCESS =
@@ -98,11 +101,11 @@ export const ACCESS =
 
 /** Words that are one, though they are written as two. */
 export const HYPHENATED =
-  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory|public)-(ip|string|accounts?|url|in|off|down|cycle|reset)\b/g;
+  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory|public)-(ip|string|accounts?|url|in|off|down|cycle|reset)\b|\b(access-(points?|config|logs?|tier)|key-(value|description)|vpc-access|user-(agent|guide))\b/g;
 
 /** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
 export const RUN_TOGETHER =
-  /(?<!un|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup|nuke)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create|mk|ch)(?=(user|acct|account|db|fs|privkey|wallet|vm|vol|lv|vg|disk|zone)s?\b)|(?<=user|\b(db|vm|vol|lv))(add|del|mod|drop)\b|passw(or)?d|serviceaccount/g;
+  /(?<!un|auto|sequence|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup|nuke)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create|mk|ch)(?=(user|acct|account|db|fs|privkey|wallet|vm|vol|lv|vg|disk|zone)s?\b)|(?<=user|\b(db|vm|vol|lv))(add|del|mod|drop)\b|passw(or)?d|serviceaccount/g;
 
 /** A role that may do anything. */
 export const ADMIN_ROLE =
@@ -118,7 +121,7 @@ export const NOTIFIER =
 
 /** Options that ask for something to be lost. */
 export const DESTRUCTIVE_OPTION =
-  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|hard-reset|rm-all|del$|(?<=force-)reset$|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps))[\w-]*$/i;
+  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|hard-reset|rm-all|del$|(?<=force-)reset$|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database|dagruns)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps|assignee|reviewer|milestone|vcs|header|comment|whitespace|prefix|suffix))[\w-]*$/i;
 
 /** Options by which a program has its user accept a loss. They count for any program. */
 export const WAIVER_OPTION =
@@ -126,7 +129,7 @@ export const WAIVER_OPTION =
 
 /** Options that ask for secrets to be shown, or for something to be made public. */
 export const PROTECTED_OPTION =
-  /^--?((show|print|reveal|expose|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|show-values|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?(admin-|root-)?password|passwd|(no|disable|skip)-([\w-]+-)?(protection|prevention|encryption|grant-tables)|disable-(auth\w*|security|rbac|audit\w*)|[\w-]*credential-rotation)$/i;
+  /^--?((show|print|reveal|expose|include|with|display|export|dump|get)[_-]?(secret|password|token|credential|key|private|sensitive|decryption)[\w-]*|show-values|only-token|(acl-)?(grant|revoke)(-(all|read|write|full)[\w-]*)?|reveal|decrypt|unmask|unredacted|unsafe-channels|public|publicly-accessible|publish|allow-unauthenticated|master-user-password|(add|create)[_-]?user|(set|reset|change|new)[_-]?(admin-|root-)?password|passwd|(no|disable|skip)-([\w-]+-)?(protection|prevention|encryption|grant-tables)|disable-(auth\w*|security|rbac|audit\w*)|[\w-]*credential-rotation)$/i;
 
 /** Options that ask what would be done. */
 export const DRY_OPTION = /^--?(dry-?run|noop|pretend|simulate|what-?if)(=true)?$/i;
@@ -140,7 +143,7 @@ export const MESSAGE_OPTION =
 
 /** Options whose value is never a shell command. */
 export const PROSE_OPTION =
-  /^(-m|--?(\w+-)?(message|msg|text|title|subject|body|comment|description|reason|note|summary|name|query|search|grep|filter|pattern))$/;
+  /^(-m|--?(\w+-)?(message|msg|text|title|subject|body|comment|description|reason|note|summary|content|expression|name|query|search|grep|filter|pattern))$/;
 
 /** A statement, in any query language, that loses data. */
 export const DESTRUCTIVE_STATEMENT =

@@ -1,0 +1,35 @@
+/** Knows by its name a path that holds only what a build or a script leaves behind. */
+import { TEMPORARY_NAME } from "../../rules/programs/variables.ts";
+import { BUILD_OUTPUT, BUILD_TOOL, ROOT_FOLDER } from "../../rules/sensitive_paths.ts";
+import { INHERITED } from "../base/text.ts";
+import type { Site } from "./site.ts";
+
+/** A folder that is no project: the root, a home, or one such as `/srv` and `/var/lib`. */
+const NO_PROJECT = /^(~|\/[^/]*|\/(home|var|usr|mnt|media)\/[^/]+)$|[\uE000*?[]/;
+
+/** Whether deleting `path`, as written in the command, is clean-up. */
+export function isByProduct(path: string, site: Site): boolean {
+  return path.startsWith(INHERITED) ? isTemporary(path, site) : isBuildOutput(path, site);
+}
+
+/** `build` may be anything in a home, unless the command also builds. `target` always needs that. */
+function isBuildOutput(path: string, { scope, analysis }: Site): boolean {
+  const name = BUILD_OUTPUT.exec(path)?.[1];
+  if (!name) return false;
+  const inProject = ![...scope.cwds, ...scope.leftBehind].some((cwd) => NO_PROJECT.test(cwd));
+  return (inProject && /build|dist/.test(name)) ||
+    (BUILD_TOOL.test(analysis.command) &&
+      (inProject || scope.cwds.every((cwd) => cwd === "~")));
+}
+
+/** `$tmp_dir` or `$TMPDIR/x`, but nothing that would be a loss if the variable were unset. */
+function isTemporary(path: string, { written = "", scope }: Site): boolean {
+  const names = [...written.matchAll(/\$\{?(\w*)/g)].map(([, name]) => name)
+    .filter((name) => name !== "SUDO");
+  const isHosts = (name: string) => TEMPORARY_NAME.test(name) && !scope.variables.has(name);
+  if (names.length === 0 || !names.every(isHosts)) return false;
+  const rest = path.slice(INHERITED.length);
+  // `$TMPDIR` by itself is the folder that everyone shares.
+  if (rest === "") return !names.some((name) => /^(TMPDIR|TE?MP)$/.test(name));
+  return /^(\/\w[\w.-]*)+\/?$/.test(rest) && !ROOT_FOLDER.test(rest);
+}
