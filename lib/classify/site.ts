@@ -105,7 +105,7 @@ export function touch(site: Site, path: string, how: Touch, recursive = false): 
       }
     }
     const cleansUp = how === "delete" &&
- (files.isOwn(resolved, recursive, site.newTrees) || isByProduct(path, site));
+      (files.isOwn(resolved, recursive, site.newTrees) || isByProduct(path, site));
     judge.touch(resolved, cleansUp ? "unlink" : how, recursive);
   }
 }

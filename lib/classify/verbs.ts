@@ -79,7 +79,7 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
   const isNoun = (part: string, at: number) =>
     known.MAY_BE_NOUN.test(part) ||
     (known.NOUN_BEFORE_VERB.test(part) &&
- (isVerb(parts[at + 1] ?? "") || /^points?$/.test(parts[at + 1] ?? "")));
+      (isVerb(parts[at + 1] ?? "") || /^points?$/.test(parts[at + 1] ?? "")));
   const verb = parts.find((part, at) => isVerb(part) && !isNoun(part, at)) ?? "";
   const actsOn = (nouns: RegExp) => parts.some((part) => nouns.test(part));
   // In `instances remove-tags`, the data is only where the tags are.
@@ -132,7 +132,9 @@ function judgeOptions(name: string, args: string[], site: Site): void {
   for (const [at, arg] of args.entries()) {
     const [option, value = args[at + 1]] = arg.split("=", 2);
     if (/^(false|no|0)$/i.test(value ?? "")) continue;
-    if (known.DESTRUCTIVE_OPTION.test(option) && !isSlight(option)) raise("destructive", name, option, site);
+    if (known.DESTRUCTIVE_OPTION.test(option) && !isSlight(option)) {
+      raise("destructive", name, option, site);
+    }
     if (known.PROTECTED_OPTION.test(option)) raise("protected", name, option, site);
   }
   const namesAdmin = args.some((arg, at) =>

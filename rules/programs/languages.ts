@@ -212,7 +212,11 @@ export const languages = (): ProgramRules => ({
     ],
     // Its `publish` only builds into a folder.
     write: ["build|publish|pack|add|remove|clean|restore", "sln|build-server"],
-    protected: ["** push", "user-secrets list|set", "publish ** *publishprofile*|*publishcontainer*"],
+    protected: [
+      "** push",
+      "user-secrets list|set",
+      "publish ** *publishprofile*|*publishcontainer*",
+    ],
     forms: { "exec": { operands: "command" } },
     examples: ["read: dotnet --info", "write: dotnet publish", "protected: dotnet nuget push a"],
   },

@@ -1,14 +1,4 @@
-import { deepEqual } from "node:assert/strict";
-import { classify } from "../../lib/classify/classify.ts";
-
-/** Asserts that each line gets the class under which it is listed. */
-function assertClasses(expected: Record<string, string>) {
-  const wrong = Object.entries(expected).flatMap(([risk, lines]) =>
-    lines.trim().split(/\n\s*/).map((command) => [command, classify(command).class])
-      .filter(([, got]) => got !== risk)
-  );
-  deepEqual(wrong, []);
-}
+import { assertClasses } from "../support/classes.ts";
 
 Deno.test("restoring a dump is a loss, and other files of SQL are not known", () => {
   assertClasses({
