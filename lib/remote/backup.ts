@@ -4,6 +4,7 @@ import { SAVE_CONTENTS } from "./backup_folders.ts";
 import { DIGEST } from "./files.ts";
 import { INSPECT, REPLACE_FILE, SWITCH_LINK } from "./replace.ts";
 import { RESTORE_CONTENTS } from "./restore_folders.ts";
+import { cleanUpWith } from "./script.ts";
 
 /**
  * `mark PATH` describes all that a restore promises: link, mode, owner, content. The log has each
@@ -61,7 +62,7 @@ const PUT_FILE = `put_rights() {
 }
 put_file() (
   fail() { exit 1; }
-  locate_file "$2"; temp=; trap '[ ! -e "$temp" ] || rm -f "$temp"' EXIT; trap 'exit 1' TERM
+  locate_file "$2"; temp=; ${cleanUpWith('[ ! -e "$temp" ] || rm -f "$temp"')}
   if ! { temp=$(make_temp .ssh-cli) && copy "$1" "$temp"; }; then
     rm -f "$temp"; describe_file "$target" && room=$bytes && describe_file "$1" && [ "$bytes" -le "$room" ] &&
       overwrite "$1" "$bytes" && { touch -r "$1" "$target"; put_rights "$1" "$target" "$4"; }

@@ -1,4 +1,5 @@
 /** The part of a backup that no mark shows: ACLs, capabilities and hard links. */
+import { cleanUpWith } from "./script.ts";
 
 /** How long one restore may look for the other names of its files. */
 const SEARCH_SECONDS = 10;
@@ -76,7 +77,7 @@ restore_attributes() {
 export const HARD_LINKS = String.raw`join_to() (
   mark "$2"; other=$mark; mark "$1"; [ "$mark" = "$other" ] &&
     staging=$(mktemp -d "${"${1%/*}"}/.ssh-cli.XXXXXXXX") || exit
-  trap 'rm -rf "$staging"' EXIT; trap 'exit 1' TERM
+  ${cleanUpWith('rm -rf "$staging"')}
   ln "$2" "$staging/file" && mv -f "$staging/file" "$1"
 )
 rejoin() {

@@ -1,5 +1,6 @@
 /** The one routine that replaces a file on a host, for `file write`, uploads and changes. */
 import { PARTIAL_SUFFIX } from "../base/names.ts";
+import { cleanUpWith, IGNORE_SIGNALS } from "./script.ts";
 
 /**
  * `locate_file PATH` follows the symlinks at the end of PATH, to `$target` in `$folder`.
@@ -109,7 +110,7 @@ write_in_place() {
   can_restore_rights ||
     fail permission_denied "writing $1 would clear its setuid or setgid bit, or its capabilities" "Use sudo."
   [ -r "$target" ] || fail permission_denied "may not read $1, to save its old content" "Use sudo."
-  trap '' HUP INT PIPE TERM
+  ${IGNORE_SIGNALS}
   if ! saved=$(make_temp .ssh-cli.old) || ! cat "$target" >"$saved"; then
     rm -f "$saved"
     fail cannot_write "cannot save the old content of $1" "Free some space. The old file is whole."
@@ -135,6 +136,7 @@ write_in_place() {
   fi
 }
 make_temp() {
+  ${IGNORE_SIGNALS} # Callers are in a subshell, and must learn the name of what it made.
   mktemp "$folder$1.XXXXXXXX" 2>/dev/null || { [ -e "$target" ] && mktemp "\${TMPDIR:-/tmp}/$1.XXXXXXXX"; }
 }
 `;
@@ -176,7 +178,7 @@ stage_file() {
   locate_file "$1"
   if [ -e "$target" ]; then [ -w "$target" ]; else [ -w "$folder" ]; fi ||
     fail permission_denied "may not write $1" "Use sudo, or check its owner and mode."
-  temp=; temp_bytes=$2; trap '[ -z "$temp" ] || rm -f "$temp"' EXIT; trap 'exit 1' HUP INT PIPE TERM
+  temp=; temp_bytes=$2; ${cleanUpWith('[ -z "$temp" ] || rm -f "$temp"')}
   temp=$(make_temp .ssh-cli) || fail cannot_write "cannot write in $folder"
   # A new file gets the rights that the umask or the folder's default ACL gives.
   [ -e "$target" ] || (rm -f "$temp"; set -C; true >"$temp") || fail cannot_write "cannot write in $folder"
@@ -193,7 +195,7 @@ commit_file() { replace_file "$temp" "$target" "\${1-}" "$temp_bytes" || exit; t
  */
 export const SWITCH_LINK = `switch_link() (
   staging=$(mktemp -d "\${2%/*}/.ssh-cli.XXXXXXXX") || exit
-  trap 'rm -rf "$staging"' EXIT; trap 'exit 1' TERM
+  ${cleanUpWith('rm -rf "$staging"')}
   ln -s -- "$1" "$staging/\${2##*/}" && mv -f "$staging/\${2##*/}" "\${2%/*}/"
 )
 `;

@@ -1,7 +1,7 @@
 /** The scripts around a host's `scp`. Each exits with 127 where there is none. */
 import { quote } from "../base/quote.ts";
 import { INSPECT } from "./replace.ts";
-import { PRELUDE } from "./script.ts";
+import { cleanUpWith, PRELUDE } from "./script.ts";
 import { word } from "./files.ts";
 
 /** The line that ends whatever the login shell printed. */
@@ -33,7 +33,7 @@ temp=$folder${temporary}
 if [ -e "$target" ]; then exists=exists; [ -w "$folder" ] || temp=/tmp/${temporary}
 elif [ ! -w "$folder" ]; then ${DENIED}
 fi
-trap 'rm -f "$temp"' EXIT; trap 'exit 1' HUP INT PIPE TERM
+${cleanUpWith('rm -f "$temp"')}
 printf '\\n%s' ${SCP_BEGINS} "$inside $exists" "$target" "$temp" ""
 (umask 77; set -C; true >"$temp") && scp -tp "$temp" && [ $(($(wc -c <"$temp"))) = ${size} ] || exit 1
 [ "$exists" ] || { chmod ${mode.toString(8)} "$temp" && mv -f "$temp" "$target"; } || exit 1

@@ -84,6 +84,18 @@ export function inlineScript(script: string): string {
   }; export _ssh_cli; exec sh -c 'eval "unset _ssh_cli; $_ssh_cli"'`;
 }
 
+/** For a shell, and the programs that it starts. */
+export const IGNORE_SIGNALS = 'trap "" HUP INT PIPE TERM';
+
+/**
+ * Has a shell run `command`, once or twice, however it ends. A lost link can bring several signals,
+ * and a later one must not cut the cleaning short.
+ */
+export function cleanUpWith(command: string): string {
+  const action = `${IGNORE_SIGNALS}; ${command}`;
+  return `trap ${quote(action)} EXIT; trap ${quote(`${action}; exit 1`)} HUP INT PIPE TERM`;
+}
+
 const SCRIPT_PLACES = '"${TMPDIR:-/tmp}" /dev/shm /var/tmp "$HOME"';
 
 /**

@@ -111,6 +111,13 @@ replace_file d.new d 644'; stat -c '%a %Y' a b c d; cat a b c d; ls`,
       `printf abc | as root 'stage_file f 4; commit_file'; cat f; ls -A`,
       "cannot_write\nold content\nf\n",
     );
+    await step(
+      "leaves nothing when a hang-up comes while it makes or removes its temporary file",
+      `printf abc | as root 'rm() { sh -c "kill -HUP \\$\\$; exec rm \\"\\$@\\"" sh "$@"; }; stage_file f 4' 2>/dev/null
+as root 'mktemp() { made=$(command mktemp "$@"); sh -c "kill -HUP \\$PPID"; echo $made; }; stage_file f 0' 2>/dev/null
+ls -A`,
+      "cannot_write\nf\n",
+    );
     await t.step("puts the old content back when the disk fills", async () => {
       const disk = quote(await namespace.tmpfs(64 * 1024));
       const said = await run(`cd ${disk}; echo old >f; ln f g

@@ -8,6 +8,7 @@
 import { abortable } from "../../base/abortable.ts";
 import { utf8 } from "../../base/bytes.ts";
 import { inSh, quote } from "../../base/quote.ts";
+import { cleanUpWith } from "../../remote/script.ts";
 import type { Link } from "../link.ts";
 import { type Listener, type RemoteProcess, spawn } from "./channel.ts";
 import { Dialogue, type Elevation } from "./dialogue.ts";
@@ -112,7 +113,7 @@ async function onTerminal(
  * ends of each, as a process that waits in `open` for a peer that has died would wait for ever.
  */
 function relayScript(dirs: string[], dialogue: Dialogue): string {
-  return `trap 'rm -rf ${dirs.join(" ")}' EXIT; trap exit HUP PIPE TERM
+  return `${cleanUpWith(`rm -rf ${dirs.join(" ")}`)}
 place=0
 for d in ${dirs.join(" ")} ""; do
   [ "$d" ] || exit

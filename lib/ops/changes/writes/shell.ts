@@ -3,6 +3,7 @@ import { sha256 } from "../../../base/bytes.ts";
 import { scopeOf } from "../../../remote/backup_folders.ts";
 import { pathWord, word } from "../../../remote/files.ts";
 import { inCommands, RENAME_TOGETHER } from "../../../remote/replace_many.ts";
+import { cleanUpWith } from "../../../remote/script.ts";
 import { wholeFolders } from "../backups.ts";
 import { filesOf } from "../declared.ts";
 import { touchedBy } from "./difference.ts";
@@ -35,7 +36,7 @@ enter_folder() {
   [ -e "$2" ] || mkdir -m $3 "$2" || exit
   if [ -f "$d/$1.path" ]; then cd -P "$2" && [ "$PWD" = "$(cat "$d/$1.path")" ]; else [ ! -L "$2" ] && cd "$2"; fi ||
     fail - "$2 no longer leads to the folder that was backed up"
-  trap remove_staging EXIT; trap 'exit 1' HUP INT TERM
+  ${cleanUpWith("remove_staging")}
 }
 keep_unsaved() {
   load_scope $1; displaced=$d/$1.displaced; shift
