@@ -7,6 +7,8 @@ import { compare } from "./measure.ts";
 import { rsync } from "./peers.ts";
 
 const remove = (path: string) => () => Deno.remove(path, { recursive: true }).catch(() => {});
+/** The cipher that ssh-cli picks on x86-64. OpenSSH's own choice is ChaCha20. */
+const GCM = ["-c", "aes128-gcm@openssh.com"];
 const same = (a: string, b: string) => () => mustRun(["diff", "-rq", a, b]);
 
 async function randomFile(path: string, bytes: number): Promise<string> {
@@ -33,6 +35,9 @@ export async function large({ config, dir, store }: Fleet): Promise<void> {
       await compare(`200 MB ${direction}, ${place}`, [
         { name: "ssh-cli", work: [...cli, "scp", direction, host, from, to] },
         { name: "`scp`", work: ["scp", "-F", config, ...paths], once: host === "far" },
+        ...host === "far"
+          ? []
+          : [{ name: "`scp`, AES-GCM", work: ["scp", "-F", config, ...GCM, ...paths] }],
         {
           name: "`rsync`",
           work: [...await rsync(config), ...paths],
@@ -101,7 +106,7 @@ export async function tunnel({ config, store }: Fleet): Promise<void> {
       for (let left = 1e9; left > 0;) left -= await socket.write(buffer.subarray(0, left));
     }
   })().catch(() => {});
-  const [ours, theirs, target] = [freePort(), freePort(), source.addr.port];
+  const [ours, theirs, theirsGcm, target] = [freePort(), freePort(), freePort(), source.addr.port];
   await using _ours = spawnTied([
     ...cli,
     "tunnel",
@@ -112,15 +117,10 @@ export async function tunnel({ config, store }: Fleet): Promise<void> {
     "--timeout-ms",
     "600000",
   ], { stdout: "null", stderr: "null" });
-  await using _theirs = spawnTied([
-    "ssh",
-    "-F",
-    config,
-    "-N",
-    "-L",
-    `${theirs}:127.0.0.1:${target}`,
-    "h0",
-  ]);
+  const ssh = (port: number, ...flags: string[]) =>
+    spawnTied(["ssh", "-F", config, ...flags, "-N", "-L", `${port}:127.0.0.1:${target}`, "h0"]);
+  await using _theirs = ssh(theirs);
+  await using _theirsGcm = ssh(theirsGcm, ...GCM);
   const drain = (port: number) => async () => {
     using socket = await eventually(() => Deno.connect({ hostname: "127.0.0.1", port }));
     let total = 0;
@@ -130,5 +130,6 @@ export async function tunnel({ config, store }: Fleet): Promise<void> {
   await compare("1 GB through a tunnel, loopback", [
     { name: "ssh-cli", work: drain(ours) },
     { name: "`ssh -L`", work: drain(theirs) },
+    { name: "`ssh -L`, AES-GCM", work: drain(theirsGcm) },
   ], { rounds: 3, check: (total) => equal(Number(total), 1e9) });
 }

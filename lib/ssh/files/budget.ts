@@ -2,7 +2,7 @@
 import { KIB, MIB } from "../../base/bytes.ts";
 
 /** OpenSSH's window. Nearby, more would only queue, where it falls out of the processor's cache. */
-const FIRST_BYTES = 2 * MIB;
+const NEARBY_BYTES = 2 * MIB;
 
 /** A limit on the weight of what is under way, served first come, first served. */
 export class Budget {
@@ -46,13 +46,15 @@ export function bytesToFill(roundTripMs: number): number {
 export class Window extends Budget {
   #quickestMs = Infinity;
 
-  constructor(private readonly most: number) {
-    super(Math.min(most, FIRST_BYTES));
+  constructor(private readonly most: number, roundTripMs: number) {
+    super(
+      Math.min(most, bytesToFill(roundTripMs) > NEARBY_BYTES ? 2 * NEARBY_BYTES : NEARBY_BYTES),
+    );
   }
 
   override release(weight: number, heldMs: number): void {
     if (heldMs < this.#quickestMs) this.#quickestMs = heldMs;
-    const useful = Math.min(this.most, Math.max(FIRST_BYTES, bytesToFill(this.#quickestMs)));
+    const useful = Math.min(this.most, Math.max(NEARBY_BYTES, bytesToFill(this.#quickestMs)));
     if (heldMs < 1000) this.limit = Math.min(useful, this.limit + 3 * weight);
     else if (heldMs > 2000) this.limit = Math.max(256 * KIB, this.limit - weight);
     super.release(weight, heldMs);

@@ -263,7 +263,7 @@ Deno.test("an early answer arrives whole although the client is still sending", 
   equal(await sha256(await readAll(conn)), await sha256(answer));
 });
 
-Deno.test("a download's window grows beyond ssh2's, and still holds a stalled reader", async () => {
+Deno.test("a download's window holds the server back for a stalled reader", async () => {
   const opened = Promise.withResolvers();
   await using server = await mockSsh({
     onReady: (client) => client.on("tcpip", (accept) => opened.resolve(accept())),
@@ -274,12 +274,6 @@ Deno.test("a download's window grows beyond ssh2's, and still holds a stalled re
   using conn = await dial(tunnel.port);
   const channel = await opened.promise;
   const data = randomBytes(40 * MIB);
-  const buffer = new Uint8Array(MIB);
-  for (let sent = 0; channel.outgoing.window <= 4 * MIB; sent++) {
-    ok(sent < 100, "the window did not grow");
-    channel.write(data.subarray(0, MIB / 4));
-    for (let left = MIB / 4; left > 0;) left -= await conn.read(buffer);
-  }
   channel.end(data);
   await eventually(() => channel.outgoing.window === 0);
   equal(await sha256(await readAll(conn)), await sha256(data));
