@@ -47,6 +47,12 @@ export class Targets {
 
   /** Reads the store and selects the hosts. */
   static async resolve(input: RemoteInput, context: Context): Promise<Targets> {
+    // Edits of the registry take this field, and a caller who expects it here would get a real call.
+    if ("dry_run" in input && input.dry_run && !context.inspect) {
+      throw new Fault("invalid_argument", "an operation on a host does not take dry_run", {
+        suggestion: "Call it through planOf, which sends nothing.",
+      });
+    }
     const registry = await readRegistry(context);
     const hosts = await requireHosts(registry, input, context, () => readActive(context));
     return new Targets(registry, input, context, hosts);

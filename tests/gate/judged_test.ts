@@ -1,6 +1,7 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, rejects } from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { utf8 } from "../../lib/base/bytes.ts";
+import { exec } from "../../lib/ops/exec/exec.ts";
 import { perform } from "../../lib/gate/run.ts";
 import { type Shell, shellOn } from "../../lib/gate/shell.ts";
 import { Targets } from "../../lib/hosts/targets.ts";
@@ -44,4 +45,10 @@ Deno.test("no operation has a way of its own to hand text to a shell", () => {
   const offenders = readdirSync(root, { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".ts") && ways.test(readFileSync(new URL(name, root), "utf8")));
   deepEqual(offenders, []);
+});
+
+Deno.test("dry_run in a remote operation's input is refused, and not passed over", async () => {
+  await using fleet = await startFleet(1);
+  const input = { vps: "web1", command: "id", dry_run: true };
+  await rejects(exec(input, fleet.context), { code: "invalid_argument", suggestion: /planOf/ });
 });

@@ -139,7 +139,7 @@ Deno.test("a name or a tag that only a changed source has names the sync", async
   await using cli = await imported("[web]\nweb1\nweb2\n[old]\nweb2");
   await removeHost({ name: "web2" }, cli.context);
   await cli.write("[quarantine]\nweb1\n[db]\ndb1\n[old]\nweb2");
-  const call = (selection) => exec({ ...selection, command: "id", dry_run: true }, cli.context);
+  const call = (selection) => exec({ ...selection, command: "id" }, cli.context);
   for (
     const selection of [{ tags: ["quarantine"] }, { tags: ["d*"] }, { hosts: ["web1", "db1"] }]
   ) {
