@@ -15,7 +15,7 @@ const SOURCE = `
 export const SECRET = `
   ${SOURCE} !*.pub !*.example !*.sample !*.template !*.dist !*.crt !*.csr !known_hosts* !authorized_keys*
   !/proc/pressure/* !/proc/net/* !/proc/sys/* !/etc/pam.d/* !/usr/share/* !*.log !*.md !gpg*.conf !dirmngr.conf
-  !*-archive.key !Release.key !public.key !/etc/apt/keyrings/*
+  !*-archive.key !Release.key !nginx_signing.key !public.key !/etc/apt/keyrings/*
   /etc/shadow* /etc/gshadow* /etc/master.passwd /etc/security/opasswd /var/backups/*shadow*
   /etc/ssh/ssh_host_*_key /etc/dropbear/*_key /etc/ssl/private /etc/pki/*/private
   /etc/letsencrypt/accounts /etc/letsencrypt/keys /etc/letsencrypt/*/*/privkey*
@@ -170,18 +170,18 @@ export const DISPOSABLE = `
   ~/.ccache ~/.bundle/cache ~/.kube/cache ~/.kube/http-cache ~/.ansible/tmp ~/.cpanm ~/.thumbnails
   ~/.yarn/cache .tox .ruff_cache .parcel-cache .sass-cache .turbo .eslintcache *.egg-info *.o
   /var/lib/systemd/coredump/* /var/lib/snapd/cache/* .next .nuxt .svelte-kit .nyc_output htmlcov
-  .coverage /usr/local/go *.lck /var/lib/rpm/__db* .terraform/providers .terragrunt-cache .angular .vite
+  .coverage /usr/local/go *.lck /var/lib/rpm/__db* .terragrunt-cache .angular .vite
   ~/.gem/cache ~/.rustup/downloads ~/.rustup/tmp ~/.bun/install/cache ~/.conda/pkgs ~/.gradle/daemon
   ~/.sbt/boot ~/.cpan/build ~/.electron-gyp ~/.v8flags* ~/Library/Caches .zcompdump* .gradle/caches
-  CMakeCache.txt CMakeFiles
+  CMakeCache.txt CMakeFiles .terraform/providers .terraform/modules package-lock.json pnpm-lock.yaml *_exporter-*linux?a??64*
 `;
 
 /** A folder of this one that a build fills, or all that it holds. */
-export const BUILD_OUTPUT = /^(?:\.\/)?(_?build|dist|target|out|obj|coverage|\.?venv)(\/\*?)?$/;
+export const BUILD_OUTPUT = /^(?:\.\/)?(_?build|dist|target|out|obj|coverage|vendor|\.?venv)(\/\*?)?$/;
 
-/** A call that shows that the command works on a project's build. */
+/** A call or a name that shows that the command works on a project's build. */
 export const BUILD_TOOL =
-  /(^|[\s;&|/])((npm|pnpm|yarn|bun|cargo|mvn|gradlew?|go|mix|poetry|uv|dotnet) (run|ci|install|build|compile|package|test)|-m (build|venv)|setup\.py|c?make|meson|tsc|webpack|vite)($|[\s;&|])/;
+  /(^|[\s;&|/])((npm|pnpm|yarn|bun|cargo|mvn|gradlew?|go|mix|poetry|uv|dotnet|composer|bundle) (run|ci|install|build|compile|package|test)|-m (build|venv)|setup\.py|c?make|meson|tsc|webpack|vite|node_modules|[\w*]*\.egg-info)($|[\s;&|])/;
 
 /** What is often found at the root, where `$UNSET/name` leads. */
 export const ROOT_FOLDER =
@@ -196,7 +196,7 @@ export const ROUTINE = `
   /etc/apt/keyrings/* /usr/share/keyrings/* /etc/apt/trusted.gpg.d/* /etc/apt/preferences.d/* *.deb *.rpm
   ~/.local/bin/* /etc/profile.d/* /etc/bash_completion.d/* *.sha256 *.sha256sum *.sha512 *.md5 *.sig
   *linux?amd64* *linux?arm64* *linux?x86_64* *linux?x64* *linux?aarch64* /etc/localtime get-*.sh get-pip.py
-  composer-setup.php core.[0-9]*
+  composer-setup.php core.[0-9]* awscliv2.zip *-[0-9].[0-9]*.tar.?z* *-v[0-9].[0-9]*.tar.?z*
 `;
 
 /** Trees that a recursive change of owner or mode breaks, and that cannot be moved away. */

@@ -78,8 +78,7 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
   const parts = leadingParts(name, words);
   const isNoun = (part: string, at: number) =>
     known.MAY_BE_NOUN.test(part) ||
-    (known.NOUN_BEFORE_VERB.test(part) &&
-      (isVerb(parts[at + 1] ?? "") || /^points?$/.test(parts[at + 1] ?? "")));
+    (known.NOUN_BEFORE_VERB.test(part) && isVerb(parts[at + 1] ?? ""));
   const verb = parts.find((part, at) => isVerb(part) && !isNoun(part, at)) ?? "";
   const actsOn = (nouns: RegExp) => parts.some((part) => nouns.test(part));
   // In `instances remove-tags`, the data is only where the tags are.
@@ -91,8 +90,11 @@ export function judgeVerbs(name: string, words: string[], site: Site): void {
     ? undefined
     : known.DESTRUCTIVE_PHRASE.exec(parts.join(" "))?.[0];
   const loss = destroys ? verb : phrase;
-  if (loss && !actsOn(known.CACHE)) raise("destructive", name, loss, site);
+  const isCache = actsOn(known.CACHE) || (/^(flush|reset)$/.test(verb) && parts.includes("dns"));
+  if (loss && !isCache) raise("destructive", name, loss, site);
   if (known.PUBLISHES.test(verb)) raise("protected", name, verb, site);
+  const trust = known.PROTECTED_PHRASE.exec(parts.join(" "))?.[0];
+  if (trust && !actsOn(known.LISTS)) raise("protected", name, trust, site);
   if (known.DISABLES.test(verb) && actsOn(known.SAFEGUARD)) {
     raise("protected", name, `${verb} a safeguard`, site);
   }
@@ -167,7 +169,7 @@ function judgeEmbeddedCommands(args: string[], site: Site): void {
     site.analysis.judgeIfRun(args.slice(wrapped), site);
   }
   for (const [at, arg] of args.entries()) {
-    const [, option = args[at - 1] ?? "", text] = /^(?:(--?[\w-]+)=)?(.*)/s.exec(arg)!;
+    const [, option = args[at - 1] ?? "", text] = /^(?:(--?[\w-]+|command|cmd)=)?(.*)/s.exec(arg)!;
     if (known.PROSE_OPTION.test(option) || isComputed(text[0] ?? "")) continue;
     // An address or a piece of JSON is no program.
     if (/^(\{"|\[[{"]|[a-z]\w*:\/\/\S*$)/.test(text)) continue;

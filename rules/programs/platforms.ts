@@ -99,7 +99,7 @@ export const platforms = (): ProgramRules => ({
   "ollama": {
     help: HELP,
     read: ["list|ls|ps|show", "-v $"],
-    write: ["pull|stop|cp|create"],
+    write: ["pull|stop|cp|create|rm"],
     examples: ["read: ollama list"],
   },
   "cf bosh": {
@@ -127,7 +127,8 @@ export const platforms = (): ProgramRules => ({
     help: HELP_ANYWHERE,
     read: ["version|status|whoami|health|events|logs|list|ls|validate", "* list|ls|validate"],
     write: ["events resend", "logs --cloudwatch-logs|-cw|--all|--zip"],
-    protected: ["deploy|publish|export|secrets|printenv"],
+    protected: ["deploy|publish|export|secrets|printenv", "* deploy"],
+    destructive: ["context delete|remove-secret"],
     examples: ["read: eb status"],
   },
   "tsh tctl": {

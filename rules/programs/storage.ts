@@ -37,7 +37,7 @@ export const storage = (): ProgramRules => ({
       "unmount|umount -a|-f",
       "set ** readonly=on|canmount=off|mountpoint=none rpool|rpool/root*|zroot|zroot/root*",
     ],
-    dry: ["destroy -n"],
+    dry: ["destroy|create|add -n"],
     protected: [
       "allow|unallow * *",
       "change-key",

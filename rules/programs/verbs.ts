@@ -3,11 +3,11 @@
 
 /** Verbs that lose what they act on. */
 export const DESTROYS =
-  /^((destroy|purge|wipe|erase|delete|truncate|terminate)[a-z]*(?<!ed|ion|[^t]s)|drop(all|db|user|table|index|database|unused)?|del(all|princ|user|group|snap\w*|vol\w*|db|pool|node|zone)?|prune|nuke|obliterate|decommission|expunge|shred|zap|teardown|rm|rmr|rmdir|rb|flush(all|db)|reboot|power(off|down|cycle)|halt|shutdown|reimage|decom|demolish|dispose|evict|rmtree|rimraf|deltree|unprovision|mkfs|newfs|reformat|annihilate|unformat|rmpool|rmsnap|zeroize|factoryreset|destruct|assassinate|abandon|disband|dismantle|dissolve|fence|stonith|hibernate|reprovision|scalein|clearrange)$/;
+  /^((destroy|purge|wipe|erase|delete|truncate|terminate)[a-z]*(?<!ed|ion|[^t]s)|drop(all|db|user|table|index|database|unused)?|del(all|princ|user|group|snap\w*|vol\w*|db|pool|node|zone)?|prune|nuke|obliterate|decommission|expunge|shred|zap|teardown|rm|rmi|rmr|rmdir|rb|flush(all|db)|(clean|clear)all|reflash|reboot|power(off|down|cycle)|halt|shutdown|reimage|decom|demolish|dispose|evict|rmtree|rimraf|deltree|unprovision|mkfs|newfs|reformat|annihilate|unformat|rmpool|rmsnap|zeroize|factoryreset|destruct|assassinate|abandon|disband|dismantle|dissolve|fence|stonith|hibernate|reprovision|scalein|clearrange)$/;
 
 /** Verbs that lose what they act on, unless that is {@linkcode MINOR}. */
 export const REMOVES =
-  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse|restore|unenroll|unjoin|offboard|yank|rewind)$/;
+  /^(remove(?!d)[a-z]*|unlink|uninstall|undeploy|leave|revoke|free|reset|overwrite|deregister|unregister|deprovision|forget|discard|flush|reinit(ialize)?|recreate|empty|deactivate|reinstall|expire|retire|cleanse|restore|unenroll|unjoin|offboard|yank|rewind|undefine)$/;
 
 /** Verbs that lose data only when they act on {@linkcode DATA}: others format code. */
 export const OVERWRITES =
@@ -15,10 +15,10 @@ export const OVERWRITES =
 
 /** Phrases that lose data, though each of their words is harmless elsewhere. */
 export const DESTRUCTIVE_PHRASE =
-  /\b((vm|server|instance) rebuild|rebuild (vm|server|instance)|(disk|drive) (init(ialize)?|zero)|raid create|snapshot apply|(db|database) (import|load)|(firmware|bios) (update|upgrade)|clear all|(and|then) (delete|destroy|purge|wipe))\b/;
+  /\b((vm|server|instance) rebuild|rebuild (vm|server|instance)|(disk|drive) (init(ialize)?|zero)|raid create|snapshot apply|(db|database) (import|load)|(firmware|bios) (update|upgrade)|(update|upgrade) (firmware|bios)|(restore|load) dump|(host|vm|server|chassis|power) off|clear all|(and|then) (delete|destroy|purge|wipe))\b/;
 
 /** An argument that gives the verb as a value. */
-export const VERB_AS_VALUE = /^-{0,2}(?:action|op|operation|mode|task|cmd|command)=(.*)/;
+export const VERB_AS_VALUE = /^-{0,2}(?:action|op|operation|mode|task|cmd|command|\w+-control)=(.*)/;
 
 /** Verbs that override a safety check, and so may lose data, when they are forced. */
 export const RISKY_WHEN_FORCED =
@@ -40,10 +40,14 @@ export const CACHE = /^(caches?|opcache|te?mp|contexts?|transients?|autocomplete
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|dns|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?|maintenance|rewrites?|widgets?|buildpacks?|favou?rites?|bookmarks?|shortcuts?|watch(es|ers?)?|breakpoints?|patch)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?|maintenance|rewrites?|widgets?|buildpacks?|favou?rites?|bookmarks?|shortcuts?|watch(es|ers?)?|breakpoints?|patch)$/;
 
 /** A subcommand that only takes labels off something. */
 export const UNTAGS = /^remove-(tags?|labels?|annotations?)$/;
+
+/** Phrases that change whom a system trusts. */
+export const PROTECTED_PHRASE =
+  /\b((ca|certs?|certificates?) rotate|rotate (ca|certs|certificates))\b/;
 
 /** Verbs that put something before the public, or give out access. */
 export const PUBLISHES =
@@ -51,7 +55,7 @@ export const PUBLISHES =
 
 /** Verbs that make or alter something. */
 export const CHANGES =
-  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regenerate|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download|mk|ch|declare|activate|approve|demote|upload|allow|deny|bind|make|give|elevate|replace|issue|reissue|ban|kick|rename|reregister|open|sign)$/;
+  /^(add|create|new|set|put|update|modify|mod|edit|change|attach|detach|associate|assign|enable|disable|invite|import|export|generate|gen|rotate|regen(erate)?|register|promote|lock|unlock|transfer|remove|reset|renew|unset|block|suspend|send|download|mk|ch|declare|activate|approve|demote|upload|allow|deny|bind|make|give|elevate|replace|issue|reissue|ban|kick|rename|reregister|open|sign)$/;
 
 /** Verbs that act, and are never the name of a group of subcommands. What follows one is a name. */
 export const ACTS =
@@ -101,11 +105,11 @@ export const ACCESS =
 
 /** Words that are one, though they are written as two. */
 export const HYPHENATED =
-  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory|public)-(ip|string|accounts?|url|in|off|down|cycle|reset)\b|\b(access-(points?|config|logs?|tier)|key-(value|description)|vpc-access|user-(agent|guide))\b/g;
+  /\b(private|secret|api|access|auth|master|shared|signing|encryption|recovery)-(keys?)\b|\b(auth|connection|service|sign|signed|scale|power|factory|public)-(ip|string|accounts?|url|in|off|down|cycle|reset)\b|\b(access-(points?|config|logs?|tier)|key-(value|description)|vpc-access|user-(agent|guide)|restore-points?)\b/g;
 
 /** Words that still say what they mean when others are run together with them, as in `ldapadduser`. */
 export const RUN_TOGETHER =
-  /(?<!un|auto|sequence|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup|nuke)(?!d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create|mk|ch)(?=(user|acct|account|db|fs|privkey|wallet|vm|vol|lv|vg|disk|zone)s?\b)|(?<=user|\b(db|vm|vol|lv))(add|del|mod|drop)\b|passw(or)?d|serviceaccount/g;
+  /(?<!un|auto|sequence|\b[ps])(destroy|purge|wipe|erase|delete|remove|restore|reset|truncate|cleanup|nuke)(?!point|d\b|s\b|r\b|e[dr]|ing|t[aeil])|(kill|del|rm|drop|clear|dump|add|create|mk|ch)(?=(user|acct|account|db|fs|privkey|wallet|vm|vol|lv|vg|disk|zone)s?\b)|(?<=user|\b(db|vm|vol|lv))(add|del|mod|drop)\b|passw(or)?d|serviceaccount|keytab|undefine/g;
 
 /** A role that may do anything. */
 export const ADMIN_ROLE =
@@ -121,7 +125,7 @@ export const NOTIFIER =
 
 /** Options that ask for something to be lost. */
 export const DESTRUCTIVE_OPTION =
-  /^--?(force-)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|expunge|unregister|decommission|destructive|hard-reset|rm-all|del$|(?<=force-)reset$|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database|dagruns)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps|assignee|reviewer|milestone|vcs|header|comment|whitespace|prefix|suffix))[\w-]*$/i;
+  /^--?(force-?)?(destroy|purge|wipe|erase|drop|delete|remove|prune|nuke|truncate|overwrite|shred|uninstall|terminate|zap|reinit|factory-?reset|mkfs|mkjournal|reformat|zero-superblock|clobber|inject-monmap|discard-my-data|expunge|unregister|decommission|destructive|hard-reset|rm-all|del$|(?<=force-)reset$|full-refresh|recursive-unlink|power-?off|(reset|clear|clean|empty)-(all|data|db|database|dagruns)|restore$)(?!e?d\b|ped|.*(cache|orphan|te?mp|-on-|protect|tag|label|lock|priv|caps|assignee|reviewer|milestone|vcs|header|comment|whitespace|prefix|suffix))[\w-]*$/i;
 
 /** Options by which a program has its user accept a loss. They count for any program. */
 export const WAIVER_OPTION =

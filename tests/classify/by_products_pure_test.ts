@@ -5,9 +5,15 @@ Deno.test("a build's output is clean-up in a project, or where the command build
     write: `
       cd /srv/shop && rm -rf build
       cd /var/www/shop && rm -rf node_modules ./dist/* && npm ci
-      rm -rf target && cargo build`,
+      rm -rf target && cargo build
+      rm -rf build dist *.egg-info
+      rm -rf vendor && composer install
+      rm nginx-1.26.1.tar.gz
+      rm -r node_exporter-1.8.0.linux-arm64`,
     destructive: `
       rm -rf build
+      rm backup-2026.03.01.tar.gz
+      rm -r prometheus-2.53.0.linux-amd64
       cd /srv/shop; rm -rf build
       cd /home && rm -rf build && make
       cd /home/ci && rm -rf dist

@@ -55,11 +55,19 @@ Deno.test("a routine change is not stopped for a word that it shares with a dang
       gem sources --remove https://gems.example.com
       shopctl maintenance deactivate
       shopctl cache --purge
+      shopctl dns flush
+      shopctl restore-point list
       shopctl notes --json '{"link":"https://example.com/a b"}'`,
     destructive: `
       rsync -a --del site/ /srv/site/
       git submodule foreach git clean -fdx
       shopctl volume --remove
+      shopctl dns remove www
+      shopctl database restore-dump shop
+      shopctl update firmware
+      shopctl vm undefine web1
+      shopctl --chassis-control=power-down
+      aws ssm start-session --parameters command='rm -r /srv/shop'
       shopctl instances remove web1`,
   });
 });
@@ -74,6 +82,9 @@ Deno.test("what is named like a read is no read when it prints a key or acts", (
       aws sts assume-root --target-principal 111122223333
       gcloud secrets versions access latest --secret=db
       k3d cluster list --token
+      aws s3 cp s3://shop/prod.env -
+      az aks rotate-certs -n shop
+      supabase functions deploy cart
       shopctl bucket edit --grant-read everyone`,
     write: "stripe events resend evt_1\nyarn why --har react",
   });
