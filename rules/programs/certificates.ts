@@ -186,12 +186,16 @@ export const certificates = (): ProgramRules => ({
   },
   [
     `pass gopass op bw secret-tool lpass keepassxc-cli kwallet-query keyring chamber credstash
-    berglas aws-vault`
+    berglas`
   ]: {
     class: "protected",
     read: ["vault|account|user|group list $"],
     destructive: ["rm|remove|delete", "item|vault|document delete"],
     examples: ["protected: pass show db"],
+  },
+  "aws-vault": {
+    protected: ["export|login|add|rotate", "exec -j|--json"],
+    examples: ["protected: aws-vault export prod", "unknown: aws-vault exec prod -- aws s3 ls"],
   },
   "gpgv": {
     class: "read",

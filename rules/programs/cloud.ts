@@ -90,7 +90,7 @@ export const cloud = (): ProgramRules => ({
       "--acl=public*",
       "* modify-instance-attribute --user-data",
       "* set-*-policy",
-      "* add-permission|add-*-permission|create-grant|put-*-policy|attach-policy|import-key-pair|send-ssh-public-key|create-access-entry|associate-access-policy|associate-iam-*|create-account-assignment !put-scaling-policy|put-retention-policy|put-cors-policy",
+      "* add-permission|add-*-permission|create-grant|put-*-policy|put-*-policy-for-*|attach-policy|import-key-pair|send-ssh-public-key|create-access-entry|associate-access-policy|associate-iam-*|create-account-assignment !put-scaling-policy|put-retention-policy|put-cors-policy",
       "* put-secret-value|update-secret|rotate-secret|admin-set-user-password",
       "* modify-security-group-rules",
       "--master-user-password|--publicly-accessible",

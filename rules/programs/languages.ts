@@ -372,7 +372,7 @@ export const languages = (): ProgramRules => ({
       "config path",
       "maintenance-mode status",
     ],
-    write: ["cache flush", "cr", "plugin|theme|core update|install|activate|deactivate"],
+    write: ["cache flush", "maintenance-mode activate|deactivate", "cr", "plugin|theme|core update|install|activate|deactivate"],
     opaque: ["eval*"],
     protected: [
       "config get|list",

@@ -40,7 +40,7 @@ export const CACHE = /^(caches?|opcache|te?mp|contexts?|transients?|autocomplete
 
 /** What is easily put back. */
 export const MINOR =
-  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?|maintenance|rewrites?|widgets?|buildpacks?|favou?rites?|bookmarks?|shortcuts?|watch(es|ers?)?|breakpoints?|patch)$/;
+  /^(tags?|labels?|alias(es)?|annotations?|plugins?|packages?|pkg|extensions?|modules?|themes?|locks?|stats|statistics|counters?|metrics|failed|logs?|hooks?|targets?|toolchains?|components?|repos?|remotes?|sources?|channels?|taps?|global|env|make|bans?|passwords?|passwd|deps|dependencies|nuget|completions?|venv|virtualenv|conda|nvm|commit|crash|assets|state|tools?|rewrites?|widgets?|buildpacks?|favou?rites?|bookmarks?|shortcuts?|breakpoints?)$/;
 
 /** A subcommand that only takes labels off something. */
 export const UNTAGS = /^remove-(tags?|labels?|annotations?)$/;

@@ -53,7 +53,7 @@ Deno.test("a routine change is not stopped for a word that it shares with a dang
       az network watcher packet-capture stop -n trace
       gh pr edit 7 --remove-reviewer ops
       gem sources --remove https://gems.example.com
-      shopctl maintenance deactivate
+      shopctl widgets reset
       shopctl cache --purge
       shopctl dns flush
       shopctl restore-point list
