@@ -177,7 +177,8 @@ export const DISPOSABLE = `
 `;
 
 /** A folder of this one that a build fills, or all that it holds. */
-export const BUILD_OUTPUT = /^(?:\.\/)?(_?build|dist|target|out|obj|coverage|vendor|\.?venv)(\/\*?)?$/;
+export const BUILD_OUTPUT =
+  /^(?:\.\/)?(_?build|dist|target|out|obj|coverage|vendor|\.?venv)(\/\*?)?$/;
 
 /** A call or a name that shows that the command works on a project's build. */
 export const BUILD_TOOL =

@@ -4,8 +4,9 @@ import { BUILD_OUTPUT, BUILD_TOOL, ROOT_FOLDER } from "../../rules/sensitive_pat
 import { INHERITED } from "../base/text.ts";
 import type { Site } from "./site.ts";
 
-/** A folder that is no project: the root, a home, or one such as `/srv` and `/var/lib`. */
-const NO_PROJECT = /^(~|\/[^/]*|\/(home|var|usr|mnt|media)\/[^/]+)$|[\uE000*?[]/;
+/** A folder that is no project: the root, a home, one such as `/srv`, or a service's own. */
+const NO_PROJECT =
+  /^(~|\/[^/]*|\/(home|var|usr|mnt|media)\/[^/]+)$|^\/(etc|var\/lib)\/|[\uE000*?[]/;
 
 /** Whether deleting `path`, as written in the command, is clean-up. */
 export function isByProduct(path: string, site: Site): boolean {

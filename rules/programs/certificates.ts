@@ -189,7 +189,6 @@ export const certificates = (): ProgramRules => ({
     berglas`
   ]: {
     class: "protected",
-    read: ["vault|account|user|group list $"],
     destructive: ["rm|remove|delete", "item|vault|document delete"],
     examples: ["protected: pass show db"],
   },

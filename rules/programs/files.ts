@@ -294,6 +294,7 @@ export const files = (): ProgramRules => ({
         operands: "copy... mirror",
         recursive: ["**"],
       },
+      "--del|--delete* --remove-s* !-n": { class: "destructive", operands: "move... mirror" },
       "--remove-s* !-n": { class: "write", operands: "move... into", recursive: ["**"] },
     },
     examples: [

@@ -60,7 +60,8 @@ export const git = (): ProgramRules => ({
       "undo|sync -h|--hard|-f|--force",
     ],
     forms: {
-      "rebase -x|--exec": { class: "write", flags: "-x|--exec=shell" },
+      // Until this form applies, `--exec` is taken to be short for `--exec-path`.
+      "rebase -x|--exec*": { class: "write", flags: "-x|--exec=shell" },
       "ls-remote -u": { class: "opaque" },
       "status|rev-parse|rev-list|describe|ls-files|ls-tree|ls-remote|show-ref|for-each-ref|merge-base|name-rev|shortlog|count-objects|check-ignore|cherry|fsck|verify-commit|verify-tag|show-branch":
         {

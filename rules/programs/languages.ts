@@ -204,7 +204,7 @@ export const languages = (): ProgramRules => ({
   },
   "dotnet": {
     help: ["help", "* --help $ !*.*"],
-    flags: "+",
+    flags: "+ -g",
     read: [
       "--info|--list-sdks|--list-runtimes $",
       "list",
@@ -372,7 +372,12 @@ export const languages = (): ProgramRules => ({
       "config path",
       "maintenance-mode status",
     ],
-    write: ["cache flush", "maintenance-mode activate|deactivate", "cr", "plugin|theme|core update|install|activate|deactivate"],
+    write: [
+      "cache flush",
+      "maintenance-mode activate|deactivate",
+      "cr",
+      "plugin|theme|core update|install|activate|deactivate",
+    ],
     opaque: ["eval*"],
     protected: [
       "config get|list",

@@ -18,7 +18,8 @@ export const DESTRUCTIVE_PHRASE =
   /\b((vm|server|instance) rebuild|rebuild (vm|server|instance)|(disk|drive) (init(ialize)?|zero)|raid create|snapshot apply|(db|database) (import|load)|(firmware|bios) (update|upgrade)|(update|upgrade) (firmware|bios)|(restore|load) dump|(host|vm|server|chassis|power) off|clear all|(and|then) (delete|destroy|purge|wipe))\b/;
 
 /** An argument that gives the verb as a value. */
-export const VERB_AS_VALUE = /^-{0,2}(?:action|op|operation|mode|task|cmd|command|\w+-control)=(.*)/;
+export const VERB_AS_VALUE =
+  /^-{0,2}(?:action|op|operation|mode|task|cmd|command|\w+-control)=(.*)/;
 
 /** Verbs that override a safety check, and so may lose data, when they are forced. */
 export const RISKY_WHEN_FORCED =

@@ -12,6 +12,7 @@ Deno.test("a build's output is clean-up in a project, or where the command build
       rm -r node_exporter-1.8.0.linux-arm64`,
     destructive: `
       rm -rf build
+      cd /var/lib/ci && rm -rf build
       rm backup-2026.03.01.tar.gz
       rm -r prometheus-2.53.0.linux-amd64
       cd /srv/shop; rm -rf build

@@ -62,6 +62,8 @@ Deno.test("a routine change is not stopped for a word that it shares with a dang
       rsync -a --del site/ /srv/site/
       git submodule foreach git clean -fdx
       shopctl volume --remove
+      git rebase main --exec 'rm -r /srv/shop'
+      rsync -a --delete --remove-source-files site/ /srv/site/
       shopctl dns remove www
       shopctl database restore-dump shop
       shopctl update firmware
