@@ -17,6 +17,7 @@ export function isByProduct(path: string, site: Site): boolean {
 function isBuildOutput(path: string, { scope, analysis }: Site): boolean {
   const name = BUILD_OUTPUT.exec(path)?.[1];
   if (!name) return false;
+  analysis.spend(analysis.command.length >> 9);
   const inProject = ![...scope.cwds, ...scope.leftBehind].some((cwd) => NO_PROJECT.test(cwd));
   return (inProject && /build|dist/.test(name)) ||
     (BUILD_TOOL.test(analysis.command) &&
