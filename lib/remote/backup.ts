@@ -77,8 +77,22 @@ put_file() (
 )
 `;
 
-/** A folder that is new is emptied before it is removed, and one that is gone is filled once made. */
+/**
+ * A folder that is new is emptied before it is removed, and one that is gone is filled once made.
+ *
+ * Owner, mode and content go back one by one, and a restore may be killed in between. So a path
+ * `has_no_later_work` while each of them is as it was either before the work or after it.
+ */
 const RESTORE = `is_back() { mark "$2" "$3"; has before $1 "=$mark"; }
+has_no_later_work() { has after $1 "=$mark" || is_half_back $1; }
+is_half_back() (
+  fact before $1; old=$fact:; fact after $1; new=$fact:; now=$mark:
+  [ "$inode" ] && [ "\${old%%:*}" = "\${new%%:*}" ] || exit
+  for _ in link mode user group content; do
+    case \${now%%:*} in "\${old%%:*}" | "\${new%%:*}") ;; *) exit 1; esac
+    old=\${old#*:}; new=\${new#*:}; now=\${now#*:}
+  done
+)
 put_back() {
   if ! has link $1 "=$link"; then
     [ ! -L "$2" ] || [ ! -f "$d/$1.link" ] || ! switch_link "$(cat "$d/$1.link")" "$2" || return 0
@@ -101,7 +115,7 @@ restore() {
   is_back "$@"; was_back=$?
   attributes_to_restore $1 "$2" || return
   if [ $was_back != 0 ]; then
-    ! has sealed || has after $1 "=$mark" || return
+    ! has sealed || has_no_later_work $1 || return
     if [ "$keep_displaced" ] && [ -f "$2" ] && [ ! -e "$d/$1.displaced" ]; then cp -p "$2" "$d/$1.displaced"; fi
     before_restore
     if has contents $1 none; then restore_contents "$@" || return; fi

@@ -15,7 +15,7 @@ if_changed() {
 }
 find_conflicts() {
   has restored $1 && return
-  is_back "$@" || has after $1 "=$mark" || { tell conflict "$2"; return; }
+  is_back "$@" || has_no_later_work $1 || { tell conflict "$2"; return; }
   has_contents "$@" && ! has same $1 || return 0
   before=; has contents $1 none || before=$(cat "$d/$1.before.list")
   to_restore $1 || return 0

@@ -1,5 +1,5 @@
-import { deepEqual } from "node:assert/strict";
-import { appendFileSync, mkdirSync, readdirSync } from "node:fs";
+import { deepEqual, equal } from "node:assert/strict";
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { undo } from "../../lib/ops/undo/undo.ts";
 import { SWITCH_LINK } from "../../lib/remote/replace.ts";
 import { run } from "../support/process.ts";
@@ -22,6 +22,19 @@ Deno.test("an undo that is interrupted leaves no temporary file", async () => {
   stop.abort();
   await undoing;
   await eventually(() => deepEqual(litterIn(host.home), []));
+});
+
+Deno.test("an undo that was killed between a file's mode and its content can be repeated", async () => {
+  await using host = await startUndoHost();
+  const path = host.path("app.conf");
+  const facts = () => [statSync(path).mode, readFileSync(path, "utf8")] as const;
+  const old = facts();
+  const call = await host.run("echo more >>app.conf && chmod 700 app.conf");
+  chmodSync(path, 0o750);
+  equal((await host.undo(call)).results[0].state, "conflict");
+  chmodSync(path, old[0]);
+  equal((await host.undo(call)).results[0].state, "undone");
+  deepEqual(facts(), old);
 });
 
 Deno.test("a switch of a link that is terminated leaves no temporary folder", async () => {
