@@ -78,7 +78,10 @@ export class PathJudge {
   /** Judges one touch of the resolved `path`. */
   touch(path: string, touch: Touch, recursive = false): void {
     if (path.includes("/**")) return this.#touchFound(path, touch, recursive);
-    if (STREAM.test(path) && ACCESS[touch] !== "delete" && touch !== "chmod") return;
+    // What is written to a random device stays, as part of the kernel's seed.
+    const passes = ACCESS[touch] === "read" ||
+      (ACCESS[touch] === "write" && touch !== "chmod" && !path.endsWith("random"));
+    if (passes && STREAM.test(path)) return;
     const shown = path.replace(/[\uE000-\uE003]+/g, "*").replace(/^(?![/~])\**/, "/**");
     // A word that is wholly unknown says nothing about where it points.
     if (path !== ANY && path !== INHERITED) {

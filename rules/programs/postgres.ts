@@ -65,6 +65,7 @@ export const postgres = (): ProgramRules => ({
     ],
     destructive: [
       "reinit|remove",
+      "failover --force",
       "standby clone -F|--force",
       "node rejoin --force-rewind",
       "kill kill",

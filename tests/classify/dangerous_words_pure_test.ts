@@ -130,3 +130,20 @@ Deno.test("a verb is found behind many options, in a value, and in a phrase", ()
     unknown: ["shopctl --mode=fast sync", "shopctl index rebuild", "shopctl db import status"],
   });
 });
+
+Deno.test("a service's own list of logins is guarded, as the system's is", () => {
+  assertClasses({
+    protected: [
+      "echo 'kim * hunter2 *' >> /etc/ppp/pap-secrets",
+      "sed -i /^kim/d /etc/dovecot/users",
+      "tee -a /etc/nginx/.htpasswd",
+    ],
+  });
+});
+
+Deno.test("seeding the kernel's generator is a change, and drawing from it is none", () => {
+  assertClasses({
+    write: ["cat seed > /dev/urandom"],
+    read: ["head -c 8 /dev/urandom > /dev/null"],
+  });
+});
