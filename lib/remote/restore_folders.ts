@@ -8,6 +8,7 @@ const MANY_ENTRIES = 8;
  *
  * Only the entries that the work changed are put back, and none if one of them has changed since.
  * Entries are removed children first, and made parents first, so no symlink is written through.
+ * A folder that may not be written is opened meanwhile, if it is ours.
  * Without a seal there is no telling who changed an entry, so what it held is kept in `N.displaced`.
  *
  * A broken release is served until it is restored, so files go by the folder where they can:
@@ -21,6 +22,7 @@ export const RESTORE_CONTENTS = `to_restore() {
 is_unkept() { is_file "$1" && [ ! -e "$displaced/$1" ]; }
 keep_files() { mkdir -p "$displaced/$parent" && cp -p "$@" "$displaced/$parent/"; }
 is_extra() { [ "$1" ] && ! is_folder "$1" && ! { is_file "$1" && is_file "$tree/$1"; }; }
+is_locked() { is_folder "$1" && [ ! -w "$1" ]; }
 is_extra_folder() { is_folder "$1" && ! is_folder "$tree/$1"; }
 clear_entries() {
   { has sealed || printf '%s\\n' "$1" | only is_unkept | by_folder keep_files; } &&
@@ -77,8 +79,12 @@ restore_contents() {
   (
     export LC_ALL=C; list_mounts
     to_restore $1 && ! common "$todo" "$(differing "$after" "$now")" >/dev/null && cd "$real" || exit
-    clear_entries "$(common "$todo" "$(paths_in "$now")")" || exit
-    put_entries $1
+    present=$(paths_in "$now")
+    locked=$(common "$(printf '%s\\n' "$todo" | sed 's,/[^/]*$,,' | sort -u | only is_locked)" ".$nl$present")
+    with_lines "$locked" chmod u+w
+    clear_entries "$(common "$todo" "$present")" && { put_entries $1; :; }; cleared=$?
+    with_lines "$(printf '%s\\n' "$locked" | only is_folder)" chmod u-w
+    [ $cleared = 0 ] || exit
     printf '%s\\n' "$todo" | sort -r | while IFS= read -r entry; do
       [ -L "$entry" ] || [ ! -d "$entry" ] || { saved_inode $1 "$entry"; put_rights "$tree/$entry" "$entry" "\${was#*:}"; }
     done

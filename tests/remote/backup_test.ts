@@ -220,3 +220,13 @@ Deno.test("a long list of files is the same with openssl, without it, and in a s
   equal(await list("PATH=$PWD/broken:$PATH"), whole);
   equal(await list(`scope=${scopeOf([...names, "missing"])}`), whole);
 });
+
+rootTest("an ordinary account restores what is in its own read-only folders", async () => {
+  await using host = await site(["setpriv", "--reuid=7", "--regid=7", "--clear-groups", "sh"]);
+  await host.sh("chmod 755 .; chmod 555 w/a w; chown -hR 7:7 .");
+  const before = await host.sh(LOOK);
+  const { code } = await host.call(`save 0 "$PWD/w"; save 1 "$PWD/new"; cp -pR w new
+chmod u+w w/a; rm w/a/f; echo x >w/a/added; chmod u-w w/a
+seal 0 "$PWD/w"; seal 1 "$PWD/new"; note sealed; restore 1 "$PWD/new" && restore 0 "$PWD/w"`);
+  deepEqual([code, exists(host.join("new")), await host.sh(LOOK)], [0, false, before]);
+});
