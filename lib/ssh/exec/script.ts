@@ -65,11 +65,11 @@ export async function startScript(
   // sudo would log the whole script.
   const line = shell || elevation ? undefined : commandLine(link, script, marker, inline);
   if (!shell) {
-    const hear: Listener = (...data) => output.listen(...data);
+    const relay: Listener = (...data) => output.listen(...data);
     const loop = awaitingScripts(marker);
     const process = elevation
-      ? await (await import("./elevate.ts")).elevate(link, loop, elevation, hear, signal)
-      : await spawnGuarded(link, line ?? inSh(loop), hear, signal, line ? { guard: noGuard } : {});
+      ? await (await import("./elevate.ts")).elevate(link, loop, elevation, relay, signal)
+      : await spawnGuarded(link, line ?? inSh(loop), relay, signal, line ? { guard: noGuard } : {});
     shell = { process, marker, account, output };
     process.closed.then(() => waiting.get(link)?.process === process && waiting.delete(link));
   }
@@ -100,7 +100,7 @@ export async function dismiss(link: Link): Promise<void> {
   await process?.closed;
 }
 
-/** OpenSSH takes no input until a command has started, which costs a round trip, but long commands. */
+/** OpenSSH takes input only a round trip after a command, but it does take a long command. */
 function commandLine(
   { software }: Link,
   script: string,
@@ -108,9 +108,9 @@ function commandLine(
   inline: ScriptOptions["inline"],
 ): string | undefined {
   if (!inline || !software.startsWith("OpenSSH") || script.length > MAX_COMMAND_BYTES) return;
-  const program = `${script}\n${awaitingScripts(marker)}`;
+  const program = inlineScript(`${script}\n${awaitingScripts(marker)}`);
   const [line, limit] = inline === "posix"
-    ? [inlineScript(program), MAX_COMMAND_BYTES - noGuard(marker).length]
+    ? [program, MAX_COMMAND_BYTES - noGuard(marker).length]
     : [inSh(program), MAX_ANY_SHELL_BYTES];
   return utf8(line).length <= limit ? line : undefined;
 }
@@ -119,10 +119,10 @@ function commandLine(
 class Pause {
   readonly #reached = Promise.withResolvers<Exit>();
   /** Output that may be the start of the marker. It is dropped once a stream has ended. */
-  readonly #held = new Map<StreamName, Buffer>([["stdout", Buffer.alloc(0)], [
-    "stderr",
-    Buffer.alloc(0),
-  ]]);
+  readonly #held = new Map<StreamName, Uint8Array>([
+    ["stdout", new Uint8Array()],
+    ["stderr", new Uint8Array()],
+  ]);
   readonly #end: string;
 
   constructor(marker: string, private readonly output: Listener) {
@@ -144,7 +144,8 @@ class Pause {
     const length = this.#end.length + STATUS_DIGITS;
     const at = all.indexOf(this.#end);
     const isEnd = at >= 0 && at + length <= all.length;
-    const cut = isEnd ? at : Math.max(0, all.length - length);
+    // A whole line is never held back: the first one shows that the script has begun.
+    const cut = isEnd ? at : Math.max(all.lastIndexOf("\n") + 1, all.length - length);
     if (isEnd) this.#held.delete(stream);
     else this.#held.set(stream, Buffer.from(all.subarray(cut)));
     if (this.isReached) {
