@@ -44,6 +44,7 @@ export async function readAndWrite(trial: Trial, host: SoakHost): Promise<void> 
   put(host, old);
   const file = [host.name, "~/files/data", ...trial.random.chance(30) ? ["--sudo"] : []];
   const args = ["file", "write", ...file, "--if-match", hash(old)];
+  if (new TextDecoder().decode(fresh).trim() === "") args.push("--allow-empty");
   await trial.persist({ ...step, hosts: [host], args, stdin: fresh });
   const now = step.isDone(host) ? fresh : old;
   await trial.call({

@@ -48,7 +48,7 @@ export async function writeAndUndo(
 }
 
 function writing(write: Write, tree: RemoteTree, hosts: SoakHost[]): Step {
-  const { args, after, whole, error_code } = write;
+  const { args, after, whole, error_code, hasFinished = () => true } = write;
   return {
     args,
     hosts,
@@ -62,7 +62,7 @@ function writing(write: Write, tree: RemoteTree, hosts: SoakHost[]): Step {
       }
       return tree.state(host);
     },
-    isDone: (host) => tree.holds(host, after),
+    isDone: (host) => tree.holds(host, after) && hasFinished(host),
     verify({ undoable, changed = [], restored }, host) {
       demand(!restored || tree.holds(host, OLD), "false", "the old file was not restored");
       if (!undoable) return;

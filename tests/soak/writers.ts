@@ -1,4 +1,5 @@
 /** Calls that change a {@linkcode RemoteTree} and can be undone, each with what it must leave. */
+import { statSync, utimesSync } from "node:fs";
 import { selecting } from "./commands.ts";
 import type { SoakHost } from "./site.ts";
 import { EDITED, OLD, type RemoteTree, type Tree, writeTree } from "./tree.ts";
@@ -9,6 +10,8 @@ export interface Write {
   after: Tree;
   /** Whether the product itself writes the files, so that each must be old or new at all times. */
   whole: boolean;
+  /** Whether it has done the part of its work that the contents do not show. */
+  hasFinished?(host: SoakHost): boolean;
   /** Set if it is meant to fail, and to leave the old files. */
   error_code?: string;
 }
@@ -55,9 +58,13 @@ export function release({ random, lane }: Trial): Tree {
   return tree;
 }
 
-export const sync: Writer = (trial, { path }, hosts) => {
+export const sync: Writer = (trial, tree, hosts) => {
   const [sent, deletes] = [release(trial), trial.random.chance(60)];
-  const args = ["sftp", "upload", ...selecting(hosts), "-r", "dist", path];
+  const args = ["sftp", "upload", ...selecting(hosts), "-r", "dist", tree.path];
   if (deletes) args.push("--delete");
-  return { args, after: deletes ? sent : { ...OLD, ...sent }, whole: true };
+  // The host has this content already, so only its time tells that it was sent.
+  const time = new Date("2001-01-01");
+  utimesSync(`${trial.lane.cwd}/dist/app.conf`, time, time);
+  const hasFinished = (host: SoakHost) => statSync(`${tree.on(host)}/app.conf`).mtimeMs === +time;
+  return { args, after: deletes ? sent : { ...OLD, ...sent }, whole: true, hasFinished };
 };
