@@ -51,7 +51,12 @@ export function baseName(path: string): string {
   return path.replace(/(?<!\/)\/+$/, "").split("/").at(-1)!;
 }
 
-/** `text` as a reason shows it: short, with `*` for what is not known. */
+/** `text` with `*` for each part that is not known. */
+export function asGlob(text: string): string {
+  return text.replace(/[\uE000-\uE003]+/g, "*");
+}
+
+/** `text` as a reason shows it. */
 export function display(text: string): string {
-  return text.slice(0, 200).replace(/[\uE000-\uE003]+/g, "*");
+  return asGlob(text.slice(0, 200));
 }

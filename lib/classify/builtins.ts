@@ -153,8 +153,8 @@ function mktemp(args: string[], site: Site): Stream {
     ? template
     : `${directory ?? "/tmp"}/${template ?? `tmp.${NAME}`}`;
   touch(site, path, "write");
-  const places = site.scope.resolve(path);
-  if (places.length === 1) site.analysis.files.makeTemporary(places[0]);
+  const place = site.scope.placeOf(path);
+  if (place) site.analysis.files.makeTemporary(place);
   return { text: path };
 }
 

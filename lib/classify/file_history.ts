@@ -24,7 +24,7 @@ export class FileHistory {
 
   /** Notes that all the content of the file `path` now comes from this command. */
   replace(path: string): void {
-    if (!isComputed(path) && !/[*?[]/.test(path)) this.#replaced.add(path);
+    if (isLiteral(path)) this.#replaced.add(path);
   }
 
   /** Notes a download, whose name may hold a version that is known only at run time. */
@@ -38,7 +38,7 @@ export class FileHistory {
   unpack(archive: string, directory: string): void {
     const folder = RELEASE.exec(archive)?.[1];
     const path = `${directory}/${folder}`;
-    if (folder && !isComputed(path) && !/[*?[]/.test(path)) this.#trees.add(path);
+    if (folder && isLiteral(path)) this.#trees.add(path);
   }
 
   /** Notes what `mktemp` made. Without a known start, its name could be taken for any other. */
@@ -68,6 +68,10 @@ export class FileHistory {
     }
     return reached.slice(1);
   }
+}
+
+function isLiteral(path: string): boolean {
+  return !isComputed(path) && !/[*?[]/.test(path);
 }
 
 /** Whether one of two paths, which may be globs, could be the other or lie below it. */

@@ -2,7 +2,7 @@ import * as listed from "../../rules/sensitive_paths.ts";
 import type { PathUse } from "../../schemas/classes.ts";
 import { type Classification, type ClassifyOptions, Findings } from "./classification.ts";
 import { fits, PathSet, type Segments, segments } from "../base/glob/path_set.ts";
-import { ANY, INHERITED, items } from "../base/text.ts";
+import { ANY, asGlob, INHERITED, items } from "../base/text.ts";
 
 export { type Classification, type ClassifyOptions, strictest } from "./classification.ts";
 
@@ -82,7 +82,7 @@ export class PathJudge {
     const passes = ACCESS[touch] === "read" ||
       (ACCESS[touch] === "write" && touch !== "chmod" && !path.endsWith("random"));
     if (passes && STREAM.test(path)) return;
-    const shown = path.replace(/[\uE000-\uE003]+/g, "*").replace(/^(?![/~])\**/, "/**");
+    const shown = asGlob(path).replace(/^(?![/~])\**/, "/**");
     // A word that is wholly unknown says nothing about where it points.
     if (path !== ANY && path !== INHERITED) {
       this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
@@ -131,7 +131,7 @@ export class PathJudge {
     }
     this.touch(at(""), touch, recursive);
     if (touch === "list") return;
-    const shown = path.replace(/[\uE000-\uE003]+/g, "*");
+    const shown = asGlob(path);
     this.#findings.record({ path: shown, access: ACCESS[touch], recursive });
     // Lines that a word finds in files of one kind, such as `*.conf`, are left to masking.
     if ((touch === "search" || touch === "lookup") && /\*\.\w+$/.test(path)) return;

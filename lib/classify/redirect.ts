@@ -14,7 +14,7 @@ export function redirect(
   body: (site: Site) => Stream,
 ): Stream {
   let { stdin } = site;
-  let diverted = false, discarded = false, mixed = false, connects = false;
+  let discarded = false, mixed = false, connects = false;
   const targets: string[] = [], truncated: string[] = [];
   for (const each of redirections) {
     const { descriptor, operator } = each;
@@ -56,11 +56,11 @@ export function redirect(
       } else {
         if (operator.endsWith(">>")) touch(site, path, "write");
         else create(site, path);
-        diverted ||= usual;
+        if (!usual) continue;
         // After `2>&1`, errors still go where the output went before.
-        if (usual) discarded = path === "/dev/null" && each === redirections[0];
-        if (usual) targets.push(path);
-        if (usual && !operator.endsWith(">>")) truncated.push(path);
+        discarded = path === "/dev/null" && each === redirections[0];
+        targets.push(path);
+        if (!operator.endsWith(">>")) truncated.push(path);
       }
     }
   }
@@ -81,5 +81,5 @@ export function redirect(
     site.analysis.findings.raise("unknown", "raw_socket", "talks over a network connection");
   }
   if (discarded && !connects) return EMPTY;
-  return diverted || (mixed && output.exact) ? UNKNOWN : output;
+  return targets.length > 0 || (mixed && output.exact) ? UNKNOWN : output;
 }

@@ -30,10 +30,9 @@ export class Scope {
     return copy;
   }
 
-  /** Keeps only what also holds in `other`, and says whether the two differed. */
-  join(other: Scope): boolean {
-    let differed = this.cwds !== other.cwds;
-    if (differed) {
+  /** Keeps only what also holds in `other`. */
+  join(other: Scope): void {
+    if (this.cwds !== other.cwds) {
       const cwds = [...new Set([...this.cwds, ...other.cwds])];
       this.cwds = cwds.length > MAX_DIRECTORIES ? [ANY] : cwds;
     }
@@ -42,18 +41,22 @@ export class Scope {
     for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
       const [mine = ANY, theirs = ANY] = [this.variables.get(name), other.variables.get(name)];
       if (mine === theirs) continue;
-      differed = true;
       this.variables.set(name, NUMBER.test(mine) && NUMBER.test(theirs) ? NAME : ANY);
     }
     for (const [name, body] of this.functions) {
       if (other.functions.get(name) !== body) this.functions.delete(name);
     }
-    return differed;
   }
 
   /** Each place that `path` may name. */
   resolve(path: string): string[] {
     return /^[/~]/.test(path) ? [resolve(path)] : this.cwds.map((cwd) => resolve(path, cwd));
+  }
+
+  /** The place that `path` names, unless it may name several. */
+  placeOf(path: string): string | undefined {
+    const places = this.resolve(path);
+    return places.length === 1 ? places[0] : undefined;
   }
 
   /** Sets `$1`, `$2`… and `$@`. */

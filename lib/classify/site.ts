@@ -113,15 +113,15 @@ export function touch(site: Site, path: string, how: Touch, recursive = false): 
 /** Judges writing the file `path` afresh, so that deleting it later loses nothing more. */
 export function create(site: Site, path: string): void {
   touch(site, path, "write");
-  const places = site.scope.resolve(path);
-  if (places.length === 1) site.analysis.files.replace(places[0]);
+  const place = site.scope.placeOf(path);
+  if (place) site.analysis.files.replace(place);
 }
 
 /** Judges making the directory `path`, which fails if it holds anything. `filled` by the same call. */
 export function createDirectory(site: Site, path: string, filled = false): void {
   touch(site, path, "write", filled);
-  const places = site.scope.resolve(path);
-  if (places.length === 1 && !/[*?[]/.test(places[0])) site.madeTrees?.push(places[0]);
+  const place = site.scope.placeOf(path);
+  if (place && !/[*?[]/.test(place)) site.madeTrees?.push(place);
 }
 
 const PATH_LIKE = /^(\/|~\w*(\/|$)|\.\.?(\/|$)|\.\w[\w.-]*$|(?![\d.]+\/)[\w.@*-]+\/[^\s:]*$)/;

@@ -81,14 +81,14 @@ copy_attributes() {
 rename_over() {
   (
     old=$owner; describe_file "$staged" && [ "$owner $bytes" = "$old $new_bytes" ] &&
-      mend_rights "$staged" && exec mv -f "$staged" "$target"
+      correct_rights "$staged" && exec mv -f "$staged" "$target"
   )
 }
-mend_rights() {
+correct_rights() {
   { [ $mode = "$new_mode" ] || chmod "$(printf %o "$new_mode")" "$1"; } &&
     { [ -z "$capabilities" ] || setcap "$capabilities" "$1"; }
 }
-set_rights() (describe_file "$1" && mend_rights "$1")
+set_rights() (describe_file "$1" && correct_rights "$1")
 `;
 
 /**

@@ -4,7 +4,6 @@ import { Fault } from "../fault.ts";
 import { free } from "../memory.ts";
 import { findInBinary, findSecrets } from "./find.ts";
 import { mask } from "./records.ts";
-export { CONTEXT_CHARS } from "./span.ts";
 import { replaced, type Span } from "./span.ts";
 
 const MASK = /\[redacted:[\da-f]{12}\]/g;

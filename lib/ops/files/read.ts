@@ -4,7 +4,7 @@ import { exactText, KIB, sha256 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import type { FleetSelection, OneHost } from "../../base/input.ts";
-import { CONTEXT_CHARS } from "../../base/masking/masker.ts";
+import { CONTEXT_CHARS } from "../../base/masking/span.ts";
 import { batchOf, rowOf, single } from "../../gate/documents.ts";
 import { perform } from "../../gate/run.ts";
 import { isFleet } from "../../hosts/select.ts";

@@ -2,7 +2,8 @@
 import type { NearLine } from "../../../schemas/files.ts";
 import { concat, exactText, utf8 } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
-import { CONTEXT_CHARS, type Masker } from "../../base/masking/masker.ts";
+import type { Masker } from "../../base/masking/masker.ts";
+import { CONTEXT_CHARS } from "../../base/masking/span.ts";
 
 /** What to replace with what. */
 export interface Replacement {

@@ -1,6 +1,6 @@
 /**
- * How far the server may send ahead in a tunnel. ssh2's fixed 2 MiB would cap a download at that much a round
- * trip.
+ * How far the server may send ahead in a tunnel. ssh2's fixed 2 MiB would cap a download at that
+ * much a round trip.
  */
 import { KIB, MIB } from "../../base/bytes.ts";
 import type { ForwardedChannel, Link } from "../link.ts";

@@ -1,12 +1,11 @@
 /** Carries over what OpenSSH knows of the imported servers' keys. */
-import { sleep } from "../../../base/abortable.ts";
+import { cancelPoint } from "../../../base/abortable.ts";
 import { MIB } from "../../../base/bytes.ts";
 import { readBytes } from "../../../store/files.ts";
 import type { Findings } from "../findings.ts";
 import { type KnownHostsEntry, matchEntries, parseKnownHosts } from "./known_hosts.ts";
 
 const MAX_BYTES = 64 * MIB;
-const BREATHE_MS = 100;
 
 /** Where ssh would look for a host's key. */
 export interface KeyLookup {
@@ -28,7 +27,7 @@ export async function findKeys(
     for (const file of lookup.files) askers.getOrInsert(file, []).push(lookup);
   }
   const found = new Map<KeyLookup, KnownHostsEntry[][]>();
-  let breathed = performance.now();
+  const checkCancel = cancelPoint(signal);
   for (const [file, some] of askers) {
     // A comment in another encoding is no reason to lose the keys.
     const text = new TextDecoder().decode(readBytes(file, MAX_BYTES));
@@ -44,11 +43,8 @@ export async function findKeys(
           found.getOrInsert(lookup, [[], []])[lookup.known_as.indexOf(name)].push(entry);
         }
       }
-      if (performance.now() - breathed < BREATHE_MS) continue;
-      // Many hashed lines take long, and a signal can arrive only between turns.
-      await sleep(0);
-      signal?.throwIfAborted();
-      breathed = performance.now();
+      // Many hashed lines take long.
+      await checkCancel();
     }
   }
   for (const [{ name }, [exact, portless]] of found) {
