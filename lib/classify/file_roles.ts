@@ -38,6 +38,8 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
     case "read":
       touch(site, text, "read", recursive);
       return picksSecrets(text, call, site);
+    case "list":
+      return startsAtLink(text, call) ? undefined : touch(site, text, role, recursive);
     case "pattern": {
       const source = site.stdin?.settings ? "settings" : site.stdin?.file;
       if (
@@ -166,6 +168,13 @@ function followMove(source: string, target: string, moves: boolean, site: Site):
   }
 }
 
+/** Whether `text` is a symlink's relative target, which starts at the link's folder. */
+function startsAtLink(text: string, { name, options, parts }: Call): boolean {
+  const has = (wanted: RegExp) => options.some(({ names }) => wanted.test(names[0]));
+  return name === "ln" && /^[\w.]/.test(text) && has(/^(-s|--sy.*)$/) && !has(/^(-r|--rel.*)$/) &&
+    parts.some(({ role }) => role === "into");
+}
+
 function copyInto(target: string, mirror: boolean, call: Call, site: Site): void {
   const sources = call.parts.filter(({ role }) => /^(copy|move|list)$/.test(role));
   if (target.includes("://")) return;
@@ -189,7 +198,11 @@ function copyInto(target: string, mirror: boolean, call: Call, site: Site): void
     const written = isDirectory || matters() ? inside : target;
     if (role === "copy" && !call.recursive) create(site, written);
     else touch(site, written, "write", call.recursive);
-    if (role !== "copy") followMove(text, written, role === "move", site);
+    if (startsAtLink(text, call)) {
+      const linked = written.replace(/[^/]*$/, "") + text;
+      touch(site, linked, "list");
+      followMove(linked, written, false, site);
+    } else if (role !== "copy") followMove(text, written, role === "move", site);
   }
   if (sources.length === 0) touch(site, target, "write", call.recursive);
 }

@@ -59,7 +59,7 @@ export function judgeSql(text: string, site: Site): void {
         touch(site, path, /to|outfile|dumpfile/.test(file[1]) ? "write" : "read");
       }
       const risk = sqlClass(words.slice(0, 4096));
-      if (risk !== "read") raise(site, risk, words.split(" ", 2).join(" ").toUpperCase());
+      if (risk !== "read") raise(site, risk, nameOf(words));
       else if (words.length > 4096) raise(site, "unknown", "a very long statement");
     }
   }
@@ -74,6 +74,12 @@ export function judgeRestore({ name, parts }: Call, input: Stream | undefined, s
   if (input?.dump || files.some((file) => DUMP_FILE.test(file) || isNamedAfterDatabase(file))) {
     raise(site, "destructive", `restoring a dump with ${name}`);
   }
+}
+
+/** A statement's first words. What follows SELECT is a column, which says nothing of the rest. */
+function nameOf(statement: string): string {
+  const isQuery = statement.startsWith("select ");
+  return isQuery ? "a SELECT" : statement.split(" ", 2).join(" ").toUpperCase();
 }
 
 function sqlClass(statement: string): RiskClass {

@@ -298,6 +298,7 @@ Deno.test("data that is moved where it will be deleted is lost", () => {
       "mv data a && mv a node_modules && rm -r node_modules",
       "ln -s /srv/data /tmp/x && rm -rf /tmp/x/",
       "ln -s /srv/data /tmp/x && rm -rf /tmp/x/*",
+      "ln -s ../../srv/data /var/tmp/x && rm -rf /var/tmp/x/*",
       "mkdir out && mv data out/ && rm -r out",
       "echo a > note && mv app.db note && rm note",
     ],
@@ -310,6 +311,26 @@ Deno.test("data that is moved where it will be deleted is lost", () => {
       "wget example.com/a.tgz && mv a.tgz /tmp/",
     ],
   });
+});
+
+Deno.test("a symlink's relative target starts at the link's folder", () => {
+  const targets = {
+    "ln -sfn releases/4 /srv/app/current": "/srv/app/releases/4",
+    "ln -s ../available/shop /etc/nginx/enabled/": "/etc/nginx/available/shop",
+    "ln --symbolic v2 current": "~/v2",
+    "ln -sr v2 /srv/current": "~/v2",
+    "ln v2 /srv/current": "~/v2",
+    "ln -s ~/v2 /srv/current": "~/v2",
+  };
+  for (const [command, target] of Object.entries(targets)) {
+    const named = classify(command).uses.filter(({ access }) => access === "read");
+    deepEqual(named.map(({ path }) => path), [target], command);
+  }
+});
+
+Deno.test("a query is not named after its first column", () => {
+  const { reasons } = classify("psql -c 'select rolname, rolpassword from pg_authid'");
+  equal(reasons[0].summary, "a SELECT changes access or shows secrets");
 });
 
 Deno.test("removing what the same command made, or a cache, is no loss", () => {
