@@ -3,6 +3,7 @@ import { addTask, listTasks, nextTask, parkTask, startTask } from "../../lib/ops
 import { Fault } from "../../lib/base/fault.ts";
 import { type Command, defineCommand } from "../command.ts";
 import { flag, list, option, toggle } from "../flags.ts";
+import { outputsText } from "../render/outputs.ts";
 import { choiceText, holdText, statusText } from "../render/tasks.ts";
 import { CONNECTION, GATE, REVEAL, SUDO } from "./remote_flags.ts";
 
@@ -131,14 +132,13 @@ const done = defineCommand({
       details: { stop_reason: "VALIDATION_FAILED" },
     }),
   text: ({ ok, task, results }, ui) =>
-    ok ? ui.t`The gate passed. Closed ${task.id}: ${task.title}` : ui.table(
-      ["HOST", "GATE", "OUTPUT"],
-      results.map(({ name, error, output }) => [
-        name,
-        error ? [error, "red"] : [ui.t`passed`, "green"],
-        output.split("\n").at(-1),
-      ]),
-    ),
+    ok ? ui.t`The gate passed. Closed ${task.id}: ${task.title}` : [
+      ui.table(
+        ["HOST", "GATE"],
+        results.map(({ name, error }) => [name, error ? [error, "red"] : [ui.t`passed`, "green"]]),
+      ),
+      ...outputsText(results.filter((row) => !row.ok), ui),
+    ].join("\n"),
 });
 
 export const commands: Command[] = [add, listing, next, start, park, done];

@@ -2,6 +2,7 @@
 import type { ChangeList, ChangePlan, ChangeResult, UploadDiff } from "../../schemas/changes.ts";
 import { timeText } from "./cells.ts";
 import { diffText } from "./changed.ts";
+import { outputsText } from "./outputs.ts";
 import type { Cell, Style, Ui } from "./ui.ts";
 
 const STYLES: Record<string, Style> = {
@@ -44,17 +45,12 @@ export function resultText(result: ChangeResult, ui: Ui): string {
     verify && ui.translate(verify),
     error ?? "",
   ]);
-  const outputs = Map.groupBy(results.filter(({ output }) => output), ({ output }) => output!);
   return [
     `${ui.t`Change ${change_id}: ${intent.trim()}`}  ${
       ui.paint(styleOf(state), ui.translate(state))
     }`,
     ui.table(["HOST", "WAVE", "STATE", "VERIFY", ""], rows),
-    ...outputs.entries().map(([output, hosts]) =>
-      `\n${ui.paint("bold", ui.t`Output on ${hosts.map(({ name }) => name).join(", ")}:`)}\n${
-        ui.block(output.trimEnd())
-      }`
-    ),
+    ...outputsText(results, ui),
   ].join("\n");
 }
 
