@@ -54,6 +54,8 @@ export interface JournalAction {
   paths: string[];
   /** What `policy replay` judges again. */
   effects: Effect[];
+  /** Set when it changes nothing, and its class is above `read` for the secrets that it may show. */
+  secret_read?: true;
   /** How it becomes root. */
   elevation?: "sudo" | "su";
   /** The account that sudo becomes instead of root. */
@@ -201,6 +203,7 @@ const action = {
     z.strictObject({ kind: z.literal("path"), ...use, touch: text }),
     z.strictObject({ kind: z.literal("fixed"), class: z.enum(CLASSES), ...reason.shape }),
   ])),
+  secret_read: z.literal(true).optional(),
   elevation: z.enum(["sudo", "su"]).optional(),
   as: text,
   description: text,

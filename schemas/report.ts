@@ -44,6 +44,8 @@ export interface CallGroup {
   subject: string;
   /** The hosts. */
   hosts: string[];
+  /** The account that sudo became instead of root. */
+  as?: string;
   /** How many such calls there were. */
   count: number;
   /** When the last one began. */
@@ -180,11 +182,13 @@ export interface Report extends Done<"report"> {
   rollouts: Rollout[];
   /** The other calls that may have changed a host, and succeeded. */
   changes: CallGroup[];
+  /** The calls that changed nothing, and may have shown or copied secrets. */
+  secret_reads: CallGroup[];
   /** The changes that were sent, and whose outcome nobody saw. */
   unknown: CallGroup[];
   /** The calls that failed. Those that recur come first. */
   failures: CallGroup[];
-  /** The calls that the policy refused. */
+  /** The calls that the policy refused, unless their request still waits, or was signed and used. */
   refusals: CallGroup[];
   /** Signatures, halts, and changes to the policy, the operators and protected hosts. */
   events: { at: string; event: string; summary: string }[];
@@ -220,6 +224,7 @@ const groups = z.array(
     operation: text,
     subject: text,
     hosts: names,
+    as: text.optional(),
     count,
     last_at: text,
     run_id: text,
@@ -278,6 +283,7 @@ export const documents: Record<string, z.ZodType> = {
       error: text.optional(),
     })),
     changes: groups,
+    secret_reads: groups,
     unknown: groups,
     failures: groups,
     refusals: groups,

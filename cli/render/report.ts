@@ -1,5 +1,5 @@
 /** The morning report: first what needs a person, then what happened, then what goes on. */
-import type { Report, Rollout } from "../../schemas/report.ts";
+import type { CallGroup, Report, Rollout } from "../../schemas/report.ts";
 import type { Entry, Page, Section } from "./page.ts";
 import { about, clip, note, run, stamp, Wording } from "./report_entries.ts";
 import { statusText } from "./tasks.ts";
@@ -18,6 +18,7 @@ export function reportPage(report: Report, ui: Ui): Page {
     settled.filter(({ state }) => states.includes(state)).map(say.rollout);
   const jobs = (...states: string[]) =>
     report.jobs.filter(({ state }) => states.includes(state)).map(say.job);
+  const { standing, undone } = sortChanges(report);
   const questions = Object.groupBy(
     report.questions,
     ({ state }) => state === "default" ? "assumed" : "open",
@@ -54,11 +55,11 @@ export function reportPage(report: Report, ui: Ui): Page {
   };
   return {
     title: ui.t`Report from ${stamp(report.since)} to ${stamp(report.until)} (${zone()})`,
-    lead: lead(report, urgent.length + decisions.length, ui),
+    lead: lead(report, standing, urgent.length + decisions.length, ui),
     sections: [
       section(ui.t`Look at this first`, "red", urgent),
       section(ui.t`Waiting for you`, "yellow", decisions),
-      section(ui.t`Changed`, "green", [...rollouts("applied"), ...report.changes.map(say.calls)]),
+      section(ui.t`Changed`, "green", [...rollouts("applied"), ...standing.map(say.calls)]),
       section(
         ui.t`Proved`,
         "green",
@@ -67,9 +68,13 @@ export function reportPage(report: Report, ui: Ui): Page {
           details: [{ text: ui.t`Passed on ${say.hosts(hosts)}:`, code: gate && clip(gate) }],
         })),
       ),
-      section(ui.t`Undone`, "yellow", rollouts("failed", "rolled_back")),
+      section(ui.t`Undone`, "yellow", [
+        ...rollouts("failed", "rolled_back"),
+        ...undone.map(say.calls),
+      ]),
       section(ui.t`Failed`, "red", [...report.failures.map(say.calls), ...jobs("failed")]),
       section(ui.t`Refused`, "yellow", [...report.refusals.map(say.calls), ...events(true)]),
+      section(ui.t`Reads of secrets`, "yellow", report.secret_reads.map(say.calls)),
       section(ui.t`Still going`, "cyan", [
         ...report.started_tasks.map((task) => ({
           text: about(task.id, task.title),
@@ -93,8 +98,26 @@ export function reportPage(report: Report, ui: Ui): Page {
   };
 }
 
-function lead(report: Report, waiting: number, ui: Ui): string[] {
-  const { closed_tasks, eligible_tasks, rollouts, changes, gates, reads } = report;
+/**
+ * Parts the changes that were undone whole from those that stand. Of these, what needed a signature
+ * comes first, as a section is cut short. An undo is told by the call that it undid, if that is here.
+ */
+function sortChanges({ changes }: Report): Record<"standing" | "undone", CallGroup[]> {
+  const told = new Set(changes.flatMap(({ writes = [] }) => writes.map(({ call_id }) => call_id)));
+  const isUndone = ({ count, writes = [] }: CallGroup) =>
+    writes.filter((it) => it.undone && !it.undo && !it.undoable_reason).length === count;
+  const calls = changes.filter(({ operation, subject }) =>
+    operation !== "undo" || !told.has(subject)
+  );
+  return {
+    standing: calls.filter((group) => !isUndone(group))
+      .sort((a, b) => Number(!a.approved) - Number(!b.approved)),
+    undone: calls.filter(isUndone),
+  };
+}
+
+function lead(report: Report, changes: CallGroup[], waiting: number, ui: Ui): string[] {
+  const { closed_tasks, eligible_tasks, rollouts, gates, reads } = report;
   const changed = new Set([
     ...rollouts.flatMap(({ verified }) => verified),
     ...changes.flatMap(({ hosts }) => hosts),

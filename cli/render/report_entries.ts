@@ -37,8 +37,13 @@ export class Wording {
 
   calls = (group: CallGroup): Entry => {
     const { ui } = this;
-    const { operation, subject, count, task, approved, description, error, writes = [] } = group;
-    const remarks = [count > 1 && ui.t`${count} times`, approved && ui.t`approved`].filter(Boolean);
+    const { operation, subject, as, count, task, approved, description, error, writes = [] } =
+      group;
+    const remarks = [
+      as && ui.t`as ${as}`,
+      count > 1 && ui.t`${count} times`,
+      approved && ui.t`approved`,
+    ].filter(Boolean);
     const text =
       (group.hosts.length > 0 ? ui.t`${operation} on ${this.hosts(group.hosts)}` : operation) +
       (remarks.length > 0 ? ` (${remarks.join(", ")})` : "") + (subject && ":");

@@ -44,13 +44,14 @@ function remarks(copy: Partial<Copy>, ui: Ui): string[] {
     links && ui.t`Symlinks: ${links}.`,
     replaced && ui.t`Replaced: ${replaced}.`,
     deleted && ui.t`Deleted: ${deleted}.`,
-    unchanged && ui.t`Unchanged files: ${unchanged}.`,
+    unchanged && ui.t`Unchanged: ${unchanged}.`,
     resumed_bytes && ui.t`${formatBytes(resumed_bytes)} was already there.`,
     ...shown.map(({ path, reason }) => ui.t`Skipped ${path} (${ui.translate(reason)}).`),
     skipped_count > shown.length && ui.t`Skipped ${skipped_count - shown.length} more.`,
     copy.mode_preserved === false && ui.t`A mode is not the same as the source's.`,
     copy.mtime_preserved === false && ui.t`A modification time could not be set.`,
-    copy.durable === false && ui.t`It could not be flushed to disk.`,
+    copy.durable === false &&
+    ui.t`It may not be on disk yet: run \`sync\` if it must survive a power cut.`,
     copy.atomic === false && ui.t`It was written straight to its name, with no temporary copy.`,
     copy.verified === false && ui.t`Its size could not be checked.`,
   ].filter((line) => typeof line === "string");

@@ -66,6 +66,11 @@ export function rank(risk: RiskClass): number {
   return CLASSES.indexOf(risk);
 }
 
+/** Whether all that makes it more than a read is that it may show secrets. */
+export function changesNothing({ findings }: Classification): boolean {
+  return findings.every(({ code }) => SHOWS_ONLY.test(code));
+}
+
 /** Gathers what the parts of an action do. The strictest part wins. */
 export class Findings {
   #class: RiskClass = "read";

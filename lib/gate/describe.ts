@@ -2,6 +2,7 @@
 import type { Reason } from "../../schemas/classes.ts";
 import type { Effect, Plan } from "../../schemas/plan.ts";
 import { KIB, MIB } from "../base/bytes.ts";
+import { changesNothing } from "../classify/classification.ts";
 import type { Evaluation } from "./evaluate.ts";
 import type { Described } from "./journal/entry.ts";
 import { mapTexts } from "../base/masking/records.ts";
@@ -45,6 +46,7 @@ export function describe(
     id,
     operation: action.operation,
     class: decision.class,
+    secret_read: whole.findings.length > 0 && changesNothing(whole) || undefined,
     verdict: decision.policy_verdict,
     hosts: facts.hosts.map((host) => ({ name: host.name, protected: host.protected })),
     commands,

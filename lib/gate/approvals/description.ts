@@ -1,6 +1,7 @@
 /** Describes an action on servers to a person, from its effects and its operation's preview. */
 import type { Effect } from "../../../schemas/plan.ts";
 import { counted } from "../../base/counted.ts";
+import { changesNothing } from "../../classify/classification.ts";
 import { classifyEffects } from "../../policy/parts.ts";
 import { commandsIn } from "../describe.ts";
 import type { Preview, PreviewStep, Undo } from "../preview.ts";
@@ -91,8 +92,8 @@ function stepsOf(effect: Effect, scripts: string[]): PreviewStep[] {
   return [{ title: `${verb} ${path}${recursive ? " and all in it" : ""}${where}` }];
 }
 
-function undoOf({ whole: { findings } }: GateRequest, said: Undo | undefined): Undo {
-  return findings.every(({ code }) => /^(secret_read|possible_secret)$/.test(code))
+function undoOf({ whole }: GateRequest, said: Undo | undefined): Undo {
+  return changesNothing(whole)
     ? { possible: true, reason: "It changes nothing." }
     : said ?? { possible: false, reason: "No backup is kept." };
 }

@@ -19,6 +19,21 @@ export type JournalLine =
   | Omit<JournalEvent, "at">;
 
 /** What an action was about, in one line. The command of a `file` operation only validates it. */
-export function subjectOf({ operation, commands, paths }: JournalAction): string {
-  return (operation.startsWith("file-") ? "" : commands.join("; ")) || paths.join(", ");
+export function subjectOf(action: JournalAction): string {
+  const { operation, commands } = action;
+  return (operation.startsWith("file-") ? "" : commands.join("; ")) ||
+    namedPaths(action).join(", ");
+}
+
+/** One file's upload is also judged for the path that it would have if its destination is a folder. */
+function namedPaths({ operation, paths, effects }: JournalAction): string[] {
+  const isOneFile = operation.endsWith("-upload") && paths.length === 2 &&
+    paths[1].startsWith(`${paths[0]}/`) &&
+    !effects.some((it) => it.kind === "path" && it.recursive);
+  return isOneFile ? [paths[0]] : paths;
+}
+
+/** Whether an action may have changed a host. */
+export function mayChange(action: Pick<JournalAction, "class" | "secret_read">): boolean {
+  return action.class !== "read" && !action.secret_read;
 }

@@ -2,6 +2,7 @@
 import type { AuditList, JournalEvent, JournalItem } from "../../../schemas/journal.ts";
 import type { Context } from "../../base/context.ts";
 import { parseSince } from "../../base/duration.ts";
+import { mayChange } from "../../gate/journal/entry.ts";
 import { journalItems } from "../../gate/journal/read.ts";
 
 /** Which items to list. */
@@ -36,7 +37,7 @@ export function listAudit(input: AuditInput = {}, context: Context = {}): AuditL
     item.kind === "event" ? task === undefined && (host === undefined || isAbout(item, host)) : (
       (host === undefined || item.hosts.some(({ name }) => name === host)) &&
       (task === undefined || item.task === task) &&
-      !(changes && item.kind === "call" && item.class === "read")
+      !(changes && item.kind === "call" && !mayChange(item))
     );
   const items = journalItems(context, since === undefined ? 0 : parseSince(since, Date.now()))
     .filter((item) => wanted(item) && (by === undefined || item.agent === by)).take(limit + 1)

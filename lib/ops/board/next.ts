@@ -5,6 +5,7 @@ import { waitingRequests } from "../approvals/requests.ts";
 import { listChanges } from "../changes/summary.ts";
 import { HOUR } from "../../base/duration.ts";
 import { Fault, toFault } from "../../base/fault.ts";
+import { mayChange } from "../../gate/journal/entry.ts";
 import { journalItems } from "../../gate/journal/read.ts";
 import { requirePolicy } from "../../gate/policy/load.ts";
 import { openBoard } from "./files.ts";
@@ -82,7 +83,7 @@ async function gather(context: BoardContext) {
   );
   const calls: JournalCall[] = [];
   let changed: JournalCall | undefined;
-  for (const item of journalItems(context, since, (call) => call.class !== "read")) {
+  for (const item of journalItems(context, since, mayChange)) {
     if (item.kind !== "call") continue;
     if (item.hosts.some(({ status }) => status !== "not_started")) changed ??= item;
     if (item.hosts.some(({ status }) => status === "unknown")) calls.push(item);

@@ -6,20 +6,20 @@ import type {
   JournalRefusal,
 } from "../../../schemas/journal.ts";
 import type { CallGroup, Report, Write } from "../../../schemas/report.ts";
-import { subjectOf } from "../../gate/journal/entry.ts";
+import { mayChange, subjectOf } from "../../gate/journal/entry.ts";
 
 /** The part of a report that comes from the journal. */
 export type Calls = Pick<
   Report,
-  "changes" | "unknown" | "failures" | "refusals" | "events" | "reads"
+  "changes" | "secret_reads" | "unknown" | "failures" | "refusals" | "events" | "reads"
 >;
 
 type Tally = Omit<CallGroup, "hosts"> & { hosts: Set<string>; counted: string };
 
 /**
- * Groups items that come newest first. Left out are refusals whose request is in `waiting`, and the
- * calls of `rollouts`, which gives the time of each one's last record by its id. `writeOf` says
- * what a call wrote.
+ * Groups items that come newest first. Left out are refusals whose request is in `waiting` or was
+ * used later, and the calls of `rollouts`, which gives the time of each one's last record by its
+ * id. `writeOf` says what a call wrote.
  */
 export function foldCalls(
   items: Iterable<JournalItem>,
@@ -27,22 +27,28 @@ export function foldCalls(
   rollouts: ReadonlyMap<string, string> = new Map(),
   writeOf: (call: JournalCall) => Write | undefined = () => undefined,
 ): Calls {
-  const [changes, unknown, failures, refusals] = [0, 1, 2, 3].map(() => new Map<string, Tally>());
+  const [changes, secretReads, unknown, failures, refusals] = Array.from(
+    { length: 5 },
+    () => new Map<string, Tally>(),
+  );
+  const used = new Set<unknown>();
   const events: Calls["events"] = [];
   let reads = 0;
   for (const item of items) {
     if (item.kind === "event") {
-      const { summary, reason, id = "" } = item.details;
+      const { summary, reason, id = "", approval } = item.details;
+      if (approval) used.add(approval);
       events.push({ at: item.at, event: item.event, summary: String(summary ?? reason ?? id) });
       continue;
     }
     if (item.kind === "refusal") {
-      if (waiting.has(item.request_id ?? "")) continue;
+      if (waiting.has(item.request_id ?? "") || used.has(item.request_id)) continue;
       const failure = { error_code: item.error_code, error: item.reasons[0]?.summary };
       tally(refusals, item, item.hosts, failure);
       continue;
     }
-    const isRead = item.class === "read";
+    if (item.approval) used.add(item.approval);
+    const isRead = !mayChange(item);
     if (isRead) reads++;
     const write = isRead ? undefined : writeOf(item);
     // A rollout's own record says more about its hosts, as long as it keeps up with the journal.
@@ -52,6 +58,7 @@ export function foldCalls(
     if (!isRead && item.operation !== "tunnel" && done.length > 0) {
       tally(changes, item, done, {}, write);
     }
+    if (item.secret_read && done.length > 0) tally(secretReads, item, done, {});
     // A command that failed halfway has written too.
     const halfway = done.length === 0 ? write : undefined;
     for (const host of item.hosts) {
@@ -65,6 +72,7 @@ export function foldCalls(
   }
   return {
     changes: listed(changes),
+    secret_reads: listed(secretReads),
     unknown: listed(unknown),
     failures: listed(failures).sort((a, b) => b.count - a.count),
     refusals: listed(refusals),
@@ -82,16 +90,17 @@ function tally(
   failure: Pick<CallGroup, "error_code" | "error">,
   write?: Write,
 ): void {
-  const { id, at, operation, task, description } = call;
+  const { id, at, operation, as, task, description } = call;
   const { undoes, job_id = "" } = call.details ?? {};
   const subject = `${undoes ?? (subjectOf(call) || job_id)}`;
   const group = groups.getOrInsertComputed(
-    `${operation}\0${failure.error_code}\0${subject}`,
+    `${operation}\0${as}\0${failure.error_code}\0${subject}`,
     () => (
       {
         operation,
         subject,
         hosts: new Set(),
+        as,
         count: 0,
         last_at: at,
         run_id: id,

@@ -55,6 +55,37 @@ Deno.test("an edit is listed by its file, and not by the command that validated 
   deepEqual(changes.map(({ subject }) => subject), ["/etc/a.conf", "/etc/b.conf"]);
 });
 
+Deno.test("a refusal is left out once its request was signed and used", () => {
+  const refusal = (request_id?: string): JournalRefusal => ({
+    ...call(`asked ${request_id}`, [{}]),
+    ...{ kind: "refusal", error_code: "approval_required", stop_reason: "", reasons: [] },
+    request_id,
+  });
+  const { refusals } = foldCalls([
+    refusal("again"),
+    call("ran", [{}], { approval: "again" }),
+    refusal("again"),
+    { kind: "event", at: "", event: "resume", details: { approval: "resumed" } },
+    refusal("resumed"),
+    call("needed none", [{}]),
+    refusal(),
+  ], new Set());
+  deepEqual(refusals.map(({ subject, count }) => [subject, count]), [
+    ["asked undefined", 1],
+    ["asked again", 1],
+  ]);
+});
+
+Deno.test("an upload is listed by the path that was typed, and a call with its account", () => {
+  const upload = call("", [{}], { operation: "scp-upload", paths: ["/srv/a", "/srv/a/a"] });
+  const items = [upload, call("id", [{}], { as: "postgres" }), call("id", [{}])];
+  deepEqual(foldCalls(items, new Set()).changes.map(({ subject, as }) => [subject, as]), [
+    ["id", undefined],
+    ["id", "postgres"],
+    ["/srv/a", undefined],
+  ]);
+});
+
 Deno.test("nothing that a user wrote becomes Markdown", async () => {
   const cases = [
     ["1. <img src=x> **a**", String.raw`1\. \<img src=x\> \*\*a\*\*`],

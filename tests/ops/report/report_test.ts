@@ -6,9 +6,11 @@ import { exec } from "../../../lib/ops/exec/exec.ts";
 import { halt } from "../../../lib/gate/halt.ts";
 import { appendEvent } from "../../../lib/gate/journal/write.ts";
 import { report } from "../../../lib/ops/report/report.ts";
+import { listAudit } from "../../../lib/ops/audit/audit.ts";
+import { undo } from "../../../lib/ops/undo/undo.ts";
 import { startCli } from "../../support/cli.ts";
 import { startGate } from "../../support/gate.ts";
-import { writePolicy } from "../../support/operator.ts";
+import { allowAll, writePolicy } from "../../support/operator.ts";
 import { startSshd } from "../../support/servers.ts";
 import { eventually, exists } from "../../support/temp.ts";
 
@@ -44,6 +46,23 @@ Deno.test("the report tells changes, failures that recur and unknown outcomes ap
 
   const later = await report({ since: new Date().toISOString() }, cli.context);
   deepEqual([later.changes, later.failures], [[], []]);
+});
+
+Deno.test("neither reading a secret nor a call that was undone is a change", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await cli.add("web1", server);
+  await allowAll(cli);
+  await Deno.writeTextFile(`${server.home}/.env`, "A=1\n");
+  const run = (command: string) => exec({ vps: "web1", command }, cli.context);
+  await run("cat .env");
+  deepEqual(listAudit({ changes: true }, cli.context).items.filter((it) => it.kind === "call"), []);
+  const { call_id } = await run("cat .env; touch mark");
+  await undo({ call_id: call_id! }, cli.context);
+  const { stdout } = await cli.run(["report", "--output-format", "text"]);
+  match(stdout, /^Hosts changed: 0\./m);
+  match(stdout, /^Undone\n.*touch mark\n[^]*^Reads of secrets\n.*cat \.env\n/m);
+  ok(!/^Changed|undo on/m.test(stdout), stdout);
 });
 
 Deno.test("a rollout that left the fleet mixed comes first, and jobs are shown", async () => {
