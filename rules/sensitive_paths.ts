@@ -108,7 +108,7 @@ export const GUARDED = `
   /etc/systemd/system/ssh* /lib/systemd/system/ssh* /usr/lib/systemd/system/ssh*
   /etc/audit /etc/apparmor.d/disable /etc/krb5.keytab /etc/nslcd.conf /etc/libnss-ldap.conf /etc/pam_ldap.conf
   /etc/kubernetes/pki /proc/sys/kernel/randomize_va_space /proc/sys/kernel/modprobe /sys/fs/selinux
-  /proc/sys/kernel/yama /sys/kernel/uevent_helper /run/nologin /run/docker.sock /var/run/docker.sock ${AUDIT_TRAIL}
+  /proc/sys/kernel/yama /sys/kernel/uevent_helper /run/nologin /run/docker.sock /var/run/docker.sock
   /etc/ppp/*-secrets /etc/ipsec.secrets /etc/ipsec.d/passwd /etc/ocserv/ocpasswd /etc/openvpn/**/auth*
   /etc/pgbouncer/userlist.txt /etc/redis/*.acl /etc/dovecot/users /etc/dovecot/passwd* /etc/krb5kdc
   /etc/freeradius/**/users /etc/raddb/users /etc/ftpusers /etc/vsftpd*user?list /etc/mosquitto/passwd*

@@ -182,6 +182,8 @@ export class PathJudge {
     const guarded = PathSet.of(listed.GUARDED);
     if (
       guarded.mayHold(names) || hits(this.#protected) ||
+      // Housekeeping of all logs at once is not aimed at the trail, nor is setting its mode.
+      (touch !== "chmod" && PathSet.of(listed.AUDIT_TRAIL).holds(names)) ||
       (recursive && this.#protected.liesBelow(names)) ||
       (recursive && names[0] === "" && names.length < 3 && guarded.liesBelow(names) &&
         names[1] === "etc") ||

@@ -87,7 +87,7 @@ export const git = (): ProgramRules => ({
           --abbrev-commit --diff-filter= --exit-code --word-diff --left-right --no-index
           --no-ext-diff --no-commit-id --line-number --branches --remotes --tags
           --unified --ignore-all-space --show-signature -IHoDTXx -A= --no-walk`,
-        unknown: ["-O|--open-files-in-pager|--ext-diff"],
+        unknown: ["-O|--open-files-in-pager|--ext-diff|--filters|--textconv"],
         operands: "blob...",
       },
       "symbolic-ref": { class: "write", flags: "-q --short", read: ["* $"] },

@@ -228,7 +228,7 @@ export const kubernetes = (): ProgramRules => ({
     help: HELP,
     any_option: true,
     flags: `+ --endpoints= --cacert=list --cert=list --key=list -w|--write-out= --cluster
-      --prefix --keys-only --user= -C|--peers= --cert-file=list --key-file=list
+      --prefix --keys-only --user= --password= -C|--peers= --cert-file=list --key-file=list
       --ca-file=list --command-timeout= --dial-timeout= --insecure-skip-tls-verify
       --insecure-transport=? --debug`,
     read: [
@@ -241,7 +241,7 @@ export const kubernetes = (): ProgramRules => ({
       "member list",
       "lease list|timetolive",
       "auth status",
-      "user|role list",
+      "user|role list|get",
       "watch $",
       "watch * $",
       "cluster-health|ls",
@@ -255,7 +255,7 @@ export const kubernetes = (): ProgramRules => ({
     ],
     protected: [
       "get *secret*",
-      "user|role|auth !list !status",
+      "user|role|auth !list !get !status",
       "get /registry|/registry/|/ --prefix !--keys-only|--count-only",
     ],
     destructive: [

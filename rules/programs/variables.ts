@@ -51,6 +51,9 @@ export const SHELL_SETUP =
 /** Variables that name a file of secrets. */
 export const SECRET_FILE_NAME = /(KEY|ENV|PEM|PASS)_?(FILE|PATH)|KUBECONFIG|SHADOW|DOTENV|PRIV/i;
 
-/** Variables that a host or an operator's profile may set, but not the shell from a command's text. */
+/**
+ * Variables that a host or an operator's profile may set, but not the shell from a command's text,
+ * and that are not named for holding options.
+ */
 export const HOST_VARIABLE =
-  /^(?!(BASH|COMP_|READLINE|HIST|SSH_|SUDO_|COPROC)|(PATH|REPLY|OPTARG|MAPFILE|(OLD)?PWD|FUNCNAME|DIRSTACK|IFS)$)[A-Z][A-Z\d_]+$/;
+  /^(?!(\w*_)?(OPTS?|OPTIONS?|FLAGS?|ARGS?|ARGUMENTS|PARAMS|SWITCHES)$|(BASH|COMP_|READLINE|HIST|SSH_|SUDO_|COPROC)|(PATH|REPLY|OPTARG|MAPFILE|(OLD)?PWD|FUNCNAME|DIRSTACK|IFS)$)[A-Z][A-Z\d_]+$/;

@@ -147,3 +147,14 @@ Deno.test("seeding the kernel's generator is a change, and drawing from it is no
     read: ["head -c 8 /dev/urandom > /dev/null"],
   });
 });
+
+Deno.test("housekeeping of all logs is routine, and only a change aimed at the trail is stopped", () => {
+  assertClasses({
+    write: ["gzip /var/log/*.log", "truncate -s 0 /var/log/*.log", "chmod 640 /var/log/auth.log"],
+    protected: ["sed -i /kim/d /var/log/auth.log", "mv /var/log/audit/* /srv"],
+  });
+});
+
+Deno.test("a variable that is named for options may hold any", () => {
+  assertClasses({ unknown: ["sort $SORT_OPTS a", 'curl "$FLAGS" db1'], read: ["sort $OPT_DIR/a"] });
+});
