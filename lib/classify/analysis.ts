@@ -4,7 +4,7 @@ import { type ClassifyOptions, Findings } from "./classification.ts";
 import { FileHistory } from "./file_history.ts";
 import { invoke } from "./invoke.ts";
 import { PathJudge } from "./paths.ts";
-import { parsingCost } from "./preview.ts";
+import { parsingCost } from "./parsing_cost.ts";
 import { Scope } from "./scope.ts";
 import { type Analysis, computedCode, type Site, type Stream, type VariableUse } from "./site.ts";
 import { Walker } from "./walk.ts";

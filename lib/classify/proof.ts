@@ -2,7 +2,7 @@
 import { quote } from "../base/quote.ts";
 import { baseName } from "../base/text.ts";
 import { type Command, forEachChild, parse, type SyntaxNode } from "../deps/unbash.ts";
-import { parsingCost } from "./preview.ts";
+import { parsingCost } from "./parsing_cost.ts";
 
 const ALWAYS_PASSES = /^(true|:|echo|printf|sleep|pwd|date|set|export|uptime|hostname|whoami)$/;
 /** These pass whatever they are piped, an empty input too. */

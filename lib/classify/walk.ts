@@ -14,7 +14,7 @@ import { suggestTimeout } from "./bounded.ts";
 import { assign, judgeVariable } from "./environment.ts";
 import { Expander } from "./expand.ts";
 import { isBuiltin, isKnown } from "./invoke.ts";
-import { plainPipeline } from "./preview.ts";
+import { plainPipeline } from "./plain_pipeline.ts";
 import { redirect } from "./redirect.ts";
 import { Scope } from "./scope.ts";
 import { checkSubscript, EMPTY, mention, type Site, type Stream, touch, UNKNOWN } from "./site.ts";

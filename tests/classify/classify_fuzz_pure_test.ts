@@ -1,7 +1,7 @@
 import { deepEqual, ok } from "node:assert/strict";
 import { rank } from "../../lib/classify/classification.ts";
 import { classify } from "../../lib/classify/classify.ts";
-import { plainPipeline } from "../../lib/classify/preview.ts";
+import { plainPipeline } from "../../lib/classify/plain_pipeline.ts";
 import { quote } from "../../lib/base/quote.ts";
 import { FAMILIES } from "../../rules/programs/index.ts";
 import { fc } from "../support/deps.ts";
