@@ -9,6 +9,8 @@ export interface UndoRow extends Row {
   state: "undone" | "already_undone" | "nothing_changed" | "conflict" | "not_undoable" | "failed";
   /** What the call had changed, and is now as it was before. */
   restored: Omit<ChangedPath, "diff">[];
+  /** How many more paths are back than `restored` lists. */
+  restored_omitted?: number;
   /** The paths that have changed since the call. */
   conflicts?: string[];
 }
@@ -41,6 +43,7 @@ export const documents: Record<string, z.ZodType> = {
         "failed",
       ]),
       restored: z.array(changedPath.omit({ diff: true })),
+      restored_omitted: z.int().positive().optional(),
       conflicts: z.array(z.string()).optional(),
     })),
   })),

@@ -46,6 +46,7 @@ const command = defineCommand({
 
 export const commands: Command[] = [command];
 
-function restoredText({ restored: [first, ...others] }: UndoRow, ui: Ui): string | undefined {
-  return others.length > 0 ? ui.t`${first.path} and ${others.length} more` : first?.path;
+function restoredText({ restored, restored_omitted = 0 }: UndoRow, ui: Ui): string | undefined {
+  const more = restored.length - 1 + restored_omitted;
+  return more > 0 ? ui.t`${restored[0].path} and ${more} more` : restored[0]?.path;
 }

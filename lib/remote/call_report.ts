@@ -8,7 +8,8 @@ const MAX_SHOWN = 20;
 /**
  * `report_changes` seals the backup, keeps only what differs from now, and tells of that: a
  * `change`, followed by its `old` and `new` content, the `owners` that a restore must give
- * back with the `account` that would have to, and the list of paths that is `kept`.
+ * back with the `account` that would have to, the old and new `modes` of a folder's entries, and
+ * the list of paths that is `kept`.
  */
 export const REPORT_CHANGES = `kind_of() {
   if [ ! -e "$1" ] && [ ! -L "$1" ]; then kind=created
@@ -50,6 +51,13 @@ tell_owners() {
   tell_account; tell owners
   printf '%s\\n' "$before" "$after" "$after" | sed -n 's/^[0-9a-fA-F]*://p' | sort | uniq -u | cut -d' ' -f1 | sort -u
 }
+tell_modes() {
+  tell modes "$real"
+  printf '%s\\n' "$before" "$after" | awk 'NR == FNR { if (NR <= ${MAX_LISTED}) listed[$0]; next }
+    $1 ~ /:/ && (name = substr($0, length($1) + 2)) in listed {
+      if (name in was) print was[name], $0; else was[name] = $1
+    }' "$d/differing" -
+}
 report_contents() {
   before=; after=
   has contents $1 none || before=$(cat "$d/$1.before.list")
@@ -59,6 +67,7 @@ report_contents() {
   case $after in "unlisted ."*) tell gap "a name in $real has a control character"; esac
   [ -z "$before" ] || tell_owners
   differing "$before" "$after" >"$d/differing"
+  [ -z "$before" ] || tell_modes
   {
     while IFS= read -r entry && tell_change "$d/$1.tree/\${entry#./}" "$real/\${entry#./}"; do :; done
     [ $listed_count -le ${MAX_LISTED} ] || listed_count=$((listed_count + $(wc -l)))

@@ -57,12 +57,14 @@ export function lostOwner(records: Told[]): string | undefined {
 
 function sidesOf(records: Told[]): Sides[] {
   const found: Sides[] = [];
+  const modes = new Map(records.filter(({ word }) => word === "modes").flatMap(modesIn));
   for (const [at, record] of records.entries()) {
     const { word, rest } = record;
     if (word === "change") {
       const [, kind, path] = rest.match(/^(created|modified|deleted) (.+)$/s) ?? [];
       const marks = records[at - 1].word === "marks" ? records[at - 1].rest.split(" ") : [];
-      if (path) found.push({ path, kind: kind as Sides["kind"], rights: marks.map(rightsOf) });
+      const rights = modes.get(path) ?? marks.map(rightsOf);
+      if (path) found.push({ path, kind: kind as Sides["kind"], rights });
     } else if (found.length === 0) continue;
     else if (word === "shown") found.at(-1)!.shown = true;
     else if (word === "old" || word === "new") found.at(-1)![word] = record;
@@ -74,6 +76,24 @@ function sidesOf(records: Told[]): Sides[] {
 function rightsOf(mark: string): string | undefined {
   const [link, mode, uid, gid] = mark.split(":");
   return link === "=" && mode ? `${mode} ${uid}:${gid}` : undefined;
+}
+
+/** The rights of a folder's entries before and after, by path. The host gives a mode in hex. */
+function modesIn({ rest: folder, body }: Told): [string, string[]][] {
+  const lines = new TextDecoder().decode(body).matchAll(/^(\w+):(\S+) (\w+):(\S+) \.(\/.+)$/gm);
+  return [...lines].map(([, oldMode, oldOwner, mode, owner, name]) => [
+    folder + name,
+    [`${modeText(parseInt(oldMode, 16))} ${oldOwner}`, `${modeText(parseInt(mode, 16))} ${owner}`],
+  ]);
+}
+
+/** A mode as `ls -l` shows it. */
+function modeText(mode: number): string {
+  const triple = (shift: number, special: number, letters: string) =>
+    (mode >> shift & 4 ? "r" : "-") + (mode >> shift & 2 ? "w" : "-") +
+    (mode & special ? letters : "-x")[mode >> shift & 1];
+  return "?pc?d?b?-?l?s???"[mode >> 12 & 15] +
+    triple(6, 0o4000, "Ss") + triple(3, 0o2000, "Ss") + triple(0, 0o1000, "Tt");
 }
 
 function rightsDiff({ rights: [old, now] = [] }: Sides): string {

@@ -66,11 +66,12 @@ export async function undo(input: UndoInput, context: Context = {}): Promise<Und
       return { name, ok: !fault, state, restored: [], ...failureOf(fault) };
     }
     const { value = { state: "failed" } as const } = result;
-    const changed = value.state === "undone" ? details.get(name)!.changed ?? [] : [];
+    const { changed = [], changed_omitted } = value.state === "undone" ? details.get(name)! : {};
     return {
       ...rowOf(result),
       ...value,
       restored: changed.map(({ path, kind }) => ({ path, kind })),
+      ...changed_omitted && { restored_omitted: changed_omitted },
     };
   });
   const ok = rows.every((row) => row.ok);

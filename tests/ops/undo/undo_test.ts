@@ -1,5 +1,13 @@
 import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
-import { existsSync, mkdirSync, readdirSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import * as ssh from "../../../mod.ts";
 import { changesOf } from "../../../lib/gate/outcome.ts";
 import { assertFits } from "../../support/cli.ts";
@@ -39,6 +47,20 @@ Deno.test("a command's writes are shown and undone", async (t) => {
       "already_undone",
       "workers=8\n",
     ]);
+  });
+
+  await t.step("a folder's entries have their modes, and an undo counts them all", async () => {
+    mkdirSync(path("many"));
+    for (let at = 10; at < 70; at++) {
+      write(`many/f ${at}`, "\0");
+      chmodSync(path(`many/f ${at}`), 0o640);
+    }
+    const result = await run("find many -type f -exec chmod 4754 {} +");
+    for (const { diff } of result.changed) {
+      match(diff, /^old mode -rw-r----- (\d+:\d+)\nnew mode -rwsr-xr-- \1\n$/);
+    }
+    const [{ restored, restored_omitted }] = (await undo(result, { partial: true })).results;
+    deepEqual([restored.length, restored_omitted], [50, 10]);
   });
 
   await t.step("a command that changes nothing leaves no backup", async () => {
