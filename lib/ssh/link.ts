@@ -103,3 +103,8 @@ export class ForwardRefusal extends Error {
 export function discard(channel: ForwardedChannel): void {
   channel.removeAllListeners("data").resume().close();
 }
+
+/** Whether the server has said that the login's key runs one command, whatever is asked for. */
+export function hasForcedCommand({ keyOptions }: Link): boolean {
+  return keyOptions?.includes("command") ?? false;
+}

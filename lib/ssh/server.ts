@@ -1,6 +1,6 @@
 /** What a server has said about itself, and about the login. */
 import { abortable } from "../base/abortable.ts";
-import type { Link } from "./link.ts";
+import { hasForcedCommand, type Link } from "./link.ts";
 
 /** Runs nothing on the server. */
 export async function procedure(
@@ -11,5 +11,5 @@ export async function procedure(
 ): Promise<{ software: string; forced_command: boolean }> {
   // OpenSSH names the options only after it has accepted the login.
   if (!link.keyOptions) await abortable(link.afterLogin(), signal);
-  return { software: link.software, forced_command: link.keyOptions?.includes("command") ?? false };
+  return { software: link.software, forced_command: hasForcedCommand(link) };
 }

@@ -7,6 +7,7 @@
  */
 import { Buffer } from "node:buffer";
 import { abortable, sleep } from "../../base/abortable.ts";
+import { MIB } from "../../base/bytes.ts";
 import { Fault } from "../../base/fault.ts";
 import {
   type Exit,
@@ -71,6 +72,9 @@ function requestChannel(
   client._protocol.session(id, window, PACKET_BYTES);
 }
 
+/** OpenSSH opens a session with no window, and grants this one when the program starts. */
+const OPENSSH_WINDOW_BYTES = 2 * MIB;
+
 class Session implements SessionChannel {
   onData: SessionChannel["onData"] = () => {};
   readonly sendWindow: number;
@@ -87,7 +91,7 @@ class Session implements SessionChannel {
     this.#channel = channel;
     this.#window = window;
     this.#lost = lost;
-    this.sendWindow = channel.outgoing.window;
+    this.sendWindow = channel.outgoing.window || OPENSSH_WINDOW_BYTES;
     const closed = Promise.withResolvers<boolean>();
     const exited = Promise.withResolvers<Exit | undefined>();
     [this.closed, this.exited] = [closed.promise, exited.promise];

@@ -2,7 +2,7 @@
  * The SFTP channels of one upload. A server takes only a window's worth of bytes on a channel each
  * round trip, 2 MiB for OpenSSH, so over distance more channels are more speed.
  */
-import type { Link } from "../link.ts";
+import { hasForcedCommand, type Link } from "../link.ts";
 import { bytesToFill } from "./budget.ts";
 import { Sftp } from "./sftp.ts";
 import type { Watch } from "./watch.ts";
@@ -60,7 +60,10 @@ export class SftpPool implements Disposable {
   }
 
   async #add(): Promise<void> {
-    if (!startsSideBySide(this.watch.link) && !await this.first.started) return;
+    const { link } = this.watch;
+    // A forced command that does not serve SFTP would run once more for each channel.
+    const waits = !startsSideBySide(link) || hasForcedCommand(link);
+    if (waits && !await this.first.started) return;
     const sftp = await Sftp.open(this.watch, true);
     await sftp.ready;
     if (await sftp.started && !this.#closed) this.all.push(sftp);

@@ -5,6 +5,7 @@ import { Fault } from "../../base/fault.ts";
 import { inSh } from "../../base/quote.ts";
 import { BulkChannel } from "./channel.ts";
 import { lockedOut } from "../locked_out.ts";
+import { hasForcedCommand } from "../link.ts";
 import type { Watch } from "./watch.ts";
 
 const WINDOW_BYTES = 4 * MIB;
@@ -79,6 +80,7 @@ export class Script implements Disposable {
 
 /** Throws if SFTP did not start as the account can run nothing, which sshd tells only a command. */
 export async function requireUnlocked(watch: Watch): Promise<void> {
+  if (hasForcedCommand(watch.link)) return;
   using script = await Script.start(watch, ":").catch(() => undefined);
   script?.channel.end();
   const output = await script?.read(LINE_BYTES).catch(() => "");

@@ -4,7 +4,12 @@ import { MIB } from "../../../../lib/base/bytes.ts";
 import { editHost } from "../../../../lib/ops/hosts/manage.ts";
 import { TYPE } from "../../../../lib/ssh/files/sftp_packets.ts";
 import { Receiver } from "../../../../lib/ops/files/transfer/download_receiver.ts";
-import { scpDownload, scpUpload, sftpDownload } from "../../../../lib/ops/files/transfer/copy.ts";
+import {
+  scpDownload,
+  scpUpload,
+  sftpDownload,
+  sftpUpload,
+} from "../../../../lib/ops/files/transfer/copy.ts";
 import * as manage from "../../../../lib/ops/files/transfer/manage.ts";
 import { faultOf } from "../../../support/faults.ts";
 import { mockSsh } from "../../../support/mock_servers.ts";
@@ -178,6 +183,23 @@ Deno.test("a remote tree that branches without end is refused, and leaves nothin
   const call = site.call(sftpDownload, { remote: "t", local: "t", recursive: true });
   equal((await faultOf("capacity_exceeded", call)).message, "t is more than 64 folders deep");
   deepEqual(namesIn(site.here()), []);
+});
+
+Deno.test("further channels are opened only for much data, and never for a forced command", async () => {
+  await using site = await startSite(startSshd(), { delayMs: 40 });
+  const { server, here, there, call } = site;
+  const sessions = () => server.log().split("subsystem 'sftp'").length - 1;
+  put(here("small"), 100);
+  await call(sftpUpload, { local: "small", remote: "small" });
+  equal(sessions(), 1);
+  put(here("large"), 5_000_000);
+  await call(sftpUpload, { local: "large", remote: "large" });
+  equal(sessions(), 1 + 3);
+
+  const keys = there(".ssh/authorized_keys");
+  Deno.writeTextFileSync(keys, `command="echo ran >>runs" ${Deno.readTextFileSync(keys)}`);
+  await rejects(call(sftpUpload, { local: "large", remote: "again" }));
+  equal(Deno.readTextFileSync(there("runs")), "ran\n");
 });
 
 Deno.test("a distant Dropbear without SFTP is not asked for it on several channels", async () => {
