@@ -140,8 +140,8 @@ export function judgeFile({ role, text, tree }: Part, call: Call, site: Site): v
 
 function download(path: string, site: Site): void {
   create(site, path);
-  const places = site.scope.resolve(path);
-  if (places.length === 1) site.analysis.files.download(places[0]);
+  const place = site.scope.placeOf(path);
+  if (place) site.analysis.files.download(place);
 }
 
 /** Whether a download is saved under the last name of its address. */
