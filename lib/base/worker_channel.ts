@@ -2,6 +2,7 @@
  * Calls across a thread boundary. A call takes a request, hooks that run on the caller's side, and
  * a signal. The callee can reach the caller through those hooks alone, and only during the call.
  */
+import { KIB } from "./bytes.ts";
 import { type Envelope, Fault, toFault } from "./fault.ts";
 
 /** Functions that the callee may call back. Awaiting them is what gives backpressure. */
@@ -24,9 +25,12 @@ export interface Port {
 
 const given = new WeakSet<ArrayBufferLike>();
 
-/** Marks bytes to be moved across the boundary, not copied. Their buffer is then gone from here. */
+/** Fewer are copied, as the first move makes Deno load its streams. */
+const MOVE_FROM_BYTES = 4 * KIB;
+
+/** Marks bytes to be moved across the boundary, not copied. Their buffer may then be gone from here. */
 export function give<Bytes extends Uint8Array>(bytes: Bytes): Bytes {
-  given.add(bytes.buffer);
+  if (bytes.buffer.byteLength >= MOVE_FROM_BYTES) given.add(bytes.buffer);
   return bytes;
 }
 
@@ -113,7 +117,7 @@ export class Channel {
   #post(message: Message): void {
     if (this.#broken) return;
     const moved = [...givenIn(message, new Set())];
-    // A list, even an empty one, makes Deno load its streams.
+    // An empty list costs as much as the first move.
     if (moved.length > 0) this.#port.postMessage(message, moved);
     else this.#port.postMessage(message);
   }

@@ -87,7 +87,9 @@ export const backups = (): ProgramRules => ({
       "info|list*|*-list|status|show*|collection-status|configtest|version",
       "repo-ls|verify|replication-status|diagnose|wal-show|wal-verify|du|check-backup",
     ],
-    write: ["backup|check|backup-push|full|incremental|daily|hourly|stanza-create"],
+    write: [
+      "backup|check|backup-push|wal-push|archive-push|full|incremental|daily|hourly|stanza-create",
+    ],
     destructive: [
       "expire|delete|remove-*|stanza-delete|recover",
       "restore",

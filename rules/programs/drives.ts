@@ -93,12 +93,14 @@ export const drives = (): ProgramRules => ({
     flags: "--name= --filename=write --rw|--readwrite=",
     examples: ["unknown: fio job.fio", "destructive: fio --filename=/dev/sdb --rw=randwrite"],
   },
+  // In a folder it makes a file to read from.
   "ioping": {
-    class: "read",
+    class: "write",
+    read: ["/dev/sd*|/dev/vd*|/dev/xvd*|/dev/nvme* $"],
     flags: "-RLDCAq -ciswS=",
     destructive: ["-W"],
     bounded: { "!-c|-w|-R": "{} -c 4" },
-    examples: ["read: ioping -c 5 /data"],
+    examples: ["read: ioping -c 5 /dev/sda", "write: ioping -c 5 /data"],
   },
   "mt mtx": {
     same_options: true,
