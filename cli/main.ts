@@ -48,7 +48,7 @@ function watchSignals(): { signal: AbortSignal; insisted: AbortSignal } {
       const fault = new Fault(code, `stopped by ${name}`);
       if (!first.signal.aborted) return first.abort(fault);
       const last = first.signal.reason.code === "terminated" ? first.signal.reason as Fault : fault;
-      second.abort(Fault.from({ ...last.toJSON(), remote_state: "unknown" }));
+      second.abort(last.with({ remote_state: "unknown" }));
       // The envelope may be stuck behind a full pipe.
       setTimeout(Deno.exit, 200, last.toJSON().exit_code);
     });

@@ -263,7 +263,7 @@ export class Run implements AsyncDisposable {
 
 /** Throws a later step's fault as that of work which has begun, even if the step was not sent. */
 export function markDispatched(cause: unknown): never {
-  throw Fault.from({ ...toFault(cause).toJSON(), dispatched: true });
+  throw toFault(cause).with({ dispatched: true });
 }
 
 /**

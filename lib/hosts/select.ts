@@ -60,7 +60,7 @@ export async function requireHosts(
   registry: Registry,
   selection: Selection,
   context: Context,
-  active: () => string | undefined = () => undefined,
+  active?: () => string | undefined,
 ): Promise<Host[]> {
   try {
     return selectHosts(registry, selection, active);

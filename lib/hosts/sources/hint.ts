@@ -48,7 +48,7 @@ async function firstAfterSync(
     if (before.has(name) && !registry.has(name)) findings.hosts.delete(name);
     host.tags = host.tags.filter((tag) => !before.get(name)?.tags?.includes(tag));
   }
-  return selectHosts(findings.hosts, selection, () => undefined)[0].name;
+  return selectHosts(findings.hosts, selection)[0].name;
 }
 
 /** How to import a name from an ssh_config, if that has it. */
