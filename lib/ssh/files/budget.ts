@@ -6,6 +6,8 @@ import { KIB, MIB } from "../../base/bytes.ts";
  * sshd, which copies its whole buffer each time that it grows by a packet.
  */
 const NEARBY_BYTES = { upload: 1.5 * MIB, download: 3 * MIB };
+/** Room for one request. */
+const LEAST_BYTES = 256 * KIB;
 /** What a distant transfer starts with. */
 const FIRST_BYTES = 4 * MIB;
 /** What the work at both ends adds to a round trip. */
@@ -73,9 +75,9 @@ export class Window extends Budget {
     private readonly most: number,
     private readonly roundTripMs: number,
   ) {
-    const nearby = NEARBY_BYTES[direction];
-    super(Math.min(most, FIRST_BYTES, Math.max(nearby, bytesToFill(roundTripMs))));
-    this.#nearby = nearby;
+    // A nearby server gets one request at first. Behind more, even its first answer would seem slow.
+    super(Math.min(most, FIRST_BYTES, Math.max(LEAST_BYTES, bytesToFill(roundTripMs - WORK_MS))));
+    this.#nearby = NEARBY_BYTES[direction];
   }
 
   override release(weight: number, heldMs: number): void {
@@ -84,7 +86,7 @@ export class Window extends Budget {
     const delayMs = Math.min(this.#quickestMs, isSlow ? Infinity : this.roundTripMs + WORK_MS);
     const useful = Math.min(this.most, Math.max(this.#nearby, bytesToFill(delayMs)));
     if (heldMs < 1000) this.limit = Math.min(useful, this.limit + 3 * weight);
-    else if (heldMs > 2000) this.limit = Math.max(256 * KIB, this.limit - weight);
+    else if (heldMs > 2000) this.limit = Math.max(LEAST_BYTES, this.limit - weight);
     super.release(weight, heldMs);
   }
 }

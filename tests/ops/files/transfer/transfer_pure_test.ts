@@ -58,17 +58,17 @@ Deno.test("offsets beyond 4 GiB keep their value", () => {
 });
 
 Deno.test("an upload's window grows with the distance or a slow server, and not with its own queue", () => {
-  const settled = (roundTripMs, answerMs) => {
+  const settled = (roundTripMs, answerMs, msPerMib = 0) => {
     const window = new Window("upload", 16 * MIB, roundTripMs);
     for (let count = 0; count < 100; count++) {
       window.take(MIB / 4);
-      window.release(MIB / 4, answerMs);
+      window.release(MIB / 4, answerMs + msPerMib * window.limit / MIB);
     }
     return window.limit / MIB;
   };
   deepEqual(
-    [settled(1, 12), settled(50, 55), settled(1, 80), settled(50, 3000)],
-    [1.5, 16, 16, 0.25],
+    [settled(1, 12), settled(1, 2, 30), settled(50, 55), settled(1, 80), settled(50, 3000)],
+    [1.5, 1.5, 16, 16, 0.25],
   );
 });
 
