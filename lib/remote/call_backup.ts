@@ -128,7 +128,7 @@ prune_backups() {
 }
 back_up() {
   (
-    umask 077; load; wanted=$nl; count=0; total=32; limited=
+    umask 077; load; wanted=$nl; count=0; total=32; limited=; told_account=
     mkdir -p "$d" && true >"$d/paths" || refuse "cannot write in $root"
     named_paths want want_matches
     printf %s "$wanted" >"$d/wanted" || refuse "cannot write in $root"
@@ -141,6 +141,7 @@ back_up() {
       refuse "the disk of $root is nearly full"
     each_wanted save_wanted
     echo saved >>"$d/log" || refuse "cannot write in $root"
+    [ -z "$lists_owners" ] || [ "$(id -u)" = 0 ] || { tell_account; tell entries; cat "$d"/*.inodes.list; }
     tell saved
   ) </dev/null 2>/dev/null
   tell output
@@ -148,8 +149,9 @@ back_up() {
 `;
 
 /**
- * Needs `$root`, `$d`, `$tag`, `$keeps_atime`, `$finds_new`, and a function `named_paths` that
- * calls its first argument as `want` and its second as `want_matches`. Gives `back_up`, to call
- * before the work, and `report_changes`, to call after it. Neither fails, nor sets a variable.
+ * Needs `$root`, `$d`, `$tag`, `$keeps_atime`, `$finds_new`, `$lists_owners`, and a function
+ * `named_paths` that calls its first argument as `want` and its second as `want_matches`. Gives
+ * `back_up`, to call before the work, and `report_changes`, to call after it. Neither fails, nor
+ * sets a variable.
  */
 export const BACK_UP_CALL = CALL_BACKUP + CHOOSE + SAVE + REPORT_CHANGES;

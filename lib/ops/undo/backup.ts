@@ -11,7 +11,7 @@ import { type RunOptions, sessionsBesideBackup, shellOn, type Tried } from "../.
 import type { Targets } from "../../hosts/targets.ts";
 import { newMarker } from "../../remote/script.ts";
 import { ARE_GONE, word } from "../../remote/files.ts";
-import { changedPaths, lostOwner } from "./changes.ts";
+import { changedPaths, foreignEntries, lostOwner } from "./changes.ts";
 import { backupFunctions, type BackupPlan, backupPrelude } from "./plan.ts";
 import { recordsOf, slotOf, type Told } from "./script.ts";
 
@@ -81,7 +81,7 @@ export async function withBackup<T>(
 }
 
 /** What work may ask of its backup. */
-export type BackupAtWork = Pick<Backup, "stays" | "sealOnceGone" | "carryOn">;
+export type BackupAtWork = Pick<Backup, "stays" | "foreign" | "sealOnceGone" | "carryOn">;
 
 /** The backup of one call on one host. */
 export class Backup {
@@ -107,6 +107,11 @@ export class Backup {
   /** Shell that defines `back_up` and `report_changes`. */
   get functions(): string {
     return backupFunctions(this.plan, this.slot, this.tag);
+  }
+
+  /** With `lists_owners`, the saved entries that would not come back as they are, once deleted. */
+  get foreign(): string[] {
+    return foreignEntries(this.#saving);
   }
 
   /**

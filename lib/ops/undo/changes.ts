@@ -45,14 +45,28 @@ export async function changedPaths(
 
 /** An owner that the call took away, and that this account cannot give back. */
 export function lostOwner(records: Told[]): string | undefined {
-  const [uid, ...groups] = records.find(({ word }) => word === "account")?.rest.split(" ") ?? ["0"];
-  if (uid === "0") return undefined;
   return records.flatMap(({ word, rest, body }) => {
     if (word === "owners") return exactText(body)?.match(/\d+:\d+/g) ?? [];
     if (word !== "marks") return [];
     const [old, now] = rest.split(" ").map((mark) => rightsOf(mark)?.split(" ")[1]);
     return old !== undefined && old !== now ? [old] : [];
-  }).find((owner) => !groups.some((group) => owner === `${uid}:${group}`));
+  }).find(needsRoot(records));
+}
+
+/** The entries of a saved folder whose owner this account could not give back. */
+export function foreignEntries(records: Told[]): string[] {
+  const isForeign = needsRoot(records);
+  const list = new TextDecoder().decode(records.find(({ word }) => word === "entries")?.body);
+  return list.split("\n").flatMap((line) => {
+    const [, owner, path] = line.match(/^\d+:(\S+) \.\/(.+)$/s) ?? [];
+    return path && isForeign(owner) ? [path] : [];
+  });
+}
+
+/** Tells whether only root can give a file to a `UID:GID`, and the account is not root. */
+function needsRoot(records: Told[]): (owner: string) => boolean {
+  const [uid, ...groups] = records.find(({ word }) => word === "account")?.rest.split(" ") ?? ["0"];
+  return (owner) => uid !== "0" && !groups.some((group) => owner === `${uid}:${group}`);
 }
 
 function sidesOf(records: Told[]): Sides[] {

@@ -24,6 +24,8 @@ export interface BackupPlan {
   home?: "start" | "either";
   /** Set when the work gives files an access time, which reading them for the seal would move. */
   keeps_atime?: boolean;
+  /** Set to learn, before the work, whose the entries of a saved folder are. */
+  lists_owners?: boolean;
   /** The folders that a caller's command must be able to enter, before its work or after it. */
   folders?: WorkFolder[];
   /** Why the paths are not all that the work changes, if they are not. */
@@ -34,9 +36,10 @@ const HOMES = { login: ['"$HOME"'], start: ['"$began"'], either: START_FOLDERS }
 
 /** Shell that defines `back_up` and `report_changes`. */
 export function backupFunctions(plan: BackupPlan, slot: string, tag: string): string {
-  const { paths, elevation, calls_sudo, home = "login", keeps_atime, gap } = plan;
+  const { paths, elevation, calls_sudo, home = "login", keeps_atime, lists_owners, gap } = plan;
   const place = placeOf(slot, elevation !== undefined || calls_sudo === true, tag);
   return `${place}keeps_atime=${keeps_atime ? 1 : ""}; finds_new=${gap ? "" : 1}
+lists_owners=${lists_owners ? 1 : ""}
 ${BACK_UP_CALL}${namedPaths(paths, HOMES[home])}`;
 }
 

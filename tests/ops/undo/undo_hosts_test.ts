@@ -60,6 +60,26 @@ Deno.test("--delete needs an approval only where it cannot be undone", async () 
   match(plain.undoable_reason, /no usable shell/);
 });
 
+rootTest("--delete needs an approval to remove what only root could give back", async () => {
+  await using namespace = await startNamespace({ users: [{ name: "deploy" }] });
+  await using server = await startSshd({ namespace });
+  await using cli = await startCli();
+  const { host, port, keyPath: key } = server;
+  await ssh.addHost({ name: "web", host, port, user: "deploy", key }, cli.context);
+  const inside = async (line: string) =>
+    (await namespace.run(["sh", "-c", `cd ~deploy; ${line}`])).stdout;
+  await inside("mkdir -p www/logs; touch www/own www/logs/a; chown -R deploy: www");
+  await inside("chgrp root www www/logs/a");
+  mkdirSync(`${cli.cwd}/site`);
+  writeFileSync(`${cli.cwd}/site/new`, "new");
+  const input = { vps: "web", local: "site", remote: "www", recursive: true, delete: true };
+
+  await faultOf("approval_required", ssh.sftpUpload(input, cli.context));
+  equal(await inside("find www | sort"), "www\nwww/logs\nwww/logs/a\nwww/own\n");
+  ok((await ssh.sftpUpload({ ...input, exclude: ["logs"] }, cli.context)).undoable);
+  equal(await inside("find www | sort"), "www\nwww/logs\nwww/logs/a\nwww/new\n");
+});
+
 rootTest("what is done as root is undone as root, with its owner", async (t) => {
   const users = [
     { name: "deploy", sudoers: "ALL=(ALL) NOPASSWD: ALL" },

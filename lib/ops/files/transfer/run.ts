@@ -45,8 +45,12 @@ export interface Prepared {
   omitted?: Tally;
   /** What to back up on each host first. */
   saved?: SavedPath[];
-  /** What the transfer also does on a host where no backup can be made. */
-  unless_saved?: Effect[];
+  /** Set when the transfer removes what its source lacks. */
+  deletion?: {
+    /** What that amounts to on a host where it could not be undone. */
+    effects: Effect[];
+    removes(path: string): boolean;
+  };
   /** Throws if the sources must not be sent. It is slow, and so runs beside the first login. */
   check?(): Promise<void>;
   /** The paths to report for one source. `inside` says that the remote one was a folder. */
@@ -118,14 +122,17 @@ export async function runTransfer(
     host: Host,
     signal: AbortSignal,
   ): Promise<CopyReport> {
-    const { saved: paths, unless_saved } = prepared;
+    const { saved: paths, deletion } = prepared;
     if (!paths) return await copy(session, host, signal);
     const { withBackup } = await import("../../undo/backup.ts");
     const home = isFromHome ? undefined : "start";
-    const plan = { paths, home, elevation: action.elevation, keeps_atime: true } as const;
+    const { elevation } = action;
+    const plan = { paths, home, elevation, keeps_atime: true, lists_owners: !!deletion } as const;
     return await withBackup({ session, host, targets, signal }, plan, async (saved, backup) => {
       const allowed = saved.then(async (isSaved) => {
-        if (unless_saved && !isSaved) await run.pass.escalate(host, unless_saved);
+        if (deletion && (!isSaved || backup.foreign.some(deletion.removes))) {
+          await run.pass.escalate(host, deletion.effects);
+        }
       });
       // SFTP starts and looks around while the backup is made, unless a timeout of that ends it too.
       const ready = () =>

@@ -17,6 +17,7 @@ import {
 } from "./input.ts";
 import type { CopySettings, UploadItem } from "../../../ssh/files/shared/messages.ts";
 import { child } from "../../../ssh/files/shared/names.ts";
+import { parentOf } from "../../../ssh/files/shared/tree.ts";
 import {
   deletionIn,
   distinctNames,
@@ -84,7 +85,9 @@ export async function prepareUpload(
     check,
     omitted: list.omitted,
     saved: tree ? savedForTree(remote, list.all, input.delete === true) : savedForFiles(items),
-    unless_saved: input.delete ? [removal, deletionIn(input.remote)] : undefined,
+    deletion: input.delete
+      ? { effects: [removal, deletionIn(input.remote)], removes: removedBy(list) }
+      : undefined,
     what: {
       op: "upload",
       items,
@@ -107,4 +110,12 @@ export async function prepareUpload(
     }),
     open: () => list,
   };
+}
+
+/** Tells whether `--delete` removes a place in the destination. */
+function removedBy(list: SourceList): (path: string) => boolean {
+  const copied = new Set(list.all.map(({ path }) => path));
+  const isSpared = (path: string): boolean =>
+    path !== "" && (list.spares(path) || isSpared(parentOf(path)));
+  return (path) => !copied.has(path) && !isSpared(path);
 }
