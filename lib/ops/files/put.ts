@@ -10,7 +10,7 @@ import { REPLACE_FILE } from "../../remote/replace.ts";
 import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { type OnHost, scriptWithBackup } from "../undo/backup.ts";
-import { sideEffectOf } from "../undo/coverage.ts";
+import { reloadIn, sideEffectOf } from "../undo/coverage.ts";
 import { elevationOf, fileAction, type FileTarget, fileVariable } from "./target.ts";
 
 /** What `file write` and `file edit` share. */
@@ -95,7 +95,7 @@ ${commit}`;
     stdin: content,
     timeout_ms: timeout_ms + (validate === undefined ? 0 : RESTORE_MS),
   });
-  if (said.length > 0) throw invalid(path, new TextDecoder().decode(said), on.session.masker);
+  if (said.length > 0) throw invalid(input, new TextDecoder().decode(said), on.session.masker);
 }
 
 function gapOf(validate: string | undefined): string | undefined {
@@ -111,7 +111,7 @@ hash_file "$file" || fail operation_failed "cannot hash $file" "It must be reada
 [ "$sum" = ${expected} ] || fail conflict "$file has changed since it was read" ${reread}`;
 }
 
-function invalid(path: string, said: string, masker: Masker): Fault {
+function invalid({ path, validate }: PutInput, said: string, masker: Masker): Fault {
   const [, fate, status, tail = ""] = said.match(/^(\w+) (\w*)\n(.*)$/s) ?? [];
   const restored = fate === "restored";
   const why = status === "timeout" ? "timed out" : `exited with ${status}`;
@@ -119,10 +119,14 @@ function invalid(path: string, said: string, masker: Masker): Fault {
   // The host keeps only the end, whose first line may have lost the name of a secret.
   const lines = tail.length < 1000 ? tail : tail.slice(tail.indexOf("\n") + 1);
   const output = masker.text(lines, { broke_off: status === "timeout" });
-  return new Fault("validation_failed", `the validation ${why}, and ${result}`, {
-    suggestion: restored
-      ? "Correct the change, and try again."
-      : "Run `ssh-cli undo` with this call's id.",
+  const reload = reloadIn(classify(validate!));
+  const service = reload ? "; the service that it reloads may still run the rejected file" : "";
+  return new Fault("validation_failed", `the validation ${why}, and ${result}${service}`, {
+    suggestion: [
+      !restored && "Run `ssh-cli undo` with this call's id.",
+      reload && `Run \`${masker.command(reload)}\` again, so that the service reads the old file.`,
+      restored && "Correct the change, and try again.",
+    ].filter(Boolean).join(" "),
     details: { restored, output },
   });
 }

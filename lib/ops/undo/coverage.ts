@@ -104,6 +104,11 @@ export function sideEffectOf({ findings }: Classification): string | undefined {
   return change && `its validation makes a change of its own: ${change.summary}`;
 }
 
+/** The first call that makes a service read its files again. */
+export function reloadIn({ findings }: Classification): string | undefined {
+  return findings.map(({ within }) => within.at(-1) ?? [""]).find(isReload)?.map(display).join(" ");
+}
+
 function workFolders({ entered }: Classification): WorkFolder[] {
   const folders = entered.filter(({ paths }) => !paths.map(display).some(isPattern))
     .map(({ paths, within }) => ({ paths, sudo: isInSudo(within) }));

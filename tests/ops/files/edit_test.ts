@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok, rejects } from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { diffFile } from "../../../lib/ops/files/compare.ts";
 import { editFile } from "../../../lib/ops/files/edit.ts";
 import { readFile } from "../../../lib/ops/files/read.ts";
@@ -37,6 +38,18 @@ for (const start of [startSshd, startBusyBox]) {
     match(changed[0].diff, /^-workers=2\n\+workers=8$/m);
   });
 }
+
+Deno.test("a failed validation that reloads says that the service may run the rejected file", async () => {
+  await using fleet = await startFleet(1);
+  const failure = (validate) =>
+    faultOf("validation_failed", editFile({ vps: "web1", ...RAISE, validate }, fleet.context));
+  mkdirSync(fleet.hosts[0].path("bin"));
+  writeFileSync(fleet.hosts[0].path("bin/nginx"), "#!/bin/sh\n", { mode: 0o755 });
+  const { message, suggestion } = await failure("bin/nginx -s reload && test -e healthy");
+  match(message, /may still run the rejected file/);
+  match(suggestion, /^Run `bin\/nginx -s reload` again/);
+  match((await failure("test -e healthy")).message, /is as it was$/);
+});
 
 Deno.test("a validation that is cut off leaves the old file", async () => {
   await using fleet = await startFleet(1);
