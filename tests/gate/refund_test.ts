@@ -2,7 +2,7 @@ import { deepEqual, equal } from "node:assert/strict";
 import { DAY, HOUR } from "../../lib/base/duration.ts";
 import { showRequest } from "../../lib/ops/approvals/requests.ts";
 import { exec } from "../../lib/ops/exec/exec.ts";
-import { previewOf } from "../../lib/ops/exec/undoable.ts";
+import { previewOf } from "../../lib/ops/undo/commands.ts";
 import { editHost } from "../../lib/ops/hosts/manage.ts";
 import { freePort } from "../support/daemon.ts";
 import { faultOf } from "../support/faults.ts";

@@ -78,7 +78,7 @@ export async function exec(
       const run = () =>
         runSteps(shellOn(session, host, targets, signal), host, shown, input, saved);
       if (session.pass.classification.class === "read") return await run();
-      const { runUndoable } = await import("./undoable.ts");
+      const { runUndoable } = await import("../undo/commands.ts");
       return await runUndoable({ session, host, targets, signal }, action, run);
     },
     sessions: sessionsBesideBackup(input.elevation),
@@ -140,7 +140,7 @@ function actionOf(input: ExecInput, steps: Step[], dir: string | undefined): Gat
     description,
     details: input.stop_on_error ? { stop_on_error: true } : undefined,
     contents: content && (async () => ({ stdin: await sha256(content) })),
-    preview: async (whole) => (await import("./undoable.ts")).previewOf(whole, effects),
+    preview: async (whole) => (await import("../undo/commands.ts")).previewOf(whole, effects),
   };
 }
 

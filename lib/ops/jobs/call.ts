@@ -7,6 +7,7 @@ import { single } from "../../gate/documents.ts";
 import { perform } from "../../gate/run.ts";
 import { type Shell, shellOn } from "../../gate/shell.ts";
 import { Targets } from "../../hosts/targets.ts";
+import type { OnHost } from "../undo/backup.ts";
 import { asOwner, remember } from "./host.ts";
 import { type JobRecord, readJob } from "./records.ts";
 
@@ -42,11 +43,16 @@ export async function act<Event extends string>(
   action: Omit<Action, "operation">,
   record: JobRecord,
   targets: Targets,
-  work: (shell: Shell) => Promise<JobProgress>,
+  work: (shell: Shell, on: OnHost) => Promise<JobProgress>,
 ): Promise<Omit<JobResult, "event"> & { event: Event }> {
   const performed = await perform<object>({ operation: event, ...action }, targets, {
     async run(session, host, signal) {
-      const seen = await work(shellOn(session, host, targets, signal));
+      const seen = await work(shellOn(session, host, targets, signal), {
+        session,
+        host,
+        targets,
+        signal,
+      });
       remember(record, seen, targets.context);
       const { job_id, started_at, updated_at } = record.job;
       return { value: { job_id, started_at, updated_at, ...seen } };

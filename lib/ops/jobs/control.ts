@@ -12,6 +12,7 @@ import { mask } from "../../base/masking/records.ts";
 import { exact, keep, knownSecrets } from "../../gate/sealed.ts";
 import { markDispatched } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
+import { saveForJob } from "../undo/commands.ts";
 import { act, type JobOptions, type JobRef, locate } from "./call.ts";
 import { isOld, isOpen, type JobRecord, readJobs, removeJob, writeJob } from "./records.ts";
 import { recordId } from "../../gate/idempotency.ts";
@@ -76,8 +77,9 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
   const place = { endpoint: endpointKey(host), user: host.username };
   const record: JobRecord = { job, command: job.command, ...place };
   const action = { ...startAction(job, command), record_id: job_id };
-  return await act("job-start", action, record, targets, async (shell) => {
+  return await act("job-start", action, record, targets, async (shell, on) => {
     await checkRoom(shell, record, context);
+    await saveForJob(on, { ...action, elevation: asOwner(job).elevation });
     record.sealed = (await keep(command, known, context).catch(unsent)).sealed;
     recordStart(record, context);
     try {
@@ -135,10 +137,13 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
   const action = startAction(record.job, command);
   action.elevation = elevationToStop(record, targets);
   action.details = { ...action.details, job_id: input.job_id };
-  return await act("job-restart", action, record, targets, async (shell) => {
+  return await act("job-restart", action, record, targets, async (shell, on) => {
     await checkRoom(shell, record, context);
     recordStart(record, context);
     await stop(shell, record, targets, "restart");
+    await saveForJob(on, { ...action, elevation: asOwner(record.job).elevation }).catch(
+      markDispatched,
+    );
     record.job = { ...record.job, ...UNSEEN, started_at: new Date().toISOString() };
     return await launch(shell, record.job, command).catch(markDispatched);
   });

@@ -179,16 +179,20 @@ export class Backup {
     if (await this.#early) this.#lateGap = "a file was written after its backup had been sealed";
   }
 
+  /** Leaves the backup unsealed, for a person to restore from. */
+  abandon(reason: string): void {
+    const undoable_reason = `${reason}; the old files are in ~/.ssh-cli-state/undo/${this.slot}`;
+    this.on.session.changes = { undoable: false, undoable_reason };
+  }
+
   /** Gives the session what the host told. */
   async record(records: Told[], gap?: string): Promise<void> {
     const { session, host } = this.on;
     const { paths, elevation, calls_sudo } = this.plan;
     const said = (wanted: string) => records.find(({ word }) => word === wanted)?.rest;
     if (said("reported") === undefined) {
-      const reason = gapIn(records) === undefined
-        ? `the call was cut off before it saw what had changed; the old files are in ~/.ssh-cli-state/undo/${this.slot}`
-        : `no backup was made: ${gapIn(records)}`;
-      session.changes = { undoable: false, undoable_reason: session.masker.text(reason) };
+      if (has(records, "gap")) this.#without(session.masker.text(gapIn(records)!));
+      else this.abandon("the call was cut off before it saw what had changed");
       return;
     }
     const mayShow = (path: string) => session.pass.mayRead(path, host);

@@ -18,10 +18,10 @@ export interface BackupPlan {
   /** Set when a command calls sudo itself. The backup then does too, if that needs no password. */
   calls_sudo?: boolean;
   /**
-   * What `~` stands for, if not the login's home: the folder where sessions `start`, or for a
-   * caller's command `either` that or the home of whoever runs it.
+   * What `~` stands for: by default the `login`'s home, or the folder where sessions `start`, or
+   * for a caller's command `either` that or the home of whoever runs it.
    */
-  home?: "start" | "either";
+  home?: keyof typeof HOMES;
   /** Set when the work gives files an access time, which reading them for the seal would move. */
   keeps_atime?: boolean;
   /** Set to learn, before the work, whose the entries of a saved folder are. */

@@ -2,7 +2,7 @@ import { deepEqual, equal, notEqual, ok, rejects } from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { truncateSync, utimesSync, writeFileSync } from "node:fs";
 import type { Context } from "../../../lib/base/context.ts";
-import { exec, listRequests, showAudit, verifyAudit } from "../../../mod.ts";
+import { exec, listRequests, showAudit, undo, verifyAudit } from "../../../mod.ts";
 import { DAY } from "../../../lib/base/duration.ts";
 import { healthCheck } from "../../../lib/ops/health/check.ts";
 import { jobStart } from "../../../lib/ops/jobs/control.ts";
@@ -84,6 +84,18 @@ Deno.test("calls with the clock a year ahead prune nothing", async () => {
   equal(showAudit({ call_id }, context).results[0].changed.length, 1);
   await verifyAudit({}, context);
   equal(listRequests({}, context).requests.find(({ id }) => id === grant.id)?.state, "approved");
+});
+
+Deno.test("a file that a job overwrites is saved first, and the result says where", async () => {
+  await using fleet = await startFleet(1);
+  const { hosts: [host], context } = fleet;
+  host.write("dump", "last night's");
+  const job = await jobStart({ vps: "web1", command: "./no-such-tool >dump" }, context);
+  await ended(job.job_id, context);
+  const [, folder] = job.undoable_reason.match(/old files are in ~\/(\S+)/);
+  deepEqual([job.undoable, host.read("dump")], [false, ""]);
+  equal(host.read(`${folder}/1.file`), "last night's");
+  await rejects(undo({ call_id: job.call_id }, context), /old files are in/);
 });
 
 Deno.test("a job that kills its process group has an exit code", async () => {
