@@ -90,6 +90,10 @@ export interface Rollout {
   error?: string;
   /** What it changed, while any host is still changed. */
   changed?: FleetChange[];
+  /** How many more paths it changed than `changed` lists. */
+  changed_omitted?: number;
+  /** The calls that made those changes. `audit show` has all of each. */
+  call_ids?: string[];
   /** The command that undoes it, while any host is still changed. */
   undo?: string;
 }
@@ -279,6 +283,8 @@ export const documents: Record<string, z.ZodType> = {
       untouched: names,
       unsettled: names,
       changed: changed.optional(),
+      changed_omitted: count.optional(),
+      call_ids: names.optional(),
       undo: text.optional(),
       error: text.optional(),
     })),

@@ -1,4 +1,5 @@
 /** The morning report: first what needs a person, then what happened, then what goes on. */
+import { keyOf } from "../../lib/ops/board/board.ts";
 import type { CallGroup, Report, Rollout } from "../../schemas/report.ts";
 import type { Entry, Page, Section } from "./page.ts";
 import { about, clip, note, run, stamp, Wording } from "./report_entries.ts";
@@ -65,7 +66,10 @@ export function reportPage(report: Report, ui: Ui): Page {
         "green",
         report.closed_tasks.map(({ id, title, at, gate, hosts }) => ({
           text: `${say.time(at)} ${about(id, title ?? "-")}`,
-          details: [{ text: ui.t`Passed on ${say.hosts(hosts)}:`, code: gate && clip(gate) }],
+          details: [
+            { text: ui.t`Passed on ${say.hosts(hosts)}:`, code: gate && clip(gate) },
+            isUndoneSince(report, id, at) && note(ui.t`Some of its work has been undone since.`),
+          ],
         })),
       ),
       section(ui.t`Undone`, "yellow", [
@@ -114,6 +118,16 @@ function sortChanges({ changes }: Report): Record<"standing" | "undone", CallGro
       .sort((a, b) => Number(!a.approved) - Number(!b.approved)),
     undone: calls.filter(isUndone),
   };
+}
+
+/** Whether a change or a call of a task was taken back after the time of its proof. */
+function isUndoneSince({ rollouts, changes }: Report, id: string, at: string): boolean {
+  const isOfTask = ({ task }: { task?: string }) => task !== undefined && keyOf(task) === keyOf(id);
+  const calls = changes.filter(isOfTask).flatMap(({ writes = [] }) =>
+    writes.map((it) => it.call_id)
+  );
+  return rollouts.some((it) => isOfTask(it) && it.state === "rolled_back" && it.at > at) ||
+    changes.some((it) => it.operation === "undo" && calls.includes(it.subject) && it.last_at > at);
 }
 
 function lead(report: Report, changes: CallGroup[], waiting: number, ui: Ui): string[] {

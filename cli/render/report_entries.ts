@@ -44,6 +44,7 @@ export class Wording {
       count > 1 && ui.t`${count} times`,
       approved && ui.t`approved`,
     ].filter(Boolean);
+    const outcome = [description, error].filter(Boolean).join(": ");
     const text =
       (group.hosts.length > 0 ? ui.t`${operation} on ${this.hosts(group.hosts)}` : operation) +
       (remarks.length > 0 ? ` (${remarks.join(", ")})` : "") + (subject && ":");
@@ -51,7 +52,7 @@ export class Wording {
       text: `${this.time(group.last_at)} ${about(task, text)}`,
       code: clip(subject),
       details: [
-        note([description, error].filter(Boolean).join(": ")),
+        note(count > 1 && error ? ui.t`The last time: ${outcome}` : outcome),
         writes.length > MAX_WRITES && note(ui.t`The last ${MAX_WRITES} of them:`),
         ...writes.slice(-MAX_WRITES).flatMap((write) => this.write(write, group.hosts)),
       ],
@@ -60,17 +61,34 @@ export class Wording {
 
   write = (write: Write, hosts: string[]): Line[] => {
     const { ui } = this;
-    const { call_id, changed, changed_omitted, undo, undoable_reason, undone } = write;
-    const isCut = changed_omitted || changed.length > MAX_PATHS ||
-      changed.some(({ diff = "" }) => clipDiff(diff) !== diff);
+    const { call_id, changed, undo, undoable_reason, undone } = write;
     return [
-      ...changed.slice(0, MAX_PATHS).map((change) => this.change(change, hosts)),
-      ...isCut ? [{ text: ui.t`All of it:`, code: `ssh-cli audit show ${call_id}` }] : [],
+      ...this.changes({ ...write, call_ids: [call_id] }, hosts),
       ...undone ? [{ text: ui.t`Undone since, on ${this.hosts(undone)}.` }] : [],
       ...undo ? [{ text: ui.t`To undo it:`, code: undo }] : [],
       ...undoable_reason && changed.length > 0
         ? [{ text: ui.t`Cannot be undone: ${undoable_reason}` }]
         : [],
+    ];
+  };
+
+  /** The first changes, and where the rest is. */
+  changes = (
+    { changed = [], changed_omitted, call_ids = [] }: Pick<
+      Rollout,
+      "changed" | "changed_omitted" | "call_ids"
+    >,
+    hosts: string[],
+  ): Line[] => {
+    const isCut = changed_omitted || changed.length > MAX_PATHS ||
+      changed.some(({ diff = "" }) => clipDiff(diff) !== diff);
+    const whole = (id: string) => ({
+      text: this.ui.t`All of it:`,
+      code: `ssh-cli audit show ${id}`,
+    });
+    return [
+      ...changed.slice(0, MAX_PATHS).map((change) => this.change(change, hosts)),
+      ...isCut ? call_ids.map(whole) : [],
     ];
   };
 
@@ -100,7 +118,7 @@ export class Wording {
       details: [
         note(error),
         note(hosts.filter(Boolean).join(" ")),
-        ...(rollout.changed ?? []).slice(0, MAX_PATHS).map((it) => this.change(it, verified)),
+        ...this.changes(rollout, verified),
         rollout.undo && { text: ui.t`To undo it:`, code: rollout.undo },
         (!isOver || state === "stopped") && run(`change status ${change_id}`),
       ],

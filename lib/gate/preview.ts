@@ -26,7 +26,7 @@ export interface Preview {
 export interface PreviewStep {
   title: string;
   text?: string;
-  /** Lines that each start with `+`, `-`, `@` or `|`, for a text that it replaces. */
+  /** Lines that each start with `+`, `-`, `@` or `|`, for a text that it replaces. Masked already. */
   diff?: string[];
 }
 

@@ -9,6 +9,7 @@ import { editFile } from "../../lib/ops/files/edit.ts";
 import { scpUpload, sftpUpload } from "../../lib/ops/files/transfer/copy.ts";
 import { writeFile } from "../../lib/ops/files/write.ts";
 import { editHost } from "../../lib/ops/hosts/manage.ts";
+import { undo } from "../../lib/ops/undo/undo.ts";
 import { faultOf } from "../support/faults.ts";
 import { CHANGE, startFleet, states } from "../support/fleet.ts";
 import { requestOf } from "../support/gate.ts";
@@ -247,4 +248,22 @@ Deno.test("the list of requests shows a validated edit by its file, and then its
   await fleet.ask(editFile({ ...EDIT, vps: "web1", validate: "./check" }, fleet.context));
   const { stdout } = await fleet.cli.run(["approvals", "list", "--output-format", "text"]);
   match(stdout, /file-edit +web1 +\w+ ~\/app\.conf; \.\/check/);
+});
+
+Deno.test("an undo shows each change once, in reverse", async () => {
+  await using fleet = await startProtected(1);
+  const { hosts, context } = fleet;
+  hosts[0].write("app.conf", "-- keep\nworkers=2\npassword=hunter2hunter2\n");
+  const command = "sed -i s/=2$/=8/ app.conf; chmod 600 app.conf; echo >new";
+  const edit = () => exec({ vps: "web1", command }, context);
+  await fleet.oncall.approve((await fleet.ask(edit())).id);
+  const { call_id } = await edit();
+  const { text } = await fleet.ask(undo({ call_id }, context));
+  match(text, /Undo the exec of .*\n\| sed -i/);
+  match(
+    text,
+    /^- mode -rw------- .*\n\+ mode -rw-r.*\n@ -1,3 \+1,3\n\| -- keep\n- workers=8\n\+ workers=2\n/m,
+  );
+  match(text, /3 steps[^]*Put back [^]*Remove /);
+  doesNotMatch(text, /hunter2/);
 });

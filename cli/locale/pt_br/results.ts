@@ -378,6 +378,8 @@ export const RESULTS: Catalog = {
   "Hosts changed: {}. No board was read in this folder, so tasks and questions are not shown.":
     "Hosts alterados: {}. Nenhum quadro foi lido nesta pasta, por isso tarefas e perguntas não aparecem.",
   "The last {} of them:": "As últimas {}:",
+  "The last time: {}": "Na última vez: {}",
+  "Some of its work has been undone since.": "Parte do seu trabalho foi desfeita depois.",
   "All of it:": "Tudo:",
   "Undone since, on {}.": "Já desfeito em {}.",
   "To undo it:": "Para desfazer:",

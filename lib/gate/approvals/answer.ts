@@ -40,7 +40,8 @@ export async function recordRejection(
   const rejection = { reason: masked || undefined, operator };
   const rejected = { ...filed, rejected: true, rejection };
   writeRequest(rejected, context);
-  await orWarn(appendEvent("rejected", { id: filed.id, ...rejection }, context), context);
+  const { id, operation, hosts } = viewOf(filed, Date.now());
+  await orWarn(appendEvent("rejected", { id, operation, hosts, ...rejection }, context), context);
   return rejected;
 }
 

@@ -34,11 +34,12 @@ export async function descriptionOf(call: GateRequest): Promise<Description> {
   ];
   const undo = undoOf(call, preview.undo);
   return {
-    steps: steps.map(({ title, text }) => {
+    steps: steps.map(({ title, text, diff }) => {
       const isCut = scripts.includes(text!) && !commandsIn(effects).includes(text!);
       return {
         title: redact(title),
         text: text && redact(text).slice(0, isCut ? MAX_SCRIPT_CHARS : undefined),
+        diff,
       };
     }),
     undo: { ...undo, reason: call.secrets.hideInQuote(undo.reason) },

@@ -171,9 +171,13 @@ function textOf(bytes: Uint8Array | undefined): string | undefined {
 /** Nothing is cut here, as the end of a long line may be what matters. */
 export async function diffLines(old: string, now: string): Promise<string[]> {
   const diff = await unifiedDiff("", old, now, { max_chars: Infinity, max_line_chars: Infinity });
-  return diff.split("\n").slice(2, -1).map((line) => {
-    if (line[0] === "@") return `@${line.replace(/^@@ | @@$/g, "")}`;
-    if (line[0] === "\\") return "@no line break at the end";
-    return line[0] === " " ? `|${line.slice(1)}` : line;
-  });
+  return diff.split("\n").slice(2, -1).map(markDiffLine);
+}
+
+/** A line of a unified diff, with the mark that the text to sign gives it. */
+export function markDiffLine(line: string): string {
+  if (line[0] === "@") return `@${line.replace(/^@@ | @@$/g, "")}`;
+  if (line.startsWith("\\ No ")) return "@no line break at the end";
+  if (line[0] === "\\") return `@NOT SHOWN:${line.slice(1)}`;
+  return line[0] === " " ? `|${line.slice(1)}` : line;
 }

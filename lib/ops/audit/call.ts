@@ -1,6 +1,7 @@
 /** Finds one call in the journal, with the details that are kept beside it. */
 import { createHash } from "node:crypto";
 import type { JournalCall, JournalRefusal } from "../../../schemas/journal.ts";
+import type { FleetChange } from "../../../schemas/report.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
 import { quoteIfNeeded } from "../../base/quote.ts";
@@ -12,6 +13,7 @@ import {
 } from "../../gate/journal/details.ts";
 import { journalItems } from "../../gate/journal/read.ts";
 import { readText } from "../../store/files.ts";
+import { isId } from "../../store/ids.ts";
 import { parseRecord } from "../../store/records.ts";
 
 const CALL_ID = /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-[\da-f]{4}-[\da-f]{12}$/;
@@ -21,7 +23,11 @@ export function findCall(typed: string, context: Context): JournalCall | Journal
   const id = typed.trim().toLowerCase();
   const suggestion = "Each result has a `call_id`, and `ssh-cli audit list --changes` lists them.";
   if (!CALL_ID.test(id)) {
-    throw new Fault("invalid_argument", `${typed} is not the id of a call`, { suggestion });
+    throw new Fault("invalid_argument", `${typed} is not the id of a call`, {
+      suggestion: isId(id)
+        ? `For a change, use \`ssh-cli change status ${id}\` or \`change rollback\`. ${suggestion}`
+        : suggestion,
+    });
   }
   for (const item of journalItems(context, earliestLineOf(id), (call) => call.id === id)) {
     if (item.kind !== "event" && item.id === id) return item;
@@ -70,4 +76,13 @@ export function undoCommand(call: JournalCall, details: Iterable<HostDetails>): 
     status === "not_started" || all.some((it) => it.name === name && it.undoable)
   );
   return `ssh-cli undo ${call.id}${isWhole ? "" : ` --hosts ${quoteIfNeeded(names.join(","))}`}`;
+}
+
+/** What hosts changed. Those with the same change share one entry. */
+export function alikeChanges(details: HostDetails[]): FleetChange[] {
+  const each = details.flatMap(({ name, changed = [] }) => changed.map((it) => ({ name, it })));
+  return Array.from(
+    Map.groupBy(each, ({ it }) => JSON.stringify(it)).values(),
+    (alike) => ({ hosts: [...new Set(alike.map(({ name }) => name))], ...alike[0].it }),
+  );
 }

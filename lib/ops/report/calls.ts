@@ -1,6 +1,7 @@
 /** Folds the journal's calls into the few lines that a person wants of them. Pure. */
 import type {
   JournalCall,
+  JournalEvent,
   JournalHost,
   JournalItem,
   JournalRefusal,
@@ -36,9 +37,8 @@ export function foldCalls(
   let reads = 0;
   for (const item of items) {
     if (item.kind === "event") {
-      const { summary, reason, id = "", approval } = item.details;
-      if (approval) used.add(approval);
-      events.push({ at: item.at, event: item.event, summary: String(summary ?? reason ?? id) });
+      if (item.details.approval) used.add(item.details.approval);
+      events.push({ at: item.at, event: item.event, summary: summaryOf(item) });
       continue;
     }
     if (item.kind === "refusal") {
@@ -79,6 +79,14 @@ export function foldCalls(
     events: events.reverse(),
     reads,
   };
+}
+
+/** An answer to a request begins with what was asked for. */
+function summaryOf({ details }: JournalEvent): string {
+  const { operation, hosts, summary, reason, id = "" } = details;
+  const asked = Array.isArray(hosts) && hosts.length > 0 && operation &&
+    `${operation} on ${hosts.join(", ")}`;
+  return [asked, summary ?? reason ?? id].filter(Boolean).join(": ");
 }
 
 const NO_OUTCOME = "no outcome was recorded: the call was killed, or is still running";

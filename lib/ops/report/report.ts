@@ -168,7 +168,7 @@ function rolloutOf(change: ChangeSummary, writes: Writes): Rollout {
     unsettled: names(groups.unsettled),
     error: failed && `${failed.name}: ${failed.error}`,
     ...groups.verified &&
-      { changed: writes.ofRollouts.get(change_id), undo: `ssh-cli change rollback ${change_id}` },
+      { ...writes.ofRollout(change_id), undo: `ssh-cli change rollback ${change_id}` },
   };
 }
 

@@ -2,7 +2,7 @@
 import type { ErrorCode } from "../../../schemas/error_codes.ts";
 import type { Host } from "../../../schemas/host.ts";
 import type { JournalCall } from "../../../schemas/journal.ts";
-import type { Action, Effect } from "../../../schemas/plan.ts";
+import type { Effect } from "../../../schemas/plan.ts";
 import type { Undone, UndoRow } from "../../../schemas/undo.ts";
 import type { Context } from "../../base/context.ts";
 import { Fault } from "../../base/fault.ts";
@@ -10,6 +10,7 @@ import type { RemoteInput } from "../../base/input.ts";
 import { quote } from "../../base/quote.ts";
 import { batchFault, batchOf, failureOf, rowOf } from "../../gate/documents.ts";
 import type { HostDetails } from "../../gate/journal/details.ts";
+import type { GatedAction } from "../../gate/preview.ts";
 import { type Attempt, perform, type Performed, Run } from "../../gate/run.ts";
 import { shellOn } from "../../gate/shell.ts";
 import { Targets } from "../../hosts/targets.ts";
@@ -164,7 +165,7 @@ function restoreAll(
 }
 
 /** As for a rollback: the policy judges the paths, and neither a halt nor a budget stops it. */
-function actionOf({ id, as }: JournalCall, kept: HostDetails[]): Action {
+function actionOf(call: JournalCall, kept: HostDetails[]): GatedAction {
   const paths = new Set(kept.flatMap(({ backup, changed = [] }) => [
     ...backup!.paths,
     ...changed.map(({ path }) => path),
@@ -175,9 +176,10 @@ function actionOf({ id, as }: JournalCall, kept: HostDetails[]): Action {
       { kind: "path", path, access: "write", recursive: false }
     )),
     elevation: kept.map(({ backup }) => backup!.elevation).find(Boolean),
-    as: kept.length > 0 ? as : undefined,
-    details: { undoes: id },
+    as: kept.length > 0 ? call.as : undefined,
+    details: { undoes: call.id },
     recovery: true,
+    preview: async () => (await import("./preview.ts")).undoPreview(call, kept),
   };
 }
 

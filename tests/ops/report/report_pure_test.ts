@@ -107,3 +107,9 @@ Deno.test("nothing that a user wrote becomes Markdown", async () => {
     { seed: 1 },
   );
 });
+
+Deno.test("an answer to a request says what was asked for", () => {
+  const details = { id: "1", operation: "exec", hosts: ["db1"], reason: "no room" };
+  const { events } = foldCalls([{ kind: "event", at: "", event: "rejected", details }], new Set());
+  deepEqual(events.map(({ summary }) => summary), ["exec on db1: no room"]);
+});

@@ -42,7 +42,10 @@ Deno.test("the report tells changes, failures that recur and unknown outcomes ap
   deepEqual([changes.length, unknown.length, authorization], [1, 1, "none"]);
   deepEqual([failures[0].subject, failures[0].count, failures[1].count], ["false", 2, 1]);
   const { screen } = await cli.terminal(["report"]);
-  match(screen, /Look at this first\n.*sleep 3\n.*no outcome[^]*exec on web1 \(2 times\): false/);
+  match(
+    screen,
+    /Look at this first\n.*sleep 3\n.*no outcome[^]*exec on web1 \(2 times\): false\n.*The last time: /,
+  );
 
   const later = await report({ since: new Date().toISOString() }, cli.context);
   deepEqual([later.changes, later.failures], [[], []]);
@@ -86,6 +89,27 @@ Deno.test("a rollout that left the fleet mixed comes first, and jobs are shown",
   match(stdout, /## Look at this first\n\n.*Mark\n.*\n.*back on web2\. Still changed on web1\./);
   match(stdout, /## Still going\n\n.*running when last seen: `sleep 60`/);
   equal((await cli.ok(["next"])).code, "change-failed");
+});
+
+Deno.test("a long rollout says where the rest is, and a proof that its work was undone", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await cli.add("web1", server);
+  const steps = [..."abcdef"].map((name) => ({ link: { path: `~/${name}`, target: "x" } }));
+  await Deno.writeTextFile(
+    `${cli.cwd}/change.yaml`,
+    JSON.stringify({ intent: "Link", hosts: { names: ["web1"] }, steps, verify: "test -L ~/f" }),
+  );
+  await cli.ok(["task", "add", "Link", "--hosts", "web1", "--gate", "test -L f"]);
+  const { change_id, call_id } = await cli.ok(["change", "apply", "change.yaml", "--task", "T1"]);
+  await cli.ok(["task", "done", "T1"]);
+  const page = async () => (await cli.run(["report", "--output-format", "text"])).stdout;
+  match(await page(), new RegExp(`All of it: ssh-cli audit show ${call_id}`));
+  ok(!/undone since/.test(await page()));
+  await cli.ok(["change", "rollback", change_id]);
+  match(await page(), /^Proved\n.*\n.*\n.*undone since/m);
+  const { stderr } = await cli.fails("invalid_argument", ["undo", change_id]);
+  match(stderr, new RegExp(`change status ${change_id}`));
 });
 
 Deno.test("what people wrote stays text, and a broken source hides no other", async () => {

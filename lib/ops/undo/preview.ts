@@ -1,0 +1,46 @@
+/** What a person who is asked to approve an undo is told of it. Pure. */
+import type { ChangedPath } from "../../../schemas/common.ts";
+import type { JournalCall } from "../../../schemas/journal.ts";
+import { counted } from "../../base/counted.ts";
+import { markDiffLine } from "../../gate/approvals/diffs.ts";
+import type { HostDetails } from "../../gate/journal/details.ts";
+import { subjectOf } from "../../gate/journal/entry.ts";
+import type { Preview, PreviewStep } from "../../gate/preview.ts";
+import { alikeChanges } from "../audit/call.ts";
+
+const VERBS: Record<ChangedPath["kind"], string> = {
+  created: "Remove",
+  modified: "Put back",
+  deleted: "Bring back",
+};
+
+/** The call, and then each of its recorded changes in reverse. */
+export function undoPreview(call: JournalCall, kept: HostDetails[]): Preview {
+  const steps = alikeChanges(kept).map(({ hosts, path, kind, diff }): PreviewStep => ({
+    title: `${VERBS[kind]} ${path} on ${hosts.join(", ")}`,
+    diff: diff === undefined ? undefined : reversed(diff),
+  }));
+  const omitted = Math.max(0, ...kept.map(({ changed_omitted = 0 }) => changed_omitted));
+  const isPartial = kept.some(({ undoable }) => !undoable);
+  return {
+    steps: [{ title: `Undo the ${call.operation} of ${call.at}`, text: subjectOf(call) }, ...steps],
+    undo: { possible: false, reason: "An undo cannot itself be undone." },
+    gaps: [
+      ...omitted > 0 ? [`NOT SHOWN: up to ${counted(omitted, "more path")} on a host.`] : [],
+      ...isPartial ? ["The call may have changed more than this restores."] : [],
+    ],
+  };
+}
+
+function reversed(diff: string): string[] {
+  const sign = (lines: string, mark: string) => lines.replace(/(?<=^|\n)[-+]/g, mark);
+  return diff
+    .replace(/^--- .*\n\+\+\+ .*\n/m, "")
+    .replace(/^old (mode .*\n)new (mode .*\n)/, "-$1+$2")
+    .replace(/(?<=^|\n)@@ -(\S+) \+(\S+)/g, "@@ -$2 +$1")
+    .replace(
+      /(?<=^|\n)((?:-[^\n]*\n)*)((?:\+[^\n]*\n)*)/g,
+      (_, old, now) => sign(now, "-") + sign(old, "+"),
+    )
+    .split("\n").slice(0, -1).map(markDiffLine);
+}
