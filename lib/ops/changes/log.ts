@@ -12,7 +12,15 @@ import { damaged, formatRecord, parseRecord } from "../../store/records.ts";
 import { isProved } from "./states.ts";
 
 const FORMAT = { versionKey: "version", version: 2, maxBytes: 64 * MIB };
-const UNSTORED = ["output", "changed", "host_key", "jump_keys", "replayed", "redacted"];
+const UNSTORED = [
+  "output",
+  "changed",
+  "changed_omitted",
+  "host_key",
+  "jump_keys",
+  "replayed",
+  "redacted",
+];
 
 /** A host as it was registered when the change began. */
 export interface RecordedHost {
@@ -56,14 +64,16 @@ export class ChangeLog {
   withdrawn = false;
   /** The hosts on which the change passed, whatever became of them later. */
   readonly passed = new Set<string>();
+  /** When it began on each host, in milliseconds. A resume may come after a younger change. */
+  readonly begun = new Map<string, number>();
   updated_at: string;
 
   private constructor(
     readonly id: string,
     readonly head: ChangeHead,
     readonly path: string,
-    /** The change's intent, with its secrets masked. */
-    readonly intent = head.change.intent,
+    /** The change as it is stored, with its secrets masked. */
+    readonly shown = head.change,
   ) {
     this.hosts = new Map(
       head.hosts.map(({ name, wave }) => [name, { name, wave, state: "pending" }]),
@@ -81,7 +91,7 @@ export class ChangeLog {
     const path = pathOf(id, context);
     const { shown, sealed } = await keep(head.change, known, context);
     writeAtomic(path, formatRecord({ ...head, change: shown, sealed }, FORMAT));
-    return new ChangeLog(id, head, path, shown.intent);
+    return new ChangeLog(id, head, path, shown);
   }
 
   /** Reads a record, if there is one. Its change is still masked. */
@@ -137,6 +147,7 @@ export class ChangeLog {
     if (!host) return;
     if (host.state === "verified") this.passed.add(host.name);
     if (host.verify === "passed" && !isProved(host)) delete host.verify;
+    if (this.hosts.get(host.name)?.state === "pending") this.begun.set(host.name, Date.parse(at));
     this.hosts.set(host.name, host);
   }
 }

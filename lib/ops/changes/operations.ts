@@ -9,7 +9,8 @@ import { recordId } from "../../gate/idempotency.ts";
 import { readRegistry } from "../../hosts/registry.ts";
 import { accountOf } from "./declared.ts";
 import { isRunning } from "./locks.ts";
-import type { ChangeHead, ChangeLog } from "./log.ts";
+import { type ChangeHead, ChangeLog } from "./log.ts";
+import { laterChangeFault } from "./order.ts";
 import { checkContract, contractFault } from "./contract.ts";
 import { readChange } from "./file.ts";
 import {
@@ -95,7 +96,8 @@ export async function changeResume(input: ChangeRef, context: Context = {}): Pro
 }
 
 /**
- * Undoes a change on every host that it touched. Neither a halt nor a budget stops it.
+ * Undoes a change on every host that it touched. Neither a halt nor a budget stops it. A host is
+ * left as it is while a later change there holds one of the same paths.
  *
  * @example Usage
  * ```ts ignore
@@ -109,7 +111,18 @@ export async function changeRollback(
 ): Promise<ChangeResult> {
   const { change_id: id, ...options } = input;
   const log = await readChangeRecord(id, context);
-  const { names, skipped, registered } = await hostsThat(isTouched, log, context);
+  const { names: touched, skipped, registered } = await hostsThat(isTouched, log, context);
+  const others = ChangeLog.all(context, Date.parse(log.head.started_at));
+  const waiting = new Map(log.head.hosts.flatMap((host) => {
+    const fault = touched.includes(host.name) && laterChangeFault(log, host, others);
+    return fault ? [[host.name, fault]] : [];
+  }));
+  const names = touched.filter((name) => !waiting.has(name));
+  for (const [name, fault] of waiting) {
+    // With nothing to undo yet, the change is not marked as withdrawn either.
+    if (names.length === 0) throw fault.with({ message: `${name}: ${fault.message}` });
+    skipped.push({ ...log.hosts.get(name)!, ...failureOf(fault) });
+  }
   // With none to visit, another host stands for the change at the gate, and is not dialled.
   const spare = registered.find((name) => !isTouched(log.hosts.get(name)!));
   if (names.length === 0 && !spare) {

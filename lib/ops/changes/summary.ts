@@ -36,7 +36,7 @@ export function summarize(log: ChangeLog, running: boolean): ChangeSummary {
   const results = [...log.hosts.values()];
   return {
     change_id: log.id,
-    intent: log.intent,
+    intent: log.shown.intent,
     plan_hash,
     state: running ? "running" : stateOf(results, log.withdrawn),
     started_at,

@@ -155,7 +155,8 @@ Deno.test("hosts that share an account keep their own markers, and old backups g
   const folder = host.path(".ssh-cli-state/changes");
   utimesSync(`${folder}/${change_id}.0/turn.1`, 1e9, 1e9);
   Deno.removeSync(`${folder}/${change_id}.1`, { recursive: true });
-  await changeApply({ file: fleet.change({ hosts: { names: ["web1"] } }) }, context);
+  const other = { files: ["~/other"], steps: [{ exec: "touch ~/other" }] };
+  await changeApply({ file: fleet.change({ hosts: { names: ["web1"] }, ...other }) }, context);
   deepEqual(readdirSync(`${folder}/${change_id}.0`), ["log"]);
   const late = await changeRollback({ change_id }, context);
   deepEqual([late.ok, states(late)], [false, "verified verified rolled_back"]);
