@@ -49,6 +49,18 @@ export interface UploadDiff {
   error?: string;
 }
 
+/** One step of a plan. */
+export interface PlannedStep {
+  /** Its number, from 1. */
+  step: number;
+  /** What it does. */
+  kind: "exec" | "upload" | "edit" | "link" | "sync";
+  /** The command of an `exec`, masked. */
+  command?: string;
+  /** The remote path that any other step writes. */
+  path?: string;
+}
+
 /** What a change would do. */
 export interface ChangePlan extends CallNotes {
   /** Whether the change keeps its contract. */
@@ -73,6 +85,12 @@ export interface ChangePlan extends CallNotes {
   lockout: boolean;
   /** The hosts in the order of their turn. The first wave is the canary. */
   waves: string[][];
+  /** Every step, in order. */
+  steps: PlannedStep[];
+  /** The command that proves the change, masked. */
+  verify?: string;
+  /** The commands of a rollback, masked. */
+  rollback: string[];
   /** What each upload, edit, link and sync would do. */
   uploads: UploadDiff[];
   /** How many different secrets are masked in the diffs. */
@@ -93,6 +111,22 @@ export type HostState =
 /** Where a whole change stands. */
 export type ChangeState = "running" | "applied" | "stopped" | "failed" | "rolled_back";
 
+/** Files that a rollback or a sync replaced or removed, and that no backup holds. */
+export interface Displaced {
+  /** The declared file or folder that they belong to. */
+  path: string;
+  /** The file or folder on the host that keeps them, until someone removes it. */
+  kept_in: string;
+}
+
+/** A step that may have done more than write declared files. */
+export interface SideEffect {
+  /** Its number, from 1. */
+  step: number;
+  /** The beginning of its command, masked. */
+  command: string;
+}
+
 /** One host of a change. */
 export interface ChangeHost extends HostNotes, Failure {
   /** The host's name. */
@@ -105,6 +139,12 @@ export interface ChangeHost extends HostNotes, Failure {
   verify?: "passed" | "failed";
   /** The files that a rollback left alone or could not restore. */
   conflicts?: string[];
+  /** Up to 20 entries that were written later, and keep a folder in `conflicts` from being restored. */
+  in_the_way?: string[];
+  /** Where displaced files are. Beside what the steps wrote, they may include files that others wrote. */
+  displaced?: Displaced[];
+  /** After a rollback, the steps that ran or may have, and that restoring files does not undo. */
+  side_effects?: SideEffect[];
   /** The end of the output of the command that failed. Not kept on this machine. */
   output?: string;
 }
@@ -174,6 +214,9 @@ const summary = {
       ]),
       verify: z.enum(["passed", "failed"]).optional(),
       conflicts: z.array(z.string()).optional(),
+      in_the_way: z.array(z.string()).optional(),
+      displaced: z.array(z.strictObject({ path: z.string(), kept_in: z.string() })).optional(),
+      side_effects: z.array(z.strictObject({ step: count, command: z.string() })).optional(),
       output: z.string().optional(),
       ...hostNotes,
       ...failure,
@@ -204,6 +247,14 @@ export const documents: Record<string, z.ZodType> = {
     reasons: z.array(z.object({ code: z.string(), summary: z.string() })),
     lockout: z.boolean(),
     waves: z.array(z.array(z.string())),
+    steps: z.array(z.strictObject({
+      step: count,
+      kind: z.enum(["exec", "upload", "edit", "link", "sync"]),
+      command: z.string().optional(),
+      path: z.string().optional(),
+    })),
+    verify: z.string().optional(),
+    rollback: z.array(z.string()),
     redacted: hostNotes.redacted,
     uploads: z.array(z.strictObject({
       step: count,

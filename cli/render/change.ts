@@ -1,5 +1,11 @@
 /** Changes, for people. */
-import type { ChangeList, ChangePlan, ChangeResult, UploadDiff } from "../../schemas/changes.ts";
+import type {
+  ChangeHost,
+  ChangeList,
+  ChangePlan,
+  ChangeResult,
+  UploadDiff,
+} from "../../schemas/changes.ts";
 import { timeText } from "./cells.ts";
 import { diffText } from "./changed.ts";
 import { outputsText } from "./outputs.ts";
@@ -17,7 +23,7 @@ const STYLES: Record<string, Style> = {
   unconfirmed: "yellow",
 };
 
-/** A plan: its verdict and waves, then what each step would do. */
+/** A plan: its verdict, waves and steps, then what each step that writes would do. */
 export function planText(plan: ChangePlan, ui: Ui): string {
   const label = (english: string): Cell => [ui.translate(english), "dim"];
   const facts: Cell[][] = [
@@ -31,11 +37,12 @@ export function planText(plan: ChangePlan, ui: Ui): string {
   ];
   return [
     `${ui.paint("bold", ui.block(plan.intent.trim()))}\n${ui.table([], facts)}`,
+    stepsText(plan, ui),
     ...plan.uploads.map((upload) => uploadText(upload, ui)),
   ].join("\n\n");
 }
 
-/** Every host of a change, then the output of what failed. */
+/** Every host of a change, what a rollback left on them, then the output of what failed. */
 export function resultText(result: ChangeResult, ui: Ui): string {
   const { change_id, intent, state, results } = result;
   const rows = results.map(({ name, wave, state, verify, error }) => [
@@ -50,6 +57,8 @@ export function resultText(result: ChangeResult, ui: Ui): string {
       ui.paint(styleOf(state), ui.translate(state))
     }`,
     ui.table(["HOST", "WAVE", "STATE", "VERIFY", ""], rows),
+    ...sideEffectsText(results, ui),
+    ...displacedText(results, ui),
     ...outputsText(results, ui),
   ].join("\n");
 }
@@ -67,6 +76,44 @@ export function listText({ changes }: ChangeList, ui: Ui): string {
       intent.trim(),
     ]),
   );
+}
+
+/** The words are those of the change file, in any language. A command is shown whole. */
+function stepsText({ steps, verify, rollback }: ChangePlan, ui: Ui): string {
+  return [
+    ...steps.map(({ step, kind, command, path }) => [`${step}. ${kind}`, command ?? path!]),
+    ...verify ? [["verify", verify]] : [],
+    ...rollback.map((command) => ["rollback", command]),
+  ].map(([label, text]) => `${ui.paint("dim", `${label}:`)} ${hanging(text, ui)}`).join("\n");
+}
+
+/** Hosts that ran the same steps share a block. */
+function sideEffectsText(results: ChangeHost[], ui: Ui): string[] {
+  const lists = Map.groupBy(
+    results.filter(({ side_effects }) => side_effects),
+    ({ side_effects }) =>
+      side_effects!.map(({ step, command }) => `  ${step}. ${hanging(command, ui)}`).join("\n"),
+  );
+  return [...lists].map(([list, hosts]) => {
+    const names = hosts.map(({ name }) => name).join(", ");
+    const title = ui
+      .t`Restoring files does not undo these steps on ${names}, though a rollback command may have:`;
+    return `\n${ui.paint("yellow", title)}\n${list}`;
+  });
+}
+
+function displacedText(results: ChangeHost[], ui: Ui): string[] {
+  const rows = results.flatMap(({ name, displaced = [] }) =>
+    displaced.map(({ path, kept_in }) => `  ${ui.t`${path} on ${name}: kept in ${kept_in}`}`)
+  );
+  if (rows.length === 0) return [];
+  const title = ui.t`Files were moved aside, and may include files that others wrote:`;
+  return [`\n${ui.paint("yellow", title)}`, ...rows];
+}
+
+/** Further lines are indented, so that none passes for another step. */
+function hanging(text: string, ui: Ui): string {
+  return ui.block(text.trim()).replaceAll("\n", "\n      ");
 }
 
 function uploadText(write: UploadDiff, ui: Ui): string {

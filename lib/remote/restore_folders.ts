@@ -57,6 +57,26 @@ keep_entries() {
 `;
 
 /**
+ * `blocking_entries N PATH` prints the later work that keeps a folder from being restored: what has
+ * changed among the entries to put back, and all that is now inside a folder to remove.
+ */
+export const BLOCKING_ENTRIES =
+  `is_due() { case $nl.$nl$todo$nl in *"$nl$1$nl"*) ;; *) return 1; esac; }
+is_blocking() {
+  is_due "$1" && return
+  [ -e "$real/$1" ] || [ -L "$real/$1" ] || return
+  above=$1
+  while above=\${above%/*}; [ ! -d "$saved_tree/$above" ]; do is_due "$above" && return; done
+  return 1
+}
+blocking_entries() (
+  export LC_ALL=C; before=
+  has_contents "$@" && { has contents $1 none || before=$(cat "$d/$1.before.list"); } &&
+    to_restore $1 && later_work $1 | only is_blocking
+)
+`;
+
+/**
  * `restore_contents` takes a number and a path.
  *
  * Only the entries that the work changed are put back, and none if one of them has changed since.

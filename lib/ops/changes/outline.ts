@@ -1,15 +1,11 @@
 /** What a person who approves a change is shown of it. */
-import type { ChangeFile, Step } from "../../../schemas/change_file.ts";
-import { strictest } from "../../classify/classification.ts";
-import { classify } from "../../classify/classify.ts";
-import { classifyUses } from "../../classify/paths.ts";
+import type { Step } from "../../../schemas/change_file.ts";
 import type { PlannedWrite, Preview } from "../../gate/preview.ts";
 import { plannedEdit } from "../files/planned_edit.ts";
 import { shownBytes, treePreview } from "../files/transfer/upload_preview.ts";
-import { coverageOf } from "../undo/coverage.ts";
-import { written } from "./contract.ts";
-import { filesOf, fileSteps, isBelow } from "./declared.ts";
+import { filesOf, fileSteps } from "./declared.ts";
 import type { Prepared } from "./prepare.ts";
+import { writesOnlyFiles } from "./side_effects.ts";
 
 /** Every step, the check and the rollback, in the order in which they run. */
 export async function outlineOf(prepared: Prepared, resumes: boolean): Promise<Preview> {
@@ -74,19 +70,6 @@ async function previewOf(
     steps: [{ title: `Upload ${step.upload.from} to ${path}` }],
     writes: [{ path, content: (host) => shownBytes(contents.get(host)!) }],
   };
-}
-
-/** Whether the commands are known to change nothing but declared files. */
-function writesOnlyFiles(change: ChangeFile): boolean {
-  if (change.steps.every((step) => !("exec" in step))) return true;
-  const declared = filesOf(change);
-  const commands = change.steps.flatMap((step) => "exec" in step ? step.exec : []);
-  const uploads = fileSteps(change).map(({ path }) => written(path));
-  const whole = strictest(classifyUses(uploads, {}), ...commands.map((it) => classify(it)));
-  return !coverageOf(whole, commands).gap &&
-    whole.uses.every(({ path, access }) =>
-      access === "read" || declared.some((it) => path === it || isBelow(path, it))
-    );
 }
 
 /** An earlier command may make the text that an edit looks for, so its absence now is no failure. */

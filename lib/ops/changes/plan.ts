@@ -1,5 +1,6 @@
 /** Shows what a change would do, and changes nothing. */
-import type { ChangePlan, UploadDiff } from "../../../schemas/changes.ts";
+import type { ChangeFile } from "../../../schemas/change_file.ts";
+import type { ChangePlan, PlannedStep, UploadDiff } from "../../../schemas/changes.ts";
 import type { Action } from "../../../schemas/plan.ts";
 import type { Context } from "../../base/context.ts";
 import { countMasks } from "../../base/masking/masker.ts";
@@ -37,11 +38,13 @@ export async function changePlan(input: ChangeInput, context: Context = {}): Pro
   context.inspect?.(plan);
   const uploads = await compare(prepared);
   const redacted = countMasks(uploads.map(({ diff }) => diff).join("\n"));
+  const secrets = await knownSecrets(context, options);
+  const hide = (text: string) => mask(text, secrets);
   return {
     ok: !findings.some(({ blocking }) => blocking),
     event: "change-plan",
     authorization: "none",
-    intent: mask(change.intent, await knownSecrets(context, options)),
+    intent: hide(change.intent),
     plan_hash: head.plan_hash,
     findings,
     verdict: plan.verdict,
@@ -49,12 +52,24 @@ export async function changePlan(input: ChangeInput, context: Context = {}): Pro
     reasons: plan.reasons,
     lockout: head.confirm_ms !== undefined,
     waves: planWaves(targets.hosts.map(({ name }) => name), change.wave),
+    steps: stepsOf(change, hide),
+    verify: change.verify && hide(change.verify),
+    rollback: (change.rollback ?? []).map(hide),
     uploads,
     ...redacted > 0 && { redacted },
     rules: plan.rules,
     rules_omitted: plan.rules_omitted,
     bounded: plan.bounded,
   };
+}
+
+function stepsOf(change: ChangeFile, hide: (text: string) => string): PlannedStep[] {
+  const paths = new Map(fileSteps(change).map(({ number, path }) => [number, path]));
+  return change.steps.map((step, at) => ({
+    step: at + 1,
+    kind: Object.keys(step)[0] as PlannedStep["kind"],
+    ..."exec" in step ? { command: hide(step.exec) } : { path: paths.get(at + 1) },
+  }));
 }
 
 /** The verdict on an action as such, whether or not this call asks to see secrets. */

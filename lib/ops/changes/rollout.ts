@@ -146,7 +146,9 @@ export class Rollout implements AsyncDisposable {
     // A failure to reach a host is forgotten at the next try; a failure of the change never is.
     const known = ({ name }: Host): HostStatus => {
       const { name: _, wave: __, ...status } = before.get(name)!;
-      return hasFailed(status) ? status : { state: status.state, verify: status.verify };
+      const { state, verify, conflicts, in_the_way, displaced, side_effects } = status;
+      const facts = { state, verify, conflicts, in_the_way, displaced, side_effects };
+      return hasFailed(status) ? status : facts;
     };
     const total = run.targets.hosts.length;
     const show = () => this.context.progress?.({ unit: "hosts", done: this.#done, total, label });

@@ -14,6 +14,7 @@ import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { quote } from "../../base/quote.ts";
 import { linkPaths, shallowPaths } from "./backups.ts";
+import { COMPARE_BACKUP } from "./changed.ts";
 import type { ChangeLog } from "./log.ts";
 import { filesOf, timeboxOf } from "./declared.ts";
 import { FORWARD, MARKERS, REPORT, UNDO } from "./shell_phases.ts";
@@ -27,9 +28,17 @@ export type Phase =
   | { name: "report" | "confirm" | `roll_back ${Cause}` }
   /**
    * Takes the steps from number `first` on, and reads the batch's payload from its input. Without
-   * a batch, it only sees to their end the steps that another run has taken.
+   * a batch, it only sees to their end the steps that another run has taken. What became of the
+   * `compared` paths follows the log, in records that begin with `tag`.
    */
-  | { name: "forward"; first?: number; batch?: Batch; remaining_ms: number };
+  | {
+    name: "forward";
+    first?: number;
+    batch?: Batch;
+    remaining_ms: number;
+    compared: Set<string>;
+    tag: string;
+  };
 
 /** The script for one host. Commands get into it only through `invocation`. */
 export function hostScript(
@@ -47,7 +56,8 @@ export function hostScript(
 
   const [shallow, links] = [shallowPaths(change), linkPaths(change)];
   const extent = (path: string) => links.has(path) ? " link" : shallow.has(path) ? " shallow" : "";
-  const files = filesOf(change).map((path, at) => `$1 ${at} ${pathWord(path)}${extent(path)}`);
+  const paths = filesOf(change);
+  const files = paths.map((path, at) => `$1 ${at} ${pathWord(path)}${extent(path)}`);
   // A symlink is switched back before the release that it leads to is removed.
   const isLink = (line: string) => Number(line.endsWith(" link"));
   const backwards = files.toReversed().sort((a, b) => isLink(b) - isLink(a));
@@ -62,7 +72,7 @@ export function hostScript(
   ].join("\n");
   if (phase.name !== "forward") return `${program}\n${FORWARD}${phase.name}; report`;
 
-  const { first = 0, batch, remaining_ms } = phase;
+  const { first = 0, batch, remaining_ms, compared, tag } = phase;
   const steps = change.steps.flatMap((step, at) => {
     if (!batch || at + 1 < first) return [];
     if ("exec" in step) return `step ${at + 1} run ${invocation(step.exec)} || return`;
@@ -77,6 +87,10 @@ export function hostScript(
     shellFunction("steps", steps),
     shellFunction("run_verify", [`run ${invocation(change.verify!, { errexit: true })}`]),
     "forward; report",
+    ...compared.size === 0 ? [] : [
+      shellFunction("each_compared", files.filter((_, at) => compared.has(paths[at]))),
+      `${COMPARE_BACKUP}tag=${tag}; compare_backup`,
+    ],
   ].join("\n");
 }
 

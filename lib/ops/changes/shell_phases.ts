@@ -1,14 +1,17 @@
 /** The shell functions that take a host through a change, and keep its log. */
 import { LOG } from "../../remote/log.ts";
+import { BLOCKING_ENTRIES } from "../../remote/restore_folders.ts";
 import { KEEP_DAYS } from "../../remote/state.ts";
 
 /** How long a host that has paused waits for the caller, unless the timebox is shorter. */
 const PAUSE_SECONDS = 120;
+/** How many of the entries that block a rollback are named. */
+export const MAX_IN_THE_WAY = 20;
 
 /**
- * `report` prints the log, and the end of the output of a command that failed. A log serves only
- * the plan that began it, so that a forged record can neither run other commands as a rollback nor
- * aim a backup at another file.
+ * `report` prints where displaced files are, what blocked a rollback, the log, and the end of the
+ * output of a command that failed. A log serves only the plan that began it, so that a forged record
+ * can neither run other commands as a rollback nor aim a backup at another file.
  */
 export const REPORT =
   `${LOG}own_log() { [ "$state" = "" ] || [ "$state" = untouched ] || has plan $plan || { echo foreign; exit; }; }
@@ -16,6 +19,8 @@ report() {
   busy=; holder "$d/turn" && [ "\${holder%:*}" != $$ ] && busy=busy
   [ "$log" ] || load
   own_log
+  for kept in "$d"/*.displaced*; do [ ! -e "$kept" ] || printf 'displaced %s\\n' "$kept"; done
+  [ ! -s "$d/blocking.list" ] || cat "$d/blocking.list"
   printf '%s\\n' "$log$busy" output
   [ ! -s "$d/failure" ] || cat "$d/failure"
 }
@@ -64,17 +69,20 @@ failed() { note "$@" "$code"; { printf %s "$output" >"$d/failure"; } 2>/dev/null
  * A rollback command passes once in each round, and restoring a file begins a new round. One whose
  * start is in the log with no end after it is never run again. A folder is removed after its files
  * and made before them, hence the two passes. A full disk that stops a rollback may stop its seal
- * too, which must not bar the next one.
+ * too, which must not bar the next one. Names stay out of the log, as `echo` may read a backslash
+ * in one as a line break.
  */
 export const UNDO =
-  `before_restore() { [ "$redo" ] || { redo=1; round=$((round + 1)); note round $round; }; }
+  `${BLOCKING_ENTRIES}before_restore() { [ "$redo" ] || { redo=1; round=$((round + 1)); note round $round; }; }
 restore_or_report() { restore "$@" || outcome=conflict; }
+name_blocking() { has restored $1 || blocking_entries "$@" | sed -n "1,${MAX_IN_THE_WAY}s/^/blocking $1 /p"; }
 undo() {
   rm -f "$d/spare"; note state undoing; outcome=rolled_back; redo=; round=0
   keep_displaced=; has sealed || ! has failed cut || keep_displaced=1
   while has round $((round + 1)); do round=$((round + 1)); done
   each_file_back restore_or_report
   [ $outcome = rolled_back ] || { outcome=rolled_back; each_file restore_or_report; }
+  [ $outcome = rolled_back ] || (each_file name_blocking >"$d/blocking.list") 2>/dev/null
   has sealed || { each_file seal; each_file note_unlisted; note sealed; }
   seconds=$timebox; rollback_commands
   finish $outcome
@@ -123,10 +131,11 @@ timer() {
 
 /**
  * `spare` holds room for the log of a rollback on a disk that has filled up. `prune` leaves each
- * log, without which a late resume would take the steps again.
+ * log, without which a late resume would take the steps again, and the displaced files, of which
+ * there may be no other copy.
  */
 export const FORWARD = `forward() {
-  enter
+  sealed_here=; enter
   case $state in
   "") [ $first != 1 ] || { begin; go; } ;;
   running)
@@ -159,19 +168,21 @@ begin() {
     { state=; give_up operation_failed "cannot arm the lock-out timer"; }
 }
 prune() {
-  find "$root/changes" -name 'turn.*' -mtime +${
+  find "$root/changes" -maxdepth 2 -name 'turn.*' -mtime +${
   KEEP_DAYS - 1
 } 2>/dev/null | while IFS= read -r old; do
     d=\${old%/*}; load
     case $state in verified | rolled_back | untouched)
-      note pruned; discard_backups; rm -rf "$d"/[0-9]* "$old" "$d/spare" "$d"/output* "$d/failure"
+      note pruned; discard_backups; set --
+      for kept in "$d"/[0-9]*; do case \${kept##*/} in *.displaced*) ;; *) set -- "$@" "$kept"; esac; done
+      rm -rf "$@" "$old" "$d/spare" "$d"/output* "$d/failure" "$d/differing"
     esac
   done
 }
 step() { note step $1; shift; "$@" || failed failed step; }
 check() {
   if run_verify; then note passed; else failed failed verify; undo; return; fi
-  has sealed || { each_file seal; note sealed; }
+  has sealed || { each_file seal; note sealed; sealed_here=1; }
   if [ "$grace" ]; then note state unconfirmed; else finish verified; fi
 }
 confirm() { enter; [ "$state" != unconfirmed ] || finish verified; }

@@ -65,12 +65,15 @@ export function changeFault(result: ChangeResult): Fault | undefined {
     : results.some(({ state }) => state === "verified")
     ? `The verified hosts stay changed; \`ssh-cli change rollback ${change_id}\` undoes them.`
     : "Fix the change, and apply it again.";
+  const steps = new Set(results.flatMap((host) => host.side_effects ?? []).map(({ step }) => step));
+  const remains = steps.size > 0 &&
+    `Restoring files does not undo step ${[...steps].join(", ")}: check what is left of that.`;
   // Some hosts are changed, so this must not read as a call that did nothing.
   const partial = undoing
     ? error_code === "vps_not_found" && results.some(({ state }) => state === "rolled_back")
     : cause!.retryable && results.some(isTouched);
   return new Fault(partial ? "partial_failure" : error_code, `${name}: ${error}`, {
-    suggestion: cause!.suggestion ? `${cause!.suggestion} ${next}` : next,
+    suggestion: [cause!.suggestion, remains, next].filter(Boolean).join(" "),
     details: { change_id, stop_reason, request_id },
   });
 }

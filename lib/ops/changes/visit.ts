@@ -7,6 +7,9 @@ import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { failureOf } from "../../gate/documents.ts";
 import { markDispatched, type Run } from "../../gate/run.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
+import { newMarker } from "../../remote/script.ts";
+import { recordsOf, type Told } from "../undo/script.ts";
+import { changesOf, comparedPaths } from "./changed.ts";
 import { hostTaken } from "./locks.ts";
 import type { ChangeLog } from "./log.ts";
 import { accountOf, folderWords, timeboxOf } from "./declared.ts";
@@ -14,7 +17,6 @@ import type { Prepared } from "./prepare.ts";
 import { type HostStatus, pausedAt, readProgress, wasCutOff } from "./progress.ts";
 import { type Cause, hostScript, type Phase } from "./script.ts";
 import { Payload } from "./writes/payload.ts";
-import { changedPathOf, previewOf } from "./writes/preview.ts";
 import { type Batch, toBatch } from "./writes/shell.ts";
 import { planWrites, type Write } from "./writes/writes.ts";
 
@@ -31,6 +33,9 @@ export class Visit {
   readonly #elevation?: "sudo";
   /** The step before which the host waits for us. */
   #paused?: number;
+  readonly #tag = newMarker();
+  /** The paths that the host compares with its backup, and what it told of them. */
+  readonly #comparison = { compared: new Set<string>(), told: [] as Told[] };
 
   constructor(
     private readonly log: ChangeLog,
@@ -52,20 +57,27 @@ export class Visit {
   /** Takes the host to the end of the change. Unless `mayBegin`, only if it was begun. */
   async advance(prepared: Prepared, mayBegin: boolean, deadline: number): Promise<void> {
     if (this.status.state !== "pending") await this.look();
-    if (this.status.state !== "pending" && !this.#paused) await this.#forward(deadline);
+    const { head: { change }, sources } = prepared;
+    if (this.status.state !== "pending" && !this.#paused) {
+      this.#comparison.compared = comparedPaths(change, Infinity);
+      await this.#forward(deadline);
+    }
     const fresh = this.status.state === "pending";
     if (fresh && !mayBegin) return;
     if (fresh) await this.#checkRoom(deadline);
     const taken = new Map<number, Write>();
-    for (let first = fresh ? 1 : this.#paused; first; first = this.#paused) {
+    const start = fresh ? 1 : this.#paused;
+    if (start) this.#comparison.compared = comparedPaths(change, start);
+    for (let first = start; first; first = this.#paused) {
       const writes = await this.#plan(prepared, first, deadline);
       if (!writes) return;
       for (const write of writes) taken.set(write.step.number, write);
-      const { head: { change }, sources } = prepared;
       await this.#forward(deadline, first, await toBatch(writes, { change, sources }, first > 1));
     }
     if (this.status.state === "unconfirmed") await this.#confirm();
-    if (this.status.state === "verified") await this.#tell([...taken.values()]);
+    if (this.status.state !== "verified") return;
+    const { session, host } = this;
+    session.changes = await changesOf([...taken.values()], this.#comparison, session, host);
   }
 
   /** Rolls the host back, stopping any step that still runs. */
@@ -111,7 +123,15 @@ export class Visit {
     // The host keeps the timebox itself, and then gets another to roll back in.
     const timeout_ms = remaining_ms + timeboxOf(this.log.head.change) + SLACK_MS;
     try {
-      const phase: Phase = { name: "forward", first, batch, remaining_ms };
+      const { compared } = this.#comparison;
+      const phase: Phase = {
+        name: "forward",
+        first,
+        batch,
+        remaining_ms,
+        compared,
+        tag: this.#tag,
+      };
       await this.#send(phase, { more_input: () => payload.next(), timeout_ms });
     } catch (cause) {
       if (this.signal.aborted) throw cause;
@@ -121,20 +141,6 @@ export class Visit {
       }
       await this.rollBack("timebox").catch(markDispatched);
     }
-  }
-
-  /** Gives the result and the journal the diffs of the steps that this call took. */
-  async #tell(writes: Write[]): Promise<void> {
-    const { session, host } = this;
-    const changed = [];
-    for (const write of writes) {
-      const showsContent = await session.pass.mayRead(write.step.path, host);
-      // A local file that has changed since it was sent leaves its step without a diff.
-      const preview = await previewOf(write, session.masker, showsContent)
-        .catch(() => previewOf(write, session.masker, false));
-      changed.push(...changedPathOf(preview));
-    }
-    if (writes.length > 0) session.changes = { changed };
   }
 
   async #checkRoom(deadline: number): Promise<void> {
@@ -197,9 +203,11 @@ export class Visit {
         if (toFault(cause).details.dispatched === false) this.status = known;
         throw cause;
       });
-    const text = new TextDecoder().decode(answer);
+    const [{ body }, ...told] = recordsOf(answer, this.#tag);
+    if (told.length > 0) this.#comparison.told = told;
+    const text = new TextDecoder().decode(body);
     const refusal = refusalIn(text, host.name);
-    this.status = refusal ? known : readProgress(text, log.head.change);
+    this.status = refusal ? known : readProgress(text, log);
     if (refusal) throw refusal;
     this.#paused = pausedAt(text);
     // The host keeps more, so that a secret is masked even where this cut falls inside it.

@@ -169,9 +169,10 @@ Deno.test("a sync needs its parent folder, and keeps what appeared after its bac
   equal(made.state, "applied", made.results[0].error);
 
   put(host.path("visitor"), "#!/bin/sh\necho late >app/site/late", 0o755);
-  const { change_id } = await changeApply(change([{ exec: "./visitor" }, sync]), context);
+  const { change_id, results } = await changeApply(change([{ exec: "./visitor" }, sync]), context);
   const kept = `.ssh-cli-state/changes/${change_id}.0/0.displaced/late`;
   deepEqual(["app/site/late", kept].map(host.read), [undefined, "late\n"]);
+  equal(`${results[0].displaced[0].kept_in}/late`, host.path(kept));
 });
 
 Deno.test("an edit that cannot be made leaves the host as it was", async () => {

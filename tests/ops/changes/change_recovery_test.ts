@@ -131,7 +131,11 @@ Deno.test("Ctrl-C stops the step, and the rollback keeps what it displaces", asy
   host.write("app.conf", "theirs\n");
   equal(states(await changeRollback(call.ref, fleet.context)), "rolled_back pending");
   equal(host.read("app.conf"), "workers=2\n");
-  equal(host.read(`.ssh-cli-state/changes/${call.ref.change_id}.0/0.displaced`), "theirs\n");
+  const kept = `.ssh-cli-state/changes/${call.ref.change_id}.0/0.displaced`;
+  equal(host.read(kept), "theirs\n");
+  deepEqual((await changeStatus(call.ref, fleet.context)).results[0].displaced, [
+    { path: "~/app.conf", kept_in: host.path(kept) },
+  ]);
 });
 
 Deno.test("a step that outlasts the timebox is stopped and rolled back", async () => {
