@@ -52,6 +52,8 @@ export async function lock(
     }
     await sleep(Math.min(20, 1 + (now - begun) / 10));
   }
+  // Closing alone would not free it while a child that is just starting still shares the file.
+  owned.defer(() => file.unlockSync());
   setHolder(file, `${Deno.pid} ${begun.toFixed(3)}`);
   // Left there, the id would be blamed when another program takes the lock.
   owned.defer(() => setHolder(file, ""));
