@@ -343,7 +343,10 @@ export type {
   ChangeResult,
   ChangeState,
   ChangeSummary,
+  Displaced,
   HostState,
+  PlannedStep,
+  SideEffect,
   UploadDiff,
 } from "./schemas/changes.ts";
 export type { Job, JobList, JobProgress, JobResult, JobTail, JobWaited } from "./schemas/jobs.ts";

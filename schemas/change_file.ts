@@ -89,7 +89,7 @@ const remotePath = text.regex(
 );
 const remoteFolder = text.regex(
   /^~?(\/+(?!\.\.?(\/|$))[^/\n]+)+\/*$/,
-  "must be a folder's path that starts with / or ~/, without . or .. in it",
+  "must be a path that starts with / or ~/, without . or .. in it",
 );
 const flag = z.boolean().optional();
 
@@ -123,7 +123,7 @@ export const changeFile = conform<ChangeFile>()(z.strictObject({
   }).describe("The hosts; the first one is the canary"),
   sudo: z.boolean().optional().describe("Run everything through sudo"),
   as: z.string().optional().describe("Run everything as this account, through sudo"),
-  files: z.array(remotePath).max(200).optional()
+  files: z.array(remoteFolder).max(200).optional()
     .describe(
       "Every file or folder that the commands change: backed up first, restored by a rollback",
     ),

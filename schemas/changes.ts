@@ -189,6 +189,11 @@ export interface ChangeList extends Done<"change-list"> {
   changes: ChangeSummary[];
 }
 
+export const sideEffect: z.ZodType<SideEffect> = z.strictObject({
+  step: count,
+  command: z.string(),
+});
+
 const summary = {
   change_id: z.string(),
   intent: z.string(),
@@ -216,7 +221,7 @@ const summary = {
       conflicts: z.array(z.string()).optional(),
       in_the_way: z.array(z.string()).optional(),
       displaced: z.array(z.strictObject({ path: z.string(), kept_in: z.string() })).optional(),
-      side_effects: z.array(z.strictObject({ step: count, command: z.string() })).optional(),
+      side_effects: z.array(sideEffect).optional(),
       output: z.string().optional(),
       ...hostNotes,
       ...failure,

@@ -8,6 +8,7 @@ import {
   type TaskView,
   taskView,
 } from "./board.ts";
+import { type SideEffect, sideEffect } from "./changes.ts";
 import { type ChangedPath, changedPath, count, type Done, done } from "./common.ts";
 import { conform } from "./conform.ts";
 import { type Delivery, delivery } from "./notify.ts";
@@ -86,6 +87,10 @@ export interface Rollout {
   untouched: string[];
   /** The hosts that are under way, in an unknown state, or not fully put back. */
   unsettled: string[];
+  /** The steps that ran on a host that was put back, and that restoring files does not undo. */
+  side_effects?: SideEffect[];
+  /** The hosts that keep displaced files. `change status` says where. */
+  displaced_on?: string[];
   /** The first host's error. */
   error?: string;
   /** What it changed, while any host is still changed. */
@@ -285,6 +290,8 @@ export const documents: Record<string, z.ZodType> = {
       changed: changed.optional(),
       changed_omitted: count.optional(),
       call_ids: names.optional(),
+      side_effects: z.array(sideEffect).optional(),
+      displaced_on: names.optional(),
       undo: text.optional(),
       error: text.optional(),
     })),

@@ -102,6 +102,7 @@ export class Wording {
   rollout = (rollout: Rollout): Entry => {
     const { ui } = this;
     const { change_id, state, verified, rolled_back, untouched, unsettled, error } = rollout;
+    const { side_effects = [], displaced_on = [] } = rollout;
     const on = (names: string[], words: (hosts: string) => string) =>
       names.length > 0 && words(this.hosts(names));
     const hosts = [
@@ -111,6 +112,11 @@ export class Wording {
         ? on(verified, (hosts) => ui.t`Rolled out and verified on ${hosts}.`)
         : on(verified, (hosts) => ui.t`Still changed on ${hosts}.`),
       on(untouched, (hosts) => ui.t`Never reached ${hosts}.`),
+      on(
+        displaced_on,
+        (hosts) =>
+          ui.t`Files were moved aside on ${hosts}, and may include files that others wrote.`,
+      ),
     ];
     const isOver = state === "applied" || verified.length + unsettled.length === 0;
     return {
@@ -118,9 +124,14 @@ export class Wording {
       details: [
         note(error),
         note(hosts.filter(Boolean).join(" ")),
+        ...side_effects.map(({ step, command }) => ({
+          text: ui.t`Restoring files did not undo step ${step}:`,
+          code: clip(command),
+        })),
         ...this.changes(rollout, verified),
         rollout.undo && { text: ui.t`To undo it:`, code: rollout.undo },
-        (!isOver || state === "stopped") && run(`change status ${change_id}`),
+        (!isOver || state === "stopped" || displaced_on.length > 0) &&
+        run(`change status ${change_id}`),
       ],
     };
   };

@@ -380,6 +380,14 @@ export const RESULTS: Catalog = {
   "The last {} of them:": "As últimas {}:",
   "The last time: {}": "Na última vez: {}",
   "Some of its work has been undone since.": "Parte do seu trabalho foi desfeita depois.",
+  "Restoring files does not undo these steps on {}, though a rollback command may have:":
+    "Restaurar arquivos não desfaz estes passos em {}, embora um comando de reversão possa tê-los desfeito:",
+  "{} on {}: kept in {}": "{} em {}: guardado em {}",
+  "Files were moved aside, and may include files that others wrote:":
+    "Arquivos foram postos de lado, e podem incluir arquivos que outros escreveram:",
+  "Restoring files did not undo step {}:": "Restaurar arquivos não desfez o passo {}:",
+  "Files were moved aside on {}, and may include files that others wrote.":
+    "Arquivos foram postos de lado em {}, e podem incluir arquivos que outros escreveram.",
   "All of it:": "Tudo:",
   "Undone since, on {}.": "Já desfeito em {}.",
   "To undo it:": "Para desfazer:",

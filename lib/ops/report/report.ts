@@ -160,12 +160,18 @@ function rolloutOf(change: ChangeSummary, writes: Writes): Rollout {
   );
   const names = (hosts: ChangeHost[] = []) => hosts.map(({ name }) => name);
   const failed = results.find(({ error }) => error);
+  const effects = new Map(
+    results.flatMap((it) => it.side_effects ?? []).map((it) => [it.step, it]),
+  );
+  const displacing = results.filter(({ displaced }) => displaced);
   return {
     ...{ change_id, intent, state, at, task },
     verified: names(groups.verified),
     rolled_back: names(groups.rolled_back),
     untouched: names(groups.pending),
     unsettled: names(groups.unsettled),
+    ...effects.size > 0 && { side_effects: [...effects.values()] },
+    ...displacing.length > 0 && { displaced_on: names(displacing) },
     error: failed && `${failed.name}: ${failed.error}`,
     ...groups.verified &&
       { ...writes.ofRollout(change_id), undo: `ssh-cli change rollback ${change_id}` },

@@ -57,6 +57,11 @@ Deno.test("the contract check names what is missing", () => {
     [{ files: ["/srv/app"], ...running("rm -r /srv/app") }, ""],
     [{ files: ["/srv/app"], ...running("chown -R app /srv") }, "undeclared-path"],
     [{ files: ["~/a"], ...running("echo x > a; echo y > $HOME/a") }, ""],
+    [{ files: ["/srv/app/"], ...running("mkdir /srv/app; sed -i s/a/b/ /srv/app/*.conf") }, ""],
+    [
+      { files: ["/srv/app"], ...running("ln -sfn 2 /srv/app; touch /srv/app/a") },
+      "undeclared-path",
+    ],
     [running("echo x > /tmp/scratch"), "(undeclared-path)"],
   ];
   const codes = (fields: Partial<ChangeFile>) =>
@@ -98,10 +103,10 @@ Deno.test("changes to SSH, the firewall, the network or sudo risk a lock-out", (
   }
 });
 
-Deno.test("a declared path names one file, and cannot climb", () => {
+Deno.test("a declared path names one file or folder, and cannot climb", () => {
   const fits = (path: string) => changeFile.safeParse({ ...SOUND, files: [path] }).success;
-  for (const path of ["/a", "~/a b", "/a/.b", "/a/..b", "/a//b"]) ok(fits(path), path);
-  for (const path of ["", "a", "/", "~", "~x/a", "/a/", "/a/../b", "/a/.", "/a\nb", "/a\0"]) {
+  for (const path of ["/a", "~/a b", "/a/.b", "/a/..b", "/a//b", "/a/"]) ok(fits(path), path);
+  for (const path of ["", "a", "/", "~", "~x/a", "~/", "/a/../b", "/a/.", "/a\nb", "/a\0"]) {
     ok(!fits(path), path);
   }
 });

@@ -112,6 +112,27 @@ Deno.test("a long rollout says where the rest is, and a proof that its work was 
   match(stderr, new RegExp(`change status ${change_id}`));
 });
 
+Deno.test("a failed rollout says what restoring files left, and what it moved aside", async () => {
+  await using server = await startSshd();
+  await using cli = await startCli();
+  await cli.add("web1", server);
+  await Deno.mkdir(`${server.home}/app`);
+  await Deno.writeTextFile(`${server.home}/app/old`, "old");
+  await Deno.writeTextFile(`${server.home}/migrate`, "#!/bin/sh\n", { mode: 0o755 });
+  const steps = ["mkdir -p ~/app", "echo new >~/app/old", "./migrate"].map((exec) => ({ exec }));
+  await Deno.writeTextFile(
+    `${cli.cwd}/change.yaml`,
+    JSON.stringify({
+      ...{ intent: "Migrate", hosts: { names: ["web1"] }, files: ["~/app/"], steps },
+      ...{ verify: "test -e ~/fit", rollback: [] },
+    }),
+  );
+  await cli.fails("validation_failed", ["change", "apply", "change.yaml"]);
+  equal(await Deno.readTextFile(`${server.home}/app/old`), "old");
+  const { stdout } = await cli.run(["report", "--output-format", "text"]);
+  match(stdout, /moved aside on web1.*\n.*did not undo step 3: \.\/migrate\n.*change status/);
+});
+
 Deno.test("what people wrote stays text, and a broken source hides no other", async () => {
   await using cli = await startCli();
   const hostile = "\x1b]0;x\x07\u202e <script>[a](//b)\n# Nothing needs you ```";
