@@ -27,7 +27,7 @@ export interface Write {
   at: string;
   /** The first of its changes, with their diffs. */
   changed: FleetChange[];
-  /** How many more `audit show` has. */
+  /** How many more paths it changed. `audit show` has up to 50 for each host. */
   changed_omitted?: number;
   /** The command that undoes it, while one does. */
   undo?: string;
@@ -97,7 +97,7 @@ export interface Rollout {
   changed?: FleetChange[];
   /** How many more paths it changed than `changed` lists. */
   changed_omitted?: number;
-  /** The calls that made those changes. `audit show` has all of each. */
+  /** The calls that made those changes. `audit show` has more of each. */
   call_ids?: string[];
   /** The command that undoes it, while any host is still changed. */
   undo?: string;

@@ -254,7 +254,10 @@ Deno.test("an undo shows each change once, in reverse", async () => {
   await using fleet = await startProtected(1);
   const { hosts, context } = fleet;
   hosts[0].write("app.conf", "-- keep\nworkers=2\npassword=hunter2hunter2\n");
-  const command = "sed -i s/=2$/=8/ app.conf; chmod 600 app.conf; echo >new";
+  hosts[0].write("bare", "b");
+  hosts[0].write("binary", "\0");
+  const command =
+    "sed -i s/=2$/=8/ app.conf; chmod 600 app.conf; echo >new; echo c >>bare; echo >>binary";
   const edit = () => exec({ vps: "web1", command }, context);
   await fleet.oncall.approve((await fleet.ask(edit())).id);
   const { call_id } = await edit();
@@ -264,6 +267,7 @@ Deno.test("an undo shows each change once, in reverse", async () => {
     text,
     /^- mode -rw------- .*\n\+ mode -rw-r.*\n@ -1,3 \+1,3\n\| -- keep\n- workers=8\n\+ workers=2\n/m,
   );
-  match(text, /3 steps[^]*Put back [^]*Remove /);
-  doesNotMatch(text, /hunter2/);
+  match(text, /5 steps[^]*NOT SHOWN in full: the old content of 1 path[^]*Put back [^]*Remove /);
+  match(text, /^- bc\n\+ b\n@ no line break/m);
+  doesNotMatch(text, /hunter2|it then reads/);
 });

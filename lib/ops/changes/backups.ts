@@ -2,7 +2,7 @@
 import type { ChangeFile, Step } from "../../../schemas/change_file.ts";
 import { classify } from "../../classify/classify.ts";
 import { resolve } from "../../classify/paths.ts";
-import { filesOf, fileSteps, isBelow } from "./declared.ts";
+import { fileSteps, isBelow } from "./declared.ts";
 
 /** Without `-n` or `-T`, `ln` writes into a folder that is at its destination. */
 const LINK_INTO_FOLDER = /\bln\s+(?!\s|-\w*[nT])/;
@@ -30,24 +30,7 @@ export function commandWrites(steps: Step[]): Record<"shallow" | "deep", Set<str
 /** If one of these is a folder, what it holds is not the change's to back up or restore. */
 export function shallowPaths(change: ChangeFile): Set<string> {
   const { shallow, deep } = commandWrites(change.steps);
-  const inside = [...shallow.union(deep).difference(new Set(filesOf(change)))];
-  const holders = [...shallow].filter((folder) => inside.some((path) => isBelow(path, folder)));
-  return shallow.difference(deep).difference(pathsOf(change, "sync")).difference(new Set(holders));
-}
-
-/**
- * Tells whether a path is backed up as part of a folder in `files`. One below what a step links or
- * moves is not, as it may then lie elsewhere.
- */
-export function inDeclaredFolder(change: ChangeFile): (path: string) => boolean {
-  const placing = change.steps.filter((step) =>
-    "exec" in step && classify(step.exec).programs.some((name) => /^(ln|mv)$/.test(name))
-  );
-  const { shallow, deep } = commandWrites(placing);
-  const placed = [...shallow, ...deep, ...pathsOf(change, "link")];
-  return (path) =>
-    (change.files ?? []).some((folder) => isBelow(path, resolve(folder))) &&
-    !placed.some((link) => isBelow(path, link));
+  return shallow.difference(deep).difference(pathsOf(change, "sync"));
 }
 
 /** The symlinks that are only switched. What they lead to is not backed up. */

@@ -8,7 +8,7 @@ import type { Host } from "../../../schemas/host.ts";
 import { resolve } from "../../classify/paths.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
 import { REPORT_CHANGES } from "../../remote/call_report.ts";
-import { changedPaths } from "../undo/changes.ts";
+import { changedPaths, showableAmong } from "../undo/changes.ts";
 import type { Told } from "../undo/script.ts";
 import { commandWrites, wholeFolders } from "./backups.ts";
 import { filesOf, fileSteps, isBelow } from "./declared.ts";
@@ -78,7 +78,8 @@ export async function changesOf(
     changed.push(...changedPathOf(preview));
   }
   const isStale = (path: string) => said("stale").some((it) => it === path || isBelow(path, it));
-  const mayShow = async (path: string) => !isStale(path) && await pass.mayRead(path, host);
+  const isShowable = showableAmong([...compared], (path) => pass.mayRead(path, host));
+  const mayShow = async (path: string) => !isStale(path) && await isShowable(path);
   changed.push(...await changedPaths(told, masker, mayShow));
   const omitted = Number(said("reported")[0]) - said("change").length;
   return { changed, ...omitted > 0 && { changed_omitted: omitted } };

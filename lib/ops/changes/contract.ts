@@ -7,7 +7,6 @@ import { classify } from "../../classify/classify.ts";
 import { classifyUses, PathJudge, resolve } from "../../classify/paths.ts";
 import { proofProblem } from "../../classify/proof.ts";
 import { Fault } from "../../base/fault.ts";
-import { inDeclaredFolder } from "./backups.ts";
 import { filesOf, fileSteps, isBelow, writeOf } from "./declared.ts";
 
 export type { ChangeFile } from "../../../schemas/change_file.ts";
@@ -58,7 +57,6 @@ export function checkContract(change: ChangeFile): Finding[] {
   }
 
   const judge = new PathJudge(new Findings(), {});
-  const isInFolder = inDeclaredFolder(change);
   steps.forEach((step, index) => {
     const own = writes.filter(({ number }) => number === index + 1).map(writeOf);
     for (const { path, access, recursive } of "exec" in step ? classify(step.exec).uses : own) {
@@ -72,8 +70,9 @@ export function checkContract(change: ChangeFile): Finding[] {
         const summary = `step ${index + 1} writes through the link that step ${link.number} makes`;
         add("undeclared-path", `${summary}; name the path that it leads to`);
       }
-      const isSynced = writes.some((it) => "sync" in it && isBelow(path, it.path));
-      if (declared.has(path) || isSynced || isInFolder(path)) continue;
+      if (declared.has(path) || writes.some((it) => "sync" in it && isBelow(path, it.path))) {
+        continue;
+      }
       add(
         "undeclared-path",
         recursive

@@ -3,10 +3,9 @@ import type { ChangeHost } from "../../../schemas/changes.ts";
 import { DAY } from "../../base/duration.ts";
 import { Fault } from "../../base/fault.ts";
 import { KEEP_DAYS } from "../../remote/state.ts";
-import { shallowPaths } from "./backups.ts";
-import { filesOf, isBelow, overlap } from "./declared.ts";
+import { filesOf, isBelow } from "./declared.ts";
 import type { ChangeLog, RecordedHost } from "./log.ts";
-import { isTouched } from "./states.ts";
+import { isProved, isUnsettled } from "./states.ts";
 
 /**
  * Why a host must not be rolled back yet, if it must not. The paths that the later change wrote
@@ -33,12 +32,15 @@ export function laterChangeFault(
     ? ` But the host keeps a backup for ${KEEP_DAYS} days, so this one may be gone: prefer a new change.`
     : "";
   const commands = new Set(later.map(({ id }) => `\`ssh-cli change rollback ${id}\``));
-  return new Fault("conflict", `not rolled back: the later change ${id} also wrote ${path}`, {
+  return new Fault("conflict", `not rolled back: the later change ${id} also declares ${path}`, {
     suggestion: `First run ${[...commands].join(", then ")}.${caution}`,
   });
 }
 
-/** A path that the later change holds, and that the rollback of the earlier one would reach. */
+/**
+ * A path that the later change holds, and that the rollback of the earlier one would reach. A folder
+ * above the earlier one's path is none, as the host's own seal tells whether that path has changed.
+ */
 function sharedPath(
   log: ChangeLog,
   host: RecordedHost,
@@ -49,14 +51,12 @@ function sharedPath(
   const isSameHome = homeOf(log, host) === homeOf(later, laterHost);
   const own = heldPaths(log, log.hosts.get(host.name)!)
     .filter((path) => isSameHome || path.startsWith("/"));
-  const shallow = shallowPaths(later.shown);
   return heldPaths(later, later.hosts.get(laterHost.name)!).find((theirs) =>
-    own.some((path) => overlap(path, theirs) && !(shallow.has(theirs) && isBelow(path, theirs)))
+    own.some((path) => theirs === path || isBelow(theirs, path))
   );
 }
 
-/** The declared paths that no rollback has restored. */
+/** None once a rollback has been tried: one that is stuck must not hold up another. */
 function heldPaths({ shown }: ChangeLog, host: ChangeHost): string[] {
-  if (!isTouched(host)) return [];
-  return host.conflicts ?? (host.state === "rollback_failed" ? [] : filesOf(shown));
+  return isProved(host) || isUnsettled(host) ? filesOf(shown) : [];
 }

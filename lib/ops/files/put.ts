@@ -10,7 +10,7 @@ import { REPLACE_FILE } from "../../remote/replace.ts";
 import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { type OnHost, scriptWithBackup } from "../undo/backup.ts";
-import { reloadIn, sideEffectOf } from "../undo/coverage.ts";
+import { reloads, sideEffectOf } from "../undo/coverage.ts";
 import { elevationOf, fileAction, type FileTarget, fileVariable } from "./target.ts";
 
 /** What `file write` and `file edit` share. */
@@ -119,12 +119,12 @@ function invalid({ path, validate }: PutInput, said: string, masker: Masker): Fa
   // The host keeps only the end, whose first line may have lost the name of a secret.
   const lines = tail.length < 1000 ? tail : tail.slice(tail.indexOf("\n") + 1);
   const output = masker.text(lines, { broke_off: status === "timeout" });
-  const reload = reloadIn(classify(validate!));
+  const reload = reloads(classify(validate!));
   const service = reload ? "; the service that it reloads may still run the rejected file" : "";
   return new Fault("validation_failed", `the validation ${why}, and ${result}${service}`, {
     suggestion: [
       !restored && "Run `ssh-cli undo` with this call's id.",
-      reload && `Run \`${masker.command(reload)}\` again, so that the service reads the old file.`,
+      reload && "If the validation got as far as its reload, repeat that reload.",
       restored && "Correct the change, and try again.",
     ].filter(Boolean).join(" "),
     details: { restored, output },

@@ -137,13 +137,10 @@ export async function jobRestart(input: JobRef, context: Context = {}): Promise<
   const action = startAction(record.job, command);
   action.elevation = elevationToStop(record, targets);
   action.details = { ...action.details, job_id: input.job_id };
-  return await act("job-restart", action, record, targets, async (shell, on) => {
+  return await act("job-restart", action, record, targets, async (shell) => {
     await checkRoom(shell, record, context);
     recordStart(record, context);
     await stop(shell, record, targets, "restart");
-    await saveForJob(on, { ...action, elevation: asOwner(record.job).elevation }).catch(
-      markDispatched,
-    );
     record.job = { ...record.job, ...UNSEEN, started_at: new Date().toISOString() };
     return await launch(shell, record.job, command).catch(markDispatched);
   });

@@ -61,7 +61,8 @@ export class Writes {
     const changed = all.slice(0, MAX_PATHS_PER_CALL).map(({ diff, ...change }) =>
       diff && (this.#room -= diff.length) >= 0 ? { ...change, diff } : change
     );
-    const changed_omitted = all.length - changed.length;
+    const unlisted = Math.max(...details.map(({ changed_omitted = 0 }) => changed_omitted));
+    const changed_omitted = all.length - changed.length + unlisted;
     return { changed, ...changed_omitted > 0 && { changed_omitted } };
   }
 }

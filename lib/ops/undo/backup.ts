@@ -11,7 +11,7 @@ import { type RunOptions, sessionsBesideBackup, shellOn, type Tried } from "../.
 import type { Targets } from "../../hosts/targets.ts";
 import { newMarker } from "../../remote/script.ts";
 import { ARE_GONE, word } from "../../remote/files.ts";
-import { changedPaths, foreignEntries, lostOwner } from "./changes.ts";
+import { changedPaths, foreignEntries, lostOwner, showableAmong } from "./changes.ts";
 import { backupFunctions, type BackupPlan, backupPrelude } from "./plan.ts";
 import { recordsOf, slotOf, type Told } from "./script.ts";
 
@@ -181,7 +181,7 @@ export class Backup {
 
   /** Leaves the backup unsealed, for a person to restore from. */
   abandon(reason: string): void {
-    const undoable_reason = `${reason}; the old files are in ~/.ssh-cli-state/undo/${this.slot}`;
+    const undoable_reason = `${reason}; any old files are in ~/.ssh-cli-state/undo/${this.slot}`;
     this.on.session.changes = { undoable: false, undoable_reason };
   }
 
@@ -195,7 +195,8 @@ export class Backup {
       else this.abandon("the call was cut off before it saw what had changed");
       return;
     }
-    const mayShow = (path: string) => session.pass.mayRead(path, host);
+    const named = paths.map(({ path }) => path);
+    const mayShow = showableAmong(named, (path) => session.pass.mayRead(path, host));
     const changed = await changedPaths(records, session.masker, mayShow);
     const listed = records.filter(({ word }) => word === "change").length;
     const omitted = Number(said("reported")) - listed;

@@ -43,6 +43,21 @@ export async function changedPaths(
   return changed;
 }
 
+/**
+ * Makes the `mayShow` of a call that wrote the `named` paths. A host tells of real paths, so where
+ * a named one is secret, any that was not named itself may be what that one leads to.
+ */
+export function showableAmong(
+  named: string[],
+  mayRead: (path: string) => Promise<boolean>,
+): (path: string) => Promise<boolean> {
+  return async (path) => {
+    const own = named.filter((it) => path.endsWith(it.replace(/^~/, "")));
+    const aliases = own.length > 0 ? own : named;
+    return (await Promise.all([path, ...aliases].map(mayRead))).every(Boolean);
+  };
+}
+
 /** An owner that the call took away, and that this account cannot give back. */
 export function lostOwner(records: Told[]): string | undefined {
   return records.flatMap(({ word, rest, body }) => {
@@ -76,7 +91,7 @@ function sidesOf(records: Told[]): Sides[] {
     const { word, rest } = record;
     if (word === "change") {
       const [, kind, path] = rest.match(/^(created|modified|deleted) (.+)$/s) ?? [];
-      const marks = records[at - 1].word === "marks" ? records[at - 1].rest.split(" ") : [];
+      const marks = records[at - 1]?.word === "marks" ? records[at - 1].rest.split(" ") : [];
       const rights = modes.get(path) ?? marks.map(rightsOf);
       if (path) found.push({ path, kind: kind as Sides["kind"], rights });
     } else if (found.length === 0) continue;

@@ -104,9 +104,9 @@ export function sideEffectOf({ findings }: Classification): string | undefined {
   return change && `its validation makes a change of its own: ${change.summary}`;
 }
 
-/** The first call that makes a service read its files again. */
-export function reloadIn({ findings }: Classification): string | undefined {
-  return findings.map(({ within }) => within.at(-1) ?? [""]).find(isReload)?.map(display).join(" ");
+/** Whether a command may make a service read its files again. */
+export function reloads({ findings }: Classification): boolean {
+  return findings.some(({ within }) => isReload(within.at(-1) ?? [""]));
 }
 
 function workFolders({ entered }: Classification): WorkFolder[] {

@@ -1,6 +1,7 @@
 import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { symlinkSync } from "node:fs";
 import { changeApply, changeRollback } from "../../../lib/ops/changes/operations.ts";
+import { exec } from "../../../lib/ops/exec/exec.ts";
 import { report } from "../../../lib/ops/report/report.ts";
 import { CHANGE, startBusyBox, startFleet, states } from "../../support/fleet.ts";
 import { allowAll } from "../../support/operator.ts";
@@ -107,4 +108,23 @@ Deno.test("a host that finished alone gives its diffs to the resume, except of l
   deepEqual(notes, { path: host.path("notes"), kind: "created" });
   const { rollouts: [{ changed }] } = await report({}, context);
   deepEqual(new Set(changed!.flatMap(({ hosts }) => hosts)), new Set(["web1", "web2"]));
+});
+
+Deno.test("a symlink's file has a diff, unless the symlink has the name of a secret", async () => {
+  await using fleet = await startFleet(1);
+  const { hosts: [host], context, cli } = fleet;
+  await allowAll(cli);
+  for (const [link, target] of [["enabled", "available"], [".env", "production"]]) {
+    host.write(target, "plain words\n");
+    symlinkSync(target, host.path(link));
+  }
+  const diffsOf = async (link) => {
+    const command = `echo more >>~/${link}`;
+    const file = fleet.change({ files: [`~/${link}`], steps: [{ exec: command }], verify: "cd ~" });
+    const { results: [row] } = await changeApply({ file }, context);
+    const { changed } = await exec({ vps: "web1", command }, context);
+    return [...row.changed, ...changed].map(({ diff }) => diff?.includes("plain words"));
+  };
+  deepEqual(await diffsOf("enabled"), [true, true]);
+  deepEqual(await diffsOf(".env"), [undefined, undefined]);
 });

@@ -45,7 +45,7 @@ Deno.test("a host is not rolled back under a later change to the same paths", as
   await changeApply({ file: CHANGE }, context);
 
   const { error } = await cli.fails("conflict", ["change", "rollback", b]);
-  equal(error.message, `web2: not rolled back: the later change ${c} also wrote ~/current`);
+  equal(error.message, `web2: not rolled back: the later change ${c} also declares ~/current`);
   equal((await changeStatus({ change_id: b }, context)).state, "applied");
 
   const { json } = await cli.fails("conflict", ["change", "rollback", a]);
@@ -77,7 +77,7 @@ Deno.test("the later change is the one that reached the host last", async () => 
   equal(host.read("app.conf"), "workers=2\n");
 });
 
-Deno.test("a later change holds neither what it restored nor what is in a folder that it only made", async () => {
+Deno.test("a later change holds neither what it restored nor a file in a folder that it declares", async () => {
   await using fleet = await startFleet(1);
   const { hosts: [host], context } = fleet;
   put(host.path("conf/a"), "old\n");
@@ -88,7 +88,7 @@ Deno.test("a later change holds neither what it restored nor what is in a folder
     context,
   );
   equal(states(failed), "rollback_failed");
-  const made = { ...CHANGE, files: ["~/conf"], steps: [{ exec: "mkdir -p ~/conf" }] };
+  const made = { ...CHANGE, files: ["~/conf"], steps: [{ exec: "cp app.conf ~/conf" }] };
   equal((await changeApply({ file: made }, context)).state, "applied");
   equal(states(await changeRollback({ change_id }, context)), "rolled_back");
   equal(host.read("conf/a"), "old\n");

@@ -57,9 +57,9 @@ Deno.test("the contract check names what is missing", () => {
     [{ files: ["/srv/app"], ...running("rm -r /srv/app") }, ""],
     [{ files: ["/srv/app"], ...running("chown -R app /srv") }, "undeclared-path"],
     [{ files: ["~/a"], ...running("echo x > a; echo y > $HOME/a") }, ""],
-    [{ files: ["/srv/app/"], ...running("mkdir /srv/app; sed -i s/a/b/ /srv/app/*.conf") }, ""],
+    [{ files: ["/srv/app/"], ...running("tar -xf a.tar -C /srv/app") }, ""],
     [
-      { files: ["/srv/app"], ...running("ln -sfn 2 /srv/app; touch /srv/app/a") },
+      { files: ["/srv/app"], ...running("touch /srv/app/maybe_a_link/a") },
       "undeclared-path",
     ],
     [running("echo x > /tmp/scratch"), "(undeclared-path)"],

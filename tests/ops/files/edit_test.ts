@@ -47,7 +47,7 @@ Deno.test("a failed validation that reloads says that the service may run the re
   writeFileSync(fleet.hosts[0].path("bin/nginx"), "#!/bin/sh\n", { mode: 0o755 });
   const { message, suggestion } = await failure("bin/nginx -s reload && test -e healthy");
   match(message, /may still run the rejected file/);
-  match(suggestion, /^Run `bin\/nginx -s reload` again/);
+  match(suggestion, /repeat that reload/);
   match((await failure("test -e healthy")).message, /is as it was$/);
 });
 

@@ -118,19 +118,21 @@ Deno.test("a failed rollout says what restoring files left, and what it moved as
   await cli.add("web1", server);
   await Deno.mkdir(`${server.home}/app`);
   await Deno.writeTextFile(`${server.home}/app/old`, "old");
-  await Deno.writeTextFile(`${server.home}/migrate`, "#!/bin/sh\n", { mode: 0o755 });
-  const steps = ["mkdir -p ~/app", "echo new >~/app/old", "./migrate"].map((exec) => ({ exec }));
+  await Deno.writeTextFile(`${server.home}/migrate`, "#!/bin/sh\necho x >app/new\n", {
+    mode: 0o755,
+  });
+  const steps = ["echo new >~/app/old", "./migrate"].map((exec) => ({ exec }));
   await Deno.writeTextFile(
     `${cli.cwd}/change.yaml`,
     JSON.stringify({
-      ...{ intent: "Migrate", hosts: { names: ["web1"] }, files: ["~/app/"], steps },
+      ...{ intent: "Migrate", hosts: { names: ["web1"] }, files: ["~/app/", "~/app/old"], steps },
       ...{ verify: "test -e ~/fit", rollback: [] },
     }),
   );
   await cli.fails("validation_failed", ["change", "apply", "change.yaml"]);
   equal(await Deno.readTextFile(`${server.home}/app/old`), "old");
   const { stdout } = await cli.run(["report", "--output-format", "text"]);
-  match(stdout, /moved aside on web1.*\n.*did not undo step 3: \.\/migrate\n.*change status/);
+  match(stdout, /moved aside on web1.*\n.*did not undo step 2: \.\/migrate\n.*change status/);
 });
 
 Deno.test("what people wrote stays text, and a broken source hides no other", async () => {

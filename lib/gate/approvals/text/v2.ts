@@ -73,7 +73,8 @@ function actionSections(
     ...steps.map(({ title, text, diff }, at) => [
       `Step ${at + 1} of ${steps.length}`,
       ...line(" ", title),
-      ...diff ? [...marked(diff), ...line(" ", "In full, it then reads:")] : [],
+      ...diff ? marked(diff) : [],
+      ...diff && text !== undefined ? line(" ", "In full, it then reads:") : [],
       ...text === undefined ? [] : quoted(text),
     ]),
     ...removals.map(removalSection),
