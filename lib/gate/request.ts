@@ -3,6 +3,7 @@ import type { Host } from "../../schemas/host.ts";
 import type { Action, PlannedHost } from "../../schemas/plan.ts";
 import { type Classification, strictest } from "../classify/classification.ts";
 import { pinName } from "../base/endpoint.ts";
+import { possibleHomes } from "../base/homes.ts";
 import { jumpsOf } from "../hosts/select.ts";
 import type { Facts, Objection } from "../policy/decide.ts";
 import { loadPolicy } from "./policy/load.ts";
@@ -23,7 +24,9 @@ export interface GateRequest {
   policy: Policy;
   /** Its effects, with the local ones that matter turned into `fixed` ones. */
   effects: RemoteEffect[];
-  /** What each of those can do. */
+  /** The folders that `~` may be in them. */
+  homes: string[];
+  /** What each of the effects can do. */
   parts: Classification[];
   /** All the parts together. */
   whole: Classification;
@@ -51,7 +54,8 @@ export async function loadRequest(action: Action, targets: Targets): Promise<Gat
     ? (await import("./local_effects.ts")).judgeLocal(local, targets, policy)
     : [];
   const effects = [...action.effects.filter((effect) => effect.kind !== "local"), ...flagged];
-  const parts = await classifyEffects(effects, policy);
+  const homes = possibleHomes(hosts.map(({ username }) => username), action.as);
+  const parts = await classifyEffects(effects, policy, homes);
   const whole = strictest(...parts);
   const changes = whole.class !== "read";
   const commands = effects.filter((effect) => effect.kind === "command");
@@ -96,6 +100,7 @@ export async function loadRequest(action: Action, targets: Targets): Promise<Gat
     targets,
     policy,
     effects,
+    homes,
     parts,
     whole,
     changes,

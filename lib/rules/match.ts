@@ -4,6 +4,7 @@
  * @module
  */
 import type { RuleEffect, SelectorCheck, Selectors } from "../../schemas/rules.ts";
+import { possibleHomes } from "../base/homes.ts";
 import { remembered } from "../base/remembered.ts";
 import { alternatives } from "../base/glob/braces.ts";
 import { compileGlob, type Glob } from "../base/glob/glob.ts";
@@ -145,8 +146,8 @@ export function checkSelectors(rule: Matchable, situation: Situation): SelectorC
 }
 
 function touchedIn({ paths = [], hosts = [], elevation, as = "root", cwd }: Situation): Touched {
-  const users = hosts.flatMap(({ username }) => username ?? []).concat(elevation ? as : []);
-  return new Touched(paths, [...new Set(users)], cwd?.normalize("NFC"));
+  const logins = hosts.flatMap(({ username }) => username ?? []);
+  return new Touched(paths, possibleHomes(logins, elevation && as), cwd?.normalize("NFC"));
 }
 
 const rootOf = remembered((root) => withSlashes(root).normalize("NFC"));

@@ -32,9 +32,9 @@ export class Touched {
   readonly #wild: Spelled[] = [];
   readonly #byTrigram = new Map<string, Spelled[]>();
 
-  /** `users` are the accounts whose home `~` may be. `cwd` is where relative paths start. */
-  constructor(paths: (string | TouchedPath)[], users: string[], cwd?: string) {
-    this.#all = paths.map((path) => spell(typeof path === "string" ? { path } : path, users, cwd));
+  /** `homes` are the folders that `~` may be. `cwd` is where relative paths start. */
+  constructor(paths: (string | TouchedPath)[], homes: string[], cwd?: string) {
+    this.#all = paths.map((path) => spell(typeof path === "string" ? { path } : path, homes, cwd));
     for (const path of this.#all) {
       if (path.wild || path.recursive) this.#loose.push(path);
       if (path.wild) {
@@ -102,7 +102,7 @@ export function withSlashes(path: string): string {
   return path.replaceAll("\\", "/").replace(/^[a-z]:\//, (drive) => drive.toUpperCase());
 }
 
-function spell(touched: TouchedPath, users: string[], cwd?: string): Spelled {
+function spell(touched: TouchedPath, homes: string[], cwd?: string): Spelled {
   const { side } = touched;
   const below: Spelled["below"] = { server: [], home: [], workspace: [], anywhere: [] };
   const given = touched.path.normalize("NFC");
@@ -120,9 +120,7 @@ function spell(touched: TouchedPath, users: string[], cwd?: string): Spelled {
     if (isAbove || (depth && absolute.length >= depth)) below.home.push(absolute.slice(depth));
   } else if (isRemote) {
     below.home.push(names);
-    for (const user of users) {
-      below.server.push(user === "root" ? [user, ...names] : ["home", user, ...names]);
-    }
+    for (const home of homes) below.server.push([...namesOf(home), ...names]);
   } else if (!isAbsolute && names[0] !== "..") below.workspace.push(names);
 
   const mayBeLocal = side !== "remote" && (isAbsolute || (!isRemote && cwd !== undefined));

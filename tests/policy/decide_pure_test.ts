@@ -1,4 +1,5 @@
 import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
+import { possibleHomes } from "../../lib/base/homes.ts";
 import { classify } from "../../lib/classify/classify.ts";
 import { HOUR } from "../../lib/base/duration.ts";
 import { mask } from "../../lib/base/masking/records.ts";
@@ -130,6 +131,24 @@ Deno.test("only the baseline can teach a harmless program or add a scratch path"
   };
   deepEqual(await classes("store"), ["read", "destructive", "write"]);
   deepEqual(await classes("workspace"), ["unknown", "destructive", "destructive"]);
+});
+
+Deno.test("a protected path is known from each home that an account may have", async () => {
+  const classOf = async (pattern, login, as?) => {
+    const policy = combine([layer("store", { protected_paths: [pattern] })]);
+    const effects = [{ kind: "command" as const, command: "echo 1 >d/x" }];
+    return (await classifyEffects(effects, policy, possibleHomes([login], as)))[0].class;
+  };
+  for (const pattern of ["/var/lib/postgresql/d", "/var/lib/postgresql", "/var/*/pgsql/**/x"]) {
+    equal(await classOf(pattern, "deploy", "postgres"), "protected", pattern);
+    equal(await classOf(pattern, "deploy"), "write", pattern);
+  }
+  equal(await classOf("/var/lib/postgresql/e", "postgres"), "write");
+  equal(await classOf("/home/deploy", "deploy"), "protected");
+  deepEqual([await classOf("/srv/app", "app"), await classOf("/srv/app", "a", "app")], [
+    "write",
+    "protected",
+  ]);
 });
 
 Deno.test("where overlays exist, a change needs a known agent", () => {

@@ -218,3 +218,11 @@ Deno.test("the index of many paths loses no match", async () => {
     { seed: 5, numRuns: 500 },
   );
 });
+
+Deno.test("a path from ~ is matched below the homes that a service's account may have", () => {
+  const rules = [{ paths: ["/var/lib/postgresql/**"] }, { paths: ["/srv/app/**"] }];
+  const hosts = [{ name: "db", tags: [], username: "deploy" }];
+  const matched = (as) =>
+    matchRules(rules, { paths: ["~/d/x"], hosts, elevation: "sudo", as }).map(({ rule }) => rule);
+  deepEqual(["postgres", "app", undefined].map(matched), [[rules[0]], [rules[1]], []]);
+});

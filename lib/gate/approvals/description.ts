@@ -59,12 +59,12 @@ export function redactorOf({ secrets, whole }: GateRequest): (text: string) => s
 }
 
 /** Input that is, or may be, run as code. Plain data may be a secret, and is bound by hash only. */
-export async function scriptsOf({ effects, parts, policy }: GateRequest): Promise<string[]> {
+export async function scriptsOf({ effects, homes, parts, policy }: GateRequest): Promise<string[]> {
   const scripts = [];
   for (const [index, effect] of effects.entries()) {
     if (effect.kind !== "command" || !effect.stdin) continue;
     // With no input at all, a program such as `tee` would count as emptying its file.
-    const [unfed] = await classifyEffects([{ ...effect, stdin: "\n" }], policy);
+    const [unfed] = await classifyEffects([{ ...effect, stdin: "\n" }], policy, homes);
     const isData = !["unknown", "opaque"].includes(unfed.class) &&
       JSON.stringify(unfed) === JSON.stringify(parts[index]);
     if (!isData) scripts.push(effect.stdin);

@@ -26,7 +26,7 @@ import { emptyPolicy, loadPolicy, requirePolicy, withWorkspaces } from "../../ga
 import { maskedPolicyText } from "../../policy/notify_urls.ts";
 import { withOperators } from "../../policy/operator_blocks.ts";
 import { parsePolicy } from "../../policy/parse.ts";
-import { classifyEffects, type RemoteEffect } from "../../policy/parts.ts";
+import { classifyAgain } from "./classify_again.ts";
 import { combine, type Layer } from "../../policy/policy.ts";
 import { hostContexts, isMarked } from "../../policy/host_context.ts";
 
@@ -142,7 +142,7 @@ export async function replayPolicy(
       const hostContext = host ? contextOf(host) : { ...then, tags: [], aliases: [] };
       return { ...hostContext, protected: hostContext.protected || isMarked(hostContext, policy) };
     });
-    const parts = await classifyEffects(item.effects as RemoteEffect[], policy);
+    const parts = await classifyAgain(item, policy, registry);
     const { policy_verdict: would_be } = decide({ operation, elevation, parts, hosts, policy });
     replayed++;
     if (would_be === was) continue;

@@ -16,7 +16,7 @@ import { readRegistry } from "../../hosts/registry.ts";
 import { ownCall, patternFor } from "../../policy/commands.ts";
 import { decide, type Facts } from "../../policy/decide.ts";
 import { hostContexts } from "../../policy/host_context.ts";
-import { classifyEffects, type RemoteEffect } from "../../policy/parts.ts";
+import { classifyAgain } from "./classify_again.ts";
 
 /** Which approvals to learn from. */
 export interface SuggestInput {
@@ -57,7 +57,7 @@ export async function suggestPolicy(
   const contextOf = hostContexts(registry.values(), readPins(context), policy);
   const approvals: { command: string; class: RiskClass; host: string; id: string }[] = [];
   for (const { operation, elevation, approval, ...call } of approvedCalls(since, context)) {
-    const parts = await classifyEffects(call.effects as RemoteEffect[], policy);
+    const parts = await classifyAgain(call, policy, registry);
     for (const host of call.hosts.flatMap(({ name }) => registry.get(name) ?? [])) {
       const rules = rulesFor({ operation, elevation, parts, hosts: [contextOf(host)], policy });
       approvals.push(...rules.map((rule) => ({ ...rule, host: host.name, id: approval! })));
