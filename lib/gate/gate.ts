@@ -73,6 +73,7 @@ export async function admit(asked: Action, targets: Targets, net: string[]): Pro
   const needsRecord = changes && !action.recovery;
   const lockWait = needsRecord ? Math.min(input.timeout ?? Infinity, LOCK_WAIT_MS) : 0;
   const journal = new JournalWriter(context, Math.max(lockWait, BRIEF_WAIT_MS));
+  const details = new DetailsWriter(id, context);
   const refunds: Refund[] = [];
   async function refund(except?: Refund): Promise<void> {
     for (const giveBack of refunds.filter((it) => it !== except).reverse()) {
@@ -86,11 +87,13 @@ export async function admit(asked: Action, targets: Targets, net: string[]): Pro
       approval = spent;
       if (needsRecord) {
         keepRoomForHalt(context);
+        details.reserve();
         await journal.write(intent, true);
       } else if (changes) await journal.write(intent, true).catch(() => {});
       else journal.add(intent);
       key?.begin(hosts.map(({ name }) => name), id);
     } catch (cause) {
+      details.close(false);
       await refund();
       unsent(cause);
     }
@@ -100,7 +103,6 @@ export async function admit(asked: Action, targets: Targets, net: string[]): Pro
   const sent = new Map<string, boolean>();
   let isOutdated = false;
   const reconsidered = new Set<string>();
-  const details = new DetailsWriter(id, context);
   const isUnmasked = showsSecrets(call, approval);
   // A repeat that runs on no host is not journalled, and stands for the call that did run.
   const call_id = hosts.length > 0 ? id : key?.replayed.values().next().value?.call_id;
@@ -140,14 +142,9 @@ export async function admit(asked: Action, targets: Targets, net: string[]): Pro
       const { spent } = await authorize(uuidv7(), call, evaluate(call, host, budgets), refunds);
       await appendEvent("decided-again", { id, host: name, approval: spent?.id }, context);
     },
-    async escalate(host, more) {
-      const widened = await loadRequest(
-        { ...action, effects: [...action.effects, ...more] },
-        targets,
-      );
-      await widened.secrets.learnOthers(targets.registry.values());
-      // The budgets have counted it already.
-      const { spent } = await authorize(uuidv7(), widened, evaluate(widened, [host], []), refunds);
+    async escalate(session, host, more, signal) {
+      const { authorizeUnsaved } = await import("./escalate.ts");
+      const spent = await authorizeUnsaved(call, more, { session, host, signal }, refunds);
       await appendEvent("decided-again", { id, host: host.name, approval: spent?.id }, context);
     },
     mayRead: isUnmasked ? () => Promise.resolve(false) : readChecker(call),

@@ -29,8 +29,13 @@ export interface Pass extends AsyncDisposable {
   checkFiles(session: AdmittedSession, host: Host, signal: AbortSignal): Promise<void>;
   /** Decides again, now that `targets.pins` shows a host to be a protected one. May throw. */
   reconsider(host: string): Promise<void>;
-  /** Decides again for one host, on which the action has turned out to do `more`. May throw. */
-  escalate(host: Host, more: Effect[]): Promise<void>;
+  /** Decides again for one host, on which no backup covers the action, so it does `more`. May throw. */
+  escalate(
+    session: AdmittedSession,
+    host: Host,
+    more: Effect[],
+    signal: AbortSignal,
+  ): Promise<void>;
   /** Whether the caller could read this file without asking anyone, and so may see its diff. */
   mayRead(path: string, host: Host): Promise<boolean>;
   /** Keeps masked output and diffs beside the journal, and gives their hash. */

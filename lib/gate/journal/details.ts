@@ -5,19 +5,22 @@
 import { dirname } from "node:path";
 import type { HostChanges } from "../../../schemas/common.ts";
 import type { SeenOutput } from "../../../schemas/journal.ts";
-import { MIB, sha256, utf8 } from "../../base/bytes.ts";
+import { KIB, MIB, sha256, utf8 } from "../../base/bytes.ts";
 import type { Context } from "../../base/context.ts";
 import { HOUR } from "../../base/duration.ts";
 import { toFault } from "../../base/fault.ts";
 import { formatRecord } from "../../store/records.ts";
 import { dayOf, isPast, pruneDays } from "../../store/days.ts";
-import { makeFolder, statOf, writeAll } from "../../store/files.ts";
+import { makeFolder, removeFile, statOf, writeAll, writing } from "../../store/files.ts";
 import { inStore } from "../../store/location.ts";
 
 /** How the lines are stored. */
 export const DETAILS_FORMAT = { versionKey: "v", version: 1, maxBytes: 256 * MIB };
 
 const KEEP_DAYS = 30;
+
+/** Enough for one host's diffs and output. */
+const RESERVED_BYTES = 32 * KIB;
 
 /** How much is kept of each end of an output. */
 const END_CHARS = 2000;
@@ -73,25 +76,42 @@ export function isCut(seen: string): boolean {
   return seen.length > 2 * END_CHARS;
 }
 
-/** Writes the details of one call. A failure is only a warning: the work is done by then. */
+/** Writes the details of one call. Failing to add one is only a warning: the work is done by then. */
 export class DetailsWriter {
   #file?: Deno.FsFile;
   #hasFailed = false;
+  /** Whether the file holds nothing but the room that was reserved. */
+  #isBlank = false;
 
   constructor(private readonly call_id: string, private readonly context: Context) {}
+
+  /** Takes room for the first lines, or throws: without them, a change could not be undone. */
+  reserve(): void {
+    writing(detailsFile(this.call_id, this.context), undefined, () => {
+      this.#file = this.#open();
+      this.#isBlank = true;
+      writeAll(this.#file, utf8(" ".repeat(RESERVED_BYTES)));
+    });
+  }
 
   /** Adds a line, and gives its hash. */
   async add(details: HostDetails): Promise<string | undefined> {
     if (this.#hasFailed) return undefined;
     const line = formatRecord(details, DETAILS_FORMAT);
-    this.#try(() => writeAll(this.#file ??= this.#open(), utf8(`${line}\n`)));
+    this.#try(() => {
+      this.#file ??= this.#open();
+      if (this.#isBlank) this.#file.truncateSync(0);
+      this.#isBlank = false;
+      writeAll(this.#file, utf8(`${line}\n`));
+    });
     return this.#hasFailed ? undefined : await sha256(line);
   }
 
   /** With `durable`, the lines survive a power cut once this returns. */
   close(durable: boolean): void {
     using file = this.#file;
-    if (durable) this.#try(() => file?.syncSync());
+    if (this.#isBlank) this.#try(() => removeFile(detailsFile(this.call_id, this.context)));
+    else if (durable) this.#try(() => file?.syncSync());
   }
 
   #open(): Deno.FsFile {

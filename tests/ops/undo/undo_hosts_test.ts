@@ -6,10 +6,10 @@ import { DAY } from "../../../lib/base/duration.ts";
 import { startCli } from "../../support/cli.ts";
 import { faultOf } from "../../support/faults.ts";
 import { startFleet } from "../../support/fleet.ts";
-import { later } from "../../support/gate.ts";
+import { later, requestOf } from "../../support/gate.ts";
 import { writeKey } from "../../support/keys.ts";
 import { rootTest, startNamespace } from "../../support/namespace.ts";
-import { allowAll } from "../../support/operator.ts";
+import { allowAll, enrol } from "../../support/operator.ts";
 import { startSshd } from "../../support/servers.ts";
 import { startUndoHost } from "../../support/undo.ts";
 
@@ -78,6 +78,17 @@ rootTest("--delete needs an approval to remove what only root could give back", 
   equal(await inside("find www | sort"), "www\nwww/logs\nwww/logs/a\nwww/own\n");
   ok((await ssh.sftpUpload({ ...input, exclude: ["logs"] }, cli.context)).undoable);
   equal(await inside("find www | sort"), "www\nwww/logs\nwww/logs/a\nwww/new\n");
+
+  const operator = await enrol(cli);
+  const ask = () => requestOf(ssh.sftpUpload(input, cli.context));
+  const id = await ask();
+  match(ssh.showRequest({ id }, cli.context).payload, /undone\? No[^]*logs\/a/);
+  await operator.approve(id);
+  await inside("touch www/late; chown deploy: www/late");
+  await faultOf("conflict", ssh.sftpUpload(input, cli.context));
+  await operator.approve(await ask());
+  await ssh.sftpUpload(input, cli.context);
+  equal(await inside("find www | sort"), "www\nwww/new\n");
 });
 
 rootTest("what is done as root is undone as root, with its owner", async (t) => {

@@ -211,10 +211,10 @@ Deno.test("a fleet's call is shown, reported and undone host by host", async () 
   deepEqual([write.call_id, write.undone], [call_id, ["web2"]]);
 });
 
-Deno.test("a call whose records cannot be written is not said to be undoable", async () => {
+Deno.test("a change whose records have no room is not sent", async () => {
   await using host = await startUndoHost();
   await Deno.mkdir(`${host.cli.store}/journal`, { recursive: true });
   await Deno.writeTextFile(`${host.cli.store}/journal/details`, "in the way");
-  const { undoable, undoable_reason } = await host.run("echo workers=8 >app.conf");
-  deepEqual([undoable, undoable_reason], [false, "it could not be journalled"]);
+  const { details } = await faultOf("cannot_write", host.run("echo a >new"));
+  deepEqual([details.dispatched, host.read("new")], [false, undefined]);
 });

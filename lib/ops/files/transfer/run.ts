@@ -131,7 +131,7 @@ export async function runTransfer(
     return await withBackup({ session, host, targets, signal }, plan, async (saved, backup) => {
       const allowed = saved.then(async (isSaved) => {
         if (deletion && (!isSaved || backup.foreign.some(deletion.removes))) {
-          await run.pass.escalate(host, deletion.effects);
+          await run.pass.escalate(session, host, deletion.effects, signal);
         }
       });
       // SFTP starts and looks around while the backup is made, unless a timeout of that ends it too.
