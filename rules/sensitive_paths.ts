@@ -156,13 +156,13 @@ export const GUARDED = `
 /** Where a client keeps its logins. Setting their owner or mode is part of setting it up. */
 export const CLIENT_LOGINS = `.kube/config .docker/config.json`;
 
-/** Configuration of SSH, the firewall, the network and sudo: a mistake here locks people out. */
+/** Configuration of SSH, accounts, the firewall, the network and sudo: a mistake here locks people out. */
 export const LOCKOUT = `
   /etc/ssh /etc/dropbear /etc/default/ssh /etc/default/dropbear /etc/systemd/system/ssh* ~/.ssh .ssh
   /etc/sudoers* /etc/doas.conf /etc/pam.d /etc/security /etc/hosts.allow /etc/hosts.deny
   /etc/ufw /etc/default/ufw /etc/iptables /etc/nftables* /etc/firewalld /etc/sysconfig/ip*tables*
   /etc/network /etc/netplan /etc/systemd/network /etc/NetworkManager /etc/sysconfig/network*
-  /etc/wireguard
+  /etc/wireguard /etc/passwd /etc/shadow /etc/group /etc/nologin
 `;
 
 /** Programs without which nobody can log in and repair the machine. */

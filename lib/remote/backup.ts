@@ -167,7 +167,7 @@ hash_limit=
 export const RESTORE_PATHS =
   `${REPLACE_FILE}${SWITCH_LINK}${PUT_FILE}${RESTORE_CONTENTS}${RESTORE_ATTRIBUTES}${HARD_LINKS}${RESTORE}
 before_restore() { :; }
-keep_displaced=
+keep_displaced=; shared_folders=
 `;
 
 /** All the functions that save paths and restore them. */

@@ -35,6 +35,9 @@ close_left_open() {
  * files hold in `N.displaced`. A copy gets there only when it is whole. A file that is to be removed,
  * and has no other name, is linked, which needs no room. Keeping that fails is still owed after a seal.
  *
+ * Others may have written in the `$shared_folders` before the seal, so their files are kept too, as
+ * far as there is room.
+ *
  * After `note_unlisted N`, a folder whose seal could not be written counts as one without. Its files
  * may change between two restores, so each keeps them in a folder of its own.
  */
@@ -49,10 +52,11 @@ keep_files() (
 )
 keep_links() { mkdir -p "$displaced/$parent" && find "$@" -links 1 -exec sh -c 'ln "$@" "$0"' "$displaced/$parent/" {} +; :; }
 keep_entries() {
-  ! is_sealed $1 || has unkept $1 || return 0
+  owed=1; ! is_sealed $1 || has unkept $1 || owed=
+  [ "$owed" ] || case " $shared_folders " in *" $1 "*) ;; *) return 0; esac
   ! has unlisted $1 || displaced=$displaced.$$
   printf '%s\\n' "$2" | only is_unkept | only is_extra | by_folder keep_links
-  printf '%s\\n' "$2" | only is_unkept | by_folder keep_files || { note unkept $1; return 1; }
+  printf '%s\\n' "$2" | only is_unkept | by_folder keep_files || [ ! "$owed" ] || { note unkept $1; return 1; }
 }
 `;
 

@@ -70,7 +70,9 @@ export async function changesOf(
   const changed: ChangedPath[] = [];
   for (const write of writes) {
     // A sync's list is kept, as it names more entries than a host tells of.
-    if (compared.has(write.step.path) && !("sync" in write.step)) continue;
+    const { path } = write.step;
+    const isCompared = compared.values().some((it) => it === path || isBelow(path, it));
+    if (isCompared && !("sync" in write.step)) continue;
     const showsContent = await pass.mayRead(write.step.path, host);
     // A local file that has changed since it was sent leaves its step without a diff.
     const preview = await previewOf(write, masker, showsContent)

@@ -13,6 +13,7 @@ import { stateFunctions } from "../../remote/state.ts";
 import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { quote } from "../../base/quote.ts";
+import { resolve } from "../../classify/paths.ts";
 import { linkPaths, shallowPaths } from "./backups.ts";
 import { COMPARE_BACKUP } from "./changed.ts";
 import type { ChangeLog } from "./log.ts";
@@ -61,9 +62,11 @@ export function hostScript(
   // A symlink is switched back before the release that it leads to is removed.
   const isLink = (line: string) => Number(line.endsWith(" link"));
   const backwards = files.toReversed().sort((a, b) => isLink(b) - isLink(a));
+  const named = new Set(change.files?.map((path) => resolve(path)));
   const rollback = (change.rollback ?? []).map((it, at) => `undo_with ${at + 1} ${invocation(it)}`);
   const program = [
     place + TREE + BACKUP + SUPERVISE + MARKERS + UNDO,
+    `shared_folders='${paths.flatMap((path, at) => named.has(path) ? at : []).join(" ")}'`,
     `timebox=${seconds(timeboxOf(change))}`,
     `grace=${confirm_ms === undefined ? "" : seconds(confirm_ms)}`,
     shellFunction("each_file", files),

@@ -28,6 +28,28 @@ for (const [tools, start] of Object.entries({ GNU: startSshd, BusyBox: startBusy
     equal(readFileSync(`${slot}/0.displaced/upload`, "utf8"), "theirs\n");
   });
 
+  Deno.test(`what others wrote during a verified change is kept, with ${tools} tools`, async () => {
+    await using fleet = await startFleet(1, start);
+    const { cli, hosts: [host], context } = fleet;
+    put(host.path("shared/log"), "old\n");
+    put(
+      host.path("application"),
+      "#!/bin/sh\necho theirs | tee -a shared/log >shared/upload",
+      0o755,
+    );
+    put(`${cli.cwd}/page`, "new\n");
+    const steps = [{ exec: "cp app.conf shared" }, {
+      upload: { from: "page", to: "~/shared/page" },
+    }];
+    const file = { ...CHANGE, files: ["~/shared"], steps, verify: "./application" };
+    const { change_id, results: [{ changed }] } = await changeApply({ file }, context);
+    equal(changed.filter(({ path }) => path.endsWith("/page")).length, 1);
+    const { results: [{ state, displaced }] } = await changeRollback({ change_id }, context);
+    deepEqual([state, readdirSync(host.path("shared"))], ["rolled_back", ["log"]]);
+    const kept = (name) => readFileSync(`${displaced[0].kept_in}/${name}`, "utf8");
+    deepEqual([kept("upload"), kept("log")], ["theirs\n", "old\ntheirs\n"]);
+  });
+
   Deno.test(`a folder's conflict names what is in the way, with ${tools} tools`, async () => {
     await using fleet = await startFleet(1, start);
     const { cli, hosts: [host], context } = fleet;
