@@ -61,14 +61,12 @@ export class Wording {
 
   write = (write: Write, hosts: string[]): Line[] => {
     const { ui } = this;
-    const { call_id, changed, undo, undoable_reason, undone } = write;
+    const { call_id, undo, undoable_reason, undone } = write;
     return [
       ...this.changes({ ...write, call_ids: [call_id] }, hosts),
       ...undone ? [{ text: ui.t`Undone since, on ${this.hosts(undone)}.` }] : [],
       ...undo ? [{ text: ui.t`To undo it:`, code: undo }] : [],
-      ...undoable_reason && changed.length > 0
-        ? [{ text: ui.t`Cannot be undone: ${undoable_reason}` }]
-        : [],
+      ...undoable_reason ? [{ text: ui.t`Cannot be undone: ${undoable_reason}` }] : [],
     ];
   };
 

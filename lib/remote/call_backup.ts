@@ -142,7 +142,7 @@ back_up() {
     each_wanted save_wanted
     echo saved >>"$d/log" || refuse "cannot write in $root"
     [ -z "$lists_owners" ] || [ "$(id -u)" = 0 ] || { tell_account; tell entries; cat "$d"/*.inodes.list; }
-    tell saved
+    tell saved "$d"
   ) </dev/null 2>/dev/null
   tell output
 }

@@ -10,6 +10,7 @@ import { probeCapacity, requireCapacity } from "../health/probe.ts";
 import { endpointKey } from "../../base/endpoint.ts";
 import { mask } from "../../base/masking/records.ts";
 import { exact, keep, knownSecrets } from "../../gate/sealed.ts";
+import { undoable } from "../../gate/preview.ts";
 import { markDispatched } from "../../gate/run.ts";
 import { Targets } from "../../hosts/targets.ts";
 import { saveForJob } from "../undo/commands.ts";
@@ -31,6 +32,8 @@ export interface JobStartInput extends JobOptions {
   /** The caller's own words. */
   description?: string;
 }
+
+const UNDOING = "the files that a job is known to write are saved, but only to be restored by hand";
 
 const UNSEEN: JobProgress = { state: "unknown", exit_code: null, stop_source: null, pid: null };
 
@@ -76,7 +79,8 @@ export async function jobStart(input: JobStartInput, context: Context = {}): Pro
   };
   const place = { endpoint: endpointKey(host), user: host.username };
   const record: JobRecord = { job, command: job.command, ...place };
-  const action = { ...startAction(job, command), record_id: job_id };
+  const preview = () => ({ undo: undoable(UNDOING) });
+  const action = { ...startAction(job, command), record_id: job_id, preview };
   return await act("job-start", action, record, targets, async (shell, on) => {
     await checkRoom(shell, record, context);
     await saveForJob(on, { ...action, elevation: asOwner(job).elevation });

@@ -38,6 +38,8 @@ export function foldCalls(
   for (const item of items) {
     if (item.kind === "event") {
       if (item.details.approval) used.add(item.details.approval);
+      // The call that it is about has a line of its own.
+      if (item.event === "decided-again") continue;
       events.push({ at: item.at, event: item.event, summary: summaryOf(item) });
       continue;
     }

@@ -104,7 +104,7 @@ async function serve(
         ...counts,
         duration_ms: Math.round(performance.now() - begun),
       };
-      return { value, fault: halted };
+      return { value, fault: halted?.with({ dispatched: true }) };
     },
     brief: (closed) => closed,
   };

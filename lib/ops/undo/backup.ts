@@ -181,7 +181,10 @@ export class Backup {
 
   /** Leaves the backup unsealed, for a person to restore from. */
   abandon(reason: string): void {
-    const undoable_reason = `${reason}; any old files are in ~/.ssh-cli-state/undo/${this.slot}`;
+    const folder = this.#saving.find(({ word }) => word === "saved")?.rest;
+    const undoable_reason = `${reason}; any old files are in ${
+      folder ?? `~/.ssh-cli-state/undo/${this.slot}`
+    }`;
     this.on.session.changes = { undoable: false, undoable_reason };
   }
 

@@ -92,9 +92,9 @@ Deno.test("a file that a job overwrites is saved first, and the result says wher
   host.write("dump", "last night's");
   const job = await jobStart({ vps: "web1", command: "./no-such-tool >dump" }, context);
   await ended(job.job_id, context);
-  const [, folder] = job.undoable_reason.match(/old files are in ~\/(\S+)/);
+  const [, folder] = job.undoable_reason.match(/old files are in (\/\S+)/);
   deepEqual([job.undoable, host.read("dump")], [false, ""]);
-  equal(host.read(`${folder}/1.file`), "last night's");
+  equal(readFileSync(`${folder}/1.file`, "utf8"), "last night's");
   await rejects(undo({ call_id: job.call_id }, context), /old files are in/);
 });
 

@@ -87,6 +87,7 @@ Deno.test("a rollout that left the fleet mixed comes first, and jobs are shown",
   const { stdout } = await cli.run(["report", "--markdown"]);
   await cli.ok(["job", "stop", job_id]);
   match(stdout, /## Look at this first\n\n.*Mark\n.*\n.*back on web2\. Still changed on web1\./);
+  match(stdout, /job-start on web1.*\n.*Cannot be undone/);
   match(stdout, /## Still going\n\n.*running when last seen: `sleep 60`/);
   equal((await cli.ok(["next"])).code, "change-failed");
 });

@@ -144,6 +144,7 @@ Deno.test("SOCKS waits for an approval, and a halt ends a tunnel that is open", 
   await rejects(user.open({ socks5: true, timeout_ms: 70_000 }), { code: "approval_required" });
   await using tunnel = await user.open({ socks5: true });
   await halt({ reason: "a test" }, user.context);
-  await rejects(tunnel.closed, { code: "halted" });
+  const { code, details } = await tunnel.closed.catch((fault) => fault);
+  deepEqual([code, details.dispatched], ["halted", true]);
   await rejects(dial(tunnel.port), Deno.errors.ConnectionRefused);
 });
