@@ -10,7 +10,14 @@ import { alternatives } from "../base/glob/braces.ts";
 import { compileGlob, type Glob } from "../base/glob/glob.ts";
 import { anyFits, nameFits } from "../base/glob/name.ts";
 import { isAccess, namesOperation } from "./operations.ts";
-import { type Spelled, Touched, type TouchedPath, touches, withSlashes } from "./touched.ts";
+import {
+  eachPlace,
+  type Spelled,
+  Touched,
+  type TouchedPath,
+  touches,
+  withSlashes,
+} from "./touched.ts";
 
 export type { RULE_EFFECTS } from "../../schemas/rule_effects.ts";
 export type { RuleEffect, SelectorCheck, Selectors, TouchedPath };
@@ -163,9 +170,11 @@ function pathsFor(rule: Matchable, touched: Touched, situation: Situation): stri
   const cautious = rule.effect !== undefined && rule.effect !== "advise";
   // A path is taken out only when all that it can stand for is.
   const isOut = (path: Spelled) =>
-    unwanted.some((glob) =>
-      (glob.names.at(-1) === "**" || !(path.recursive || path.wild)) &&
-      touches(glob, { ...path, recursive: false, wild: false }, root)
+    eachPlace(path).every((one) =>
+      unwanted.some((glob) =>
+        (glob.names.at(-1) === "**" || !(path.recursive || path.wild)) &&
+        touches(glob, { ...one, recursive: false, wild: false }, root)
+      )
     );
   const found = new Set<Spelled>();
   for (const glob of wanted) {

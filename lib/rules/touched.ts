@@ -97,6 +97,14 @@ export function touches(glob: Glob, path: Spelled, root?: string, cautious?: boo
   return path.below[glob.anchor].some((names) => globMatches(glob, names, reach));
 }
 
+/** A path once for each place on a server where it may be. */
+export function eachPlace(path: Spelled): Spelled[] {
+  const { below } = path;
+  return below.server.length < 2
+    ? [path]
+    : below.server.map((names) => ({ ...path, below: { ...below, server: [names] } }));
+}
+
 /** A path of this machine with forward slashes, and a Windows drive in capitals. */
 export function withSlashes(path: string): string {
   return path.replaceAll("\\", "/").replace(/^[a-z]:\//, (drive) => drive.toUpperCase());

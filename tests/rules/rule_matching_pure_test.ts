@@ -225,4 +225,6 @@ Deno.test("a path from ~ is matched below the homes that a service's account may
   const matched = (as) =>
     matchRules(rules, { paths: ["~/d/x"], hosts, elevation: "sudo", as }).map(({ rule }) => rule);
   deepEqual(["postgres", "app", undefined].map(matched), [[rules[0]], [rules[1]], []]);
+  rules.splice(0, 2, { paths: ["/**", "!/opt/**"] }, { paths: ["/**", "!~/d/**"] });
+  deepEqual(matched("app"), [rules[0]]);
 });
