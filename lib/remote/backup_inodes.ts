@@ -1,5 +1,5 @@
 /** The part of a backup that no mark shows: ACLs, capabilities and hard links. */
-import { cleanUpWith } from "./script.ts";
+import { stagingIn } from "./script.ts";
 
 /** How long one restore may look for the other names of its files. */
 const SEARCH_SECONDS = 10;
@@ -75,9 +75,8 @@ restore_attributes() {
  * links, so the old file is searched for by its inode, in ever wider folders.
  */
 export const HARD_LINKS = String.raw`join_to() (
-  mark "$2"; other=$mark; mark "$1"; [ "$mark" = "$other" ] &&
-    staging=$(mktemp -d "${"${1%/*}"}/.ssh-cli.XXXXXXXX") || exit
-  ${cleanUpWith('rm -rf "$staging"')}
+  mark "$2"; other=$mark; mark "$1"; [ "$mark" = "$other" ] || exit
+  ${stagingIn("${1%/*}")} || exit
   ln "$2" "$staging/file" && mv -f "$staging/file" "$1"
 )
 rejoin() {

@@ -1,6 +1,6 @@
 /** The one routine that replaces a file on a host, for `file write`, uploads and changes. */
 import { PARTIAL_SUFFIX } from "../base/names.ts";
-import { cleanUpWith, IGNORE_SIGNALS } from "./script.ts";
+import { cleanUpWith, IGNORE_SIGNALS, stagingIn } from "./script.ts";
 
 /**
  * `locate_file PATH` follows the symlinks at the end of PATH, to `$target` in `$folder`.
@@ -194,8 +194,7 @@ commit_file() { replace_file "$temp" "$target" "\${1-}" "$temp_bytes" || exit; t
  * `mv` would follow an old link to a folder, so the new one is moved into its parent by name.
  */
 export const SWITCH_LINK = `switch_link() (
-  staging=$(mktemp -d "\${2%/*}/.ssh-cli.XXXXXXXX") || exit
-  ${cleanUpWith('rm -rf "$staging"')}
+  ${stagingIn("${2%/*}")} || exit
   ln -s -- "$1" "$staging/\${2##*/}" && mv -f "$staging/\${2##*/}" "\${2%/*}/"
 )
 `;

@@ -1,4 +1,5 @@
 /** The part of a restore that covers what a folder holds. */
+import { stagingIn } from "./script.ts";
 
 /** From here on, restoring by the folder saves more processes than it takes. */
 const MANY_ENTRIES = 8;
@@ -35,8 +36,8 @@ close_left_open() {
  * files hold in `N.displaced`. A copy gets there only when it is whole. A file that is to be removed,
  * and has no other name, is linked, which needs no room. Keeping that fails is still owed after a seal.
  *
- * Others may have written in the `$shared_folders` before the seal, so their files are kept too, as
- * far as there is room.
+ * Others may have written in the `$shared_folders` before the seal, so their files are kept too,
+ * unless that could take the room that the restore needs.
  *
  * After `note_unlisted N`, a folder whose seal could not be written counts as one without. Its files
  * may change between two restores, so each keeps them in a folder of its own.
@@ -51,9 +52,13 @@ keep_files() (
   mv -f "$@" "$displaced/$parent/"
 )
 keep_links() { mkdir -p "$displaced/$parent" && find "$@" -links 1 -exec sh -c 'ln "$@" "$0"' "$displaced/$parent/" {} +; :; }
+is_worth_keeping() {
+  case " $shared_folders " in *" $1 "*) ;; *) return 1; esac
+  has_room "$(printf '%s\\n' "$2" | only is_unkept | kib_of "$tree")"
+}
 keep_entries() {
   owed=1; ! is_sealed $1 || has unkept $1 || owed=
-  [ "$owed" ] || case " $shared_folders " in *" $1 "*) ;; *) return 0; esac
+  [ "$owed" ] || is_worth_keeping "$@" || return 0
   ! has unlisted $1 || displaced=$displaced.$$
   printf '%s\\n' "$2" | only is_unkept | only is_extra | by_folder keep_links
   printf '%s\\n' "$2" | only is_unkept | by_folder keep_files || [ ! "$owed" ] || { note unkept $1; return 1; }
@@ -111,10 +116,10 @@ renameable() {
 }
 is_unmounted_file() { target=$1; is_file "$tree/$1" && { [ ! -e "$1" ] || ! may_be_mounted; }; }
 put_files() (
-  staging=$(mktemp -d "$real/$parent/.ssh-cli.XXXXXXXX") || exit 0
+  ${stagingIn("$real/$parent")} || exit 0
   for each; do set -- "$@" "./\${each##*/}"; shift; done
   cd "$tree/$parent" && copy "$@" "$staging/" && cd "$staging" && { sync -f . || sync; } && mv -f "$@" ..
-  cd /; rm -rf "$staging"; :
+  cd /; :
 )
 saved_inode() {
   was=$(entry=$2 awk 'substr($0, length($1) + 2) == ENVIRON["entry"] { print $1 }' "$d/$1.inodes.list")

@@ -123,6 +123,15 @@ export function cleanUpWith(command: string): string {
   return `trap ${quote(action)} EXIT; trap ${quote(`${action}; exit 1`)} HUP INT PIPE TERM`;
 }
 
+/**
+ * Makes the private folder `$staging` in the one that `folder` expands to, for as long as this
+ * subshell lasts. No signal comes between its making and the trap that removes it.
+ */
+export function stagingIn(folder: string): string {
+  return `staging=; ${cleanUpWith('[ -z "$staging" ] || rm -rf "$staging"')}
+  staging=$(${IGNORE_SIGNALS}; mktemp -d "${folder}/.ssh-cli.XXXXXXXX")`;
+}
+
 const SCRIPT_PLACES = '"${TMPDIR:-/tmp}" /dev/shm /var/tmp "$HOME"';
 
 /**

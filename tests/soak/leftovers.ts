@@ -43,7 +43,8 @@ export async function checkProcesses(lane: Lane, answer: Answer): Promise<string
 export function checkLitter(lane: Lane, answer: Answer, fault: string): string[] {
   return sweep(lane).map((path) => {
     const reported = JSON.stringify(answer).includes(basename(path));
-    const byTransfer = path.endsWith(".partial");
+    // A change's sync names its folder as a transfer would, but the host makes and removes it.
+    const byTransfer = path.endsWith(".partial") && !answer.json?.change_id;
     const byCaller = byTransfer || path.startsWith(`${lane.disk.path}/`);
     const crashed = byCaller ? fault === "SIGKILL" : fault === "restart";
     const foretold = readJournal({ limit: 4 }, { config_dir: lane.store })

@@ -23,6 +23,11 @@ echo 'for name; do head -c 100k /dev/zero >disk/app/$name; done; cat /dev/zero >
       await sh("rm disk/filler");
       return failed;
     },
+    apply: (exec: string) =>
+      changeApply(
+        { file: { ...CHANGE, files: ["~/disk/app"], steps: [{ exec }], verify: "cd ~" } },
+        context,
+      ),
     rollBack: async (change_id: string) => states(await changeRollback({ change_id }, context)),
     isBack: async () => await sh("ls disk/app | wc -l; cat disk/app/*") === `${others + 1}\n`,
     keptSizes: (name: string) =>
@@ -60,3 +65,15 @@ rootTest(
     equal(await host.keptSizes("new"), "6\n102400\n");
   },
 );
+
+rootTest("what a verified change displaces never takes the room of its rollback", async () => {
+  await using host = await smallHost(1);
+  await host.sh(`cd disk/app; head -c 400k /dev/zero >b; chown deploy b; cd ../..
+echo 'rm disk/app/b; head -c 400k /dev/urandom >disk/app/a' >rewrite; chmod +x rewrite`);
+  const { change_id } = await host.apply("./rewrite");
+  await host.sh(
+    "head -c $(($(df -k --output=avail disk | tail -1) - 120))k /dev/zero >disk/filler",
+  );
+  equal(await host.rollBack(change_id), "rolled_back");
+  equal(await host.sh("test ! -e disk/app/a; wc -c <disk/app/b"), "409600\n");
+});
