@@ -80,7 +80,8 @@ export async function changesOf(
     changed.push(...changedPathOf(preview));
   }
   const isStale = (path: string) => said("stale").some((it) => it === path || isBelow(path, it));
-  const isShowable = showableAmong([...compared], (path) => pass.mayRead(path, host));
+  const named = [...compared, ...writes.map(({ step }) => step.path)];
+  const isShowable = showableAmong(named, (path) => pass.mayRead(path, host));
   const mayShow = async (path: string) => !isStale(path) && await isShowable(path);
   changed.push(...await changedPaths(told, masker, mayShow));
   const omitted = Number(said("reported")[0]) - said("change").length;

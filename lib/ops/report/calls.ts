@@ -67,7 +67,7 @@ export function foldCalls(
       const { status, error_code, error } = host;
       if (status === "unknown" && !isRead) {
         tally(unknown, item, [host], { error_code, error: error ?? NO_OUTCOME }, halfway);
-      } else if (error_code && error_code !== "not_attempted") {
+      } else if (error_code && !TOLD_ELSEWHERE.test(error_code)) {
         tally(failures, item, [host], { error_code, error }, halfway);
       }
     }
@@ -90,6 +90,9 @@ function summaryOf({ details }: JournalEvent): string {
     `${operation} on ${hosts.join(", ")}`;
   return [asked, summary ?? reason ?? id].filter(Boolean).join(": ");
 }
+
+/** Another host's failure, or a refusal of its own, tells of these. */
+const TOLD_ELSEWHERE = /^(not_attempted|approval_required)$/;
 
 const NO_OUTCOME = "no outcome was recorded: the call was killed, or is still running";
 

@@ -127,4 +127,12 @@ Deno.test("a symlink's file has a diff, unless the symlink has the name of a sec
   };
   deepEqual(await diffsOf("enabled"), [true, true]);
   deepEqual(await diffsOf(".env"), [undefined, undefined]);
+
+  put(host.path("app/own"), "");
+  symlinkSync("../production", host.path("app/.env"));
+  put(`${cli.cwd}/env`, "new\n");
+  const steps = [{ upload: { from: "env", to: "~/app/.env" } }, { exec: "cp app.conf app" }];
+  const file = { ...CHANGE, files: ["~/app"], steps, verify: "cd ~" };
+  const { state, results } = await changeApply({ file }, context);
+  deepEqual([state, JSON.stringify(results).includes("plain words")], ["applied", false]);
 });

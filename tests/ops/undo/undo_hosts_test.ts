@@ -89,6 +89,8 @@ rootTest("--delete needs an approval to remove what only root could give back", 
   await operator.approve(await ask());
   await ssh.sftpUpload(input, cli.context);
   equal(await inside("find www | sort"), "www\nwww/new\n");
+  const { failures } = await ssh.report({}, cli.context);
+  deepEqual(failures.map(({ error_code }) => error_code), ["conflict"]);
 });
 
 rootTest("what is done as root is undone as root, with its owner", async (t) => {
