@@ -68,7 +68,7 @@ rootTest(
 
 rootTest("what a verified change displaces never takes the room of its rollback", async () => {
   await using host = await smallHost(1);
-  await host.sh(`cd disk/app; head -c 400k /dev/zero >b; chown deploy b; cd ../..
+  await host.sh(`cd disk/app; head -c 400k /dev/zero >b; chown deploy: b; cd ../..
 echo 'rm disk/app/b; head -c 400k /dev/urandom >disk/app/a' >rewrite; chmod +x rewrite`);
   const { change_id } = await host.apply("./rewrite");
   await host.sh(
