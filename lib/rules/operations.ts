@@ -19,8 +19,8 @@ export interface Declaration {
 
 const PARTIAL = `*${PARTIAL_SUFFIX}`;
 const STAGED = ".ssh-cli.*";
-/** An upload also saves the old content of a file that it writes in place. */
-const UPLOADED = "*.ssh-cli.*";
+/** An upload also saves a file that it writes in place, and a change's sync stages as one does. */
+const EITHER = "*.ssh-cli.*";
 
 /** Every operation that reaches a server. A rule names one whole, or by any of its words. */
 const TABLE = {
@@ -32,9 +32,9 @@ const TABLE = {
   // These two are journalled as the `health-check` and the `exec` that they make.
   "vps-doctor": { reads: true },
   "task-done": {},
-  "scp-upload": { temporary: UPLOADED },
+  "scp-upload": { temporary: EITHER },
   "scp-download": { reads: true, temporary: PARTIAL },
-  "sftp-upload": { temporary: UPLOADED },
+  "sftp-upload": { temporary: EITHER },
   "sftp-download": { reads: true, temporary: PARTIAL },
   "file-read": { reads: true },
   "file-write": { temporary: STAGED },
@@ -49,9 +49,9 @@ const TABLE = {
   "sftp-rm": {},
   "sftp-rename": {},
   "change-plan": { reads: true },
-  "change-apply": { temporary: STAGED },
+  "change-apply": { temporary: EITHER },
   "change-status": { reads: true },
-  "change-resume": { temporary: STAGED },
+  "change-resume": { temporary: EITHER },
   "change-rollback": { temporary: STAGED },
   "job-start": {},
   "job-list": { reads: true },

@@ -20,10 +20,10 @@ export async function checkProcesses(lane: Lane, answer: Answer): Promise<string
   const excused = [];
   for (const begun = performance.now();; await sleep(25 + (performance.now() - begun) / 4)) {
     const all = processesOf(lane.hosts);
-    // A job comes with a shell that waits for it, and a `dd` that writes its log.
+    // A job comes with a shell that waits for it, and what writes its log.
     const hasJob = all.some(({ line }) => line === RESIDENT);
     const left = all.filter(({ line }) =>
-      line !== "sh" && !line.endsWith(RESIDENT) && !(hasJob && line.startsWith("dd "))
+      line !== "sh" && !line.endsWith(RESIDENT) && !(hasJob && /^(dd |tee -a |wc -c$)/.test(line))
     );
     if (left.length === 0) return excused;
     for (const found of left.filter(({ line }) => line === ENDLESS)) {

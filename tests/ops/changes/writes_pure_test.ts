@@ -1,7 +1,10 @@
-import { deepEqual, equal, throws } from "node:assert/strict";
+import { deepEqual, equal, ok, throws } from "node:assert/strict";
+import { fits } from "../../../lib/base/glob/path_set.ts";
 import { wholeFolders } from "../../../lib/ops/changes/backups.ts";
 import { differenceOf } from "../../../lib/ops/changes/writes/difference.ts";
 import { render } from "../../../lib/ops/changes/writes/template.ts";
+import { declarationOf } from "../../../lib/rules/operations.ts";
+import { temporaryName } from "../../../lib/ssh/files/shared/names.ts";
 
 const HOST = { name: "web1", vars: { port: "80", odd: "$& {{ port }}" } };
 
@@ -55,4 +58,10 @@ Deno.test("a synced folder is backed up whole when something else may write in i
     ],
     [false, false, true, true, true],
   );
+});
+
+Deno.test("the journal's pattern for what a change may leave fits a sync's staging folder", () => {
+  for (const operation of ["change-apply", "change-resume"]) {
+    ok(fits(temporaryName(), declarationOf(operation).temporary), operation);
+  }
 });
