@@ -5,7 +5,7 @@
  * whose number is the one that `save`, `seal` and `restore` know it by.
  */
 import { SAVE_PATHS } from "./backup.ts";
-import { REPORT_CHANGES } from "./call_report.ts";
+import { REPORT_CHANGES, TELL } from "./call_report.ts";
 import { LOG } from "./log.ts";
 import { KEEP_DAYS } from "./state.ts";
 
@@ -21,10 +21,9 @@ const MAX_MATCHES = 40;
 const MAX_KEPT_KIB = 1024 * 1024;
 const MAX_KEPT_CALLS = 2000;
 
-/** `tell WORD…` begins a record of the answer. What is printed next is that record's body. */
+/** What both making a call's backup and undoing the call need. */
 export const CALL_BACKUP = `${LOG}${SAVE_PATHS}hash_limit=${MAX_FILE_KIB * 1024}
-tell() { printf '\\n%s %s\\n' "$tag" "$*"; }
-each_path() {
+${TELL}each_path() {
   number=0
   while IFS= read -r saved_path; do number=$((number + 1)); $1 $number "$saved_path" link </dev/null; done <"$d/paths"
 }

@@ -5,6 +5,10 @@ import { MAX_DIFFED_BYTES } from "../base/diff.ts";
 export const MAX_LISTED = 50;
 const MAX_SHOWN = 20;
 
+/** `tell WORD…` begins a record of the answer. What is printed next is that record's body. */
+export const TELL = `tell() { printf '\\n%s %s\\n' "$tag" "$*"; }
+`;
+
 /**
  * `report_changes` seals the backup, keeps only what differs from now, and tells of that: a
  * `change`, followed by its `old` and `new` content, the `owners` that a restore must give

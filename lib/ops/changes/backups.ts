@@ -1,8 +1,7 @@
 /** How much of each declared path a change backs up. Pure. */
 import type { ChangeFile, Step } from "../../../schemas/change_file.ts";
 import { classify } from "../../classify/classify.ts";
-import { resolve } from "../../classify/paths.ts";
-import { fileSteps, isBelow } from "./declared.ts";
+import { fileSteps, isBelow, namedFiles } from "./declared.ts";
 
 /** Without `-n` or `-T`, `ln` writes into a folder that is at its destination. */
 const LINK_INTO_FOLDER = /\bln\s+(?!\s|-\w*[nT])/;
@@ -42,7 +41,7 @@ export function linkPaths(change: ChangeFile): Set<string> {
 /** The synced folders that are backed up whole: `files` names them, or a command writes in them. */
 export function wholeFolders(change: ChangeFile): Set<string> {
   const { shallow, deep } = commandWrites(change.steps);
-  const named = deep.union(new Set(change.files?.map((path) => resolve(path))));
+  const named = deep.union(namedFiles(change));
   const written = [...shallow, ...deep];
   return new Set(
     pathsOf(change, "sync").values()

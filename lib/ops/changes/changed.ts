@@ -5,13 +5,12 @@
 import type { ChangeFile } from "../../../schemas/change_file.ts";
 import type { ChangedPath, HostChanges } from "../../../schemas/common.ts";
 import type { Host } from "../../../schemas/host.ts";
-import { resolve } from "../../classify/paths.ts";
 import type { AdmittedSession } from "../../gate/judged.ts";
-import { REPORT_CHANGES } from "../../remote/call_report.ts";
+import { REPORT_CHANGES, TELL } from "../../remote/call_report.ts";
 import { changedPaths, showableAmong } from "../undo/changes.ts";
 import type { Told } from "../undo/script.ts";
 import { commandWrites, wholeFolders } from "./backups.ts";
-import { filesOf, fileSteps, isBelow } from "./declared.ts";
+import { filesOf, fileSteps, isAtOrBelow, namedFiles } from "./declared.ts";
 import { changedPathOf, previewOf } from "./writes/preview.ts";
 import type { Write } from "./writes/writes.ts";
 
@@ -22,7 +21,7 @@ import type { Write } from "./writes/writes.ts";
  * `report_path` drops the backup of a path that is not `changed`, and a rollback needs them all.
  * What has moved on since an earlier run sealed it is `stale`: its content is not the change's work.
  */
-export const COMPARE_BACKUP = `${REPORT_CHANGES}is_as_sealed() {
+export const COMPARE_BACKUP = `${TELL}${REPORT_CHANGES}is_as_sealed() {
   mark "$2" "$3"; has after $1 "=$mark" || return
   ! has_contents "$@" || has gone $1 || [ "$(list_folder "$real")" = "$(cat "$d/$1.after.list")" ]
 }
@@ -38,7 +37,6 @@ compare_path() {
 }
 compare_backup() (
   case $state in verified | unconfirmed) ! has pruned || exit 0 ;; *) exit 0; esac
-  tell() { printf '\\n%s %s\\n' "$tag" "$*"; }
   note() { remember "$*"; }
   export LC_ALL=C; listed_count=0; told_account=1
   each_compared compare_path
@@ -49,9 +47,9 @@ compare_backup() (
 /** The declared paths that the host is to compare, when this call takes the steps from `first` on. */
 export function comparedPaths(change: ChangeFile, first: number): Set<string> {
   const { shallow, deep } = commandWrites(change.steps);
-  const named = change.steps.some((step) => "exec" in step) ? change.files ?? [] : [];
+  const named = change.steps.some((step) => "exec" in step) ? namedFiles(change) : [];
   return new Set([
-    ...named.map((path) => resolve(path)),
+    ...named,
     ...shallow,
     ...deep,
     ...wholeFolders(change),
@@ -69,17 +67,17 @@ export async function changesOf(
   const said = (wanted: string) => told.filter(({ word }) => word === wanted).map((it) => it.rest);
   const changed: ChangedPath[] = [];
   for (const write of writes) {
-    // A sync's list is kept, as it names more entries than a host tells of.
     const { path } = write.step;
-    const isCompared = compared.values().some((it) => it === path || isBelow(path, it));
+    const isCompared = compared.values().some((it) => isAtOrBelow(path, it));
+    // A sync's list is kept, as it names more entries than a host tells of.
     if (isCompared && !("sync" in write.step)) continue;
-    const showsContent = await pass.mayRead(write.step.path, host);
+    const showsContent = await pass.mayRead(path, host);
     // A local file that has changed since it was sent leaves its step without a diff.
     const preview = await previewOf(write, masker, showsContent)
       .catch(() => previewOf(write, masker, false));
     changed.push(...changedPathOf(preview));
   }
-  const isStale = (path: string) => said("stale").some((it) => it === path || isBelow(path, it));
+  const isStale = (path: string) => said("stale").some((it) => isAtOrBelow(path, it));
   const named = [...compared, ...writes.map(({ step }) => step.path)];
   const isShowable = showableAmong(named, (path) => pass.mayRead(path, host));
   const mayShow = async (path: string) => !isStale(path) && await isShowable(path);

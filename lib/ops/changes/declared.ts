@@ -25,10 +25,14 @@ export function folderWords(change: ChangeFile): string[] {
   return [...new Set(filesOf(change).map((path) => pathWord(dirname(path))))];
 }
 
+/** The paths of `files`. */
+export function namedFiles({ files = [] }: ChangeFile): Set<string> {
+  return new Set(files.map((path) => resolve(path)));
+}
+
 /** The paths of `files` and of the steps, once each, every folder before what it holds. */
 export function filesOf(change: ChangeFile): string[] {
-  const named = (change.files ?? []).map((path) => resolve(path));
-  return [...new Set([...named, ...fileSteps(change).map(({ path }) => path)])].sort();
+  return [...new Set([...namedFiles(change), ...fileSteps(change).map(({ path }) => path)])].sort();
 }
 
 /** The uploads, edits, links and syncs. */
@@ -55,7 +59,12 @@ export function isBelow(path: string, folder: string): boolean {
   return path.startsWith(`${folder}/`);
 }
 
+/** Whether a path is another, or is inside it. */
+export function isAtOrBelow(path: string, other: string): boolean {
+  return path === other || isBelow(path, other);
+}
+
 /** Whether two paths are the same, or one is inside the other. */
 export function overlap(a: string, b: string): boolean {
-  return a === b || isBelow(a, b) || isBelow(b, a);
+  return isAtOrBelow(a, b) || isBelow(b, a);
 }

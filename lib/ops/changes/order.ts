@@ -3,7 +3,7 @@ import type { ChangeHost } from "../../../schemas/changes.ts";
 import { DAY } from "../../base/duration.ts";
 import { Fault } from "../../base/fault.ts";
 import { KEEP_DAYS } from "../../remote/state.ts";
-import { filesOf, isBelow } from "./declared.ts";
+import { filesOf, isAtOrBelow } from "./declared.ts";
 import type { ChangeLog, RecordedHost } from "./log.ts";
 import { isProved, isUnsettled } from "./states.ts";
 
@@ -52,7 +52,7 @@ function sharedPath(
   const own = heldPaths(log, log.hosts.get(host.name)!)
     .filter((path) => isSameHome || path.startsWith("/"));
   return heldPaths(later, later.hosts.get(laterHost.name)!).find((theirs) =>
-    own.some((path) => theirs === path || isBelow(theirs, path))
+    own.some((path) => isAtOrBelow(theirs, path))
   );
 }
 

@@ -13,11 +13,10 @@ import { stateFunctions } from "../../remote/state.ts";
 import { SUPERVISE } from "../../remote/supervise.ts";
 import { TREE } from "../../remote/tree.ts";
 import { quote } from "../../base/quote.ts";
-import { resolve } from "../../classify/paths.ts";
 import { linkPaths, shallowPaths } from "./backups.ts";
 import { COMPARE_BACKUP } from "./changed.ts";
 import type { ChangeLog } from "./log.ts";
-import { filesOf, timeboxOf } from "./declared.ts";
+import { filesOf, namedFiles, timeboxOf } from "./declared.ts";
 import { FORWARD, MARKERS, REPORT, UNDO } from "./shell_phases.ts";
 import { type Batch, WRITE } from "./writes/shell.ts";
 
@@ -62,7 +61,7 @@ export function hostScript(
   // A symlink is switched back before the release that it leads to is removed.
   const isLink = (line: string) => Number(line.endsWith(" link"));
   const backwards = files.toReversed().sort((a, b) => isLink(b) - isLink(a));
-  const named = new Set(change.files?.map((path) => resolve(path)));
+  const named = namedFiles(change);
   const rollback = (change.rollback ?? []).map((it, at) => `undo_with ${at + 1} ${invocation(it)}`);
   const program = [
     place + TREE + BACKUP + SUPERVISE + MARKERS + UNDO,

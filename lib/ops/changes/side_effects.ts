@@ -7,7 +7,7 @@ import { classify } from "../../classify/classify.ts";
 import { classifyUses } from "../../classify/paths.ts";
 import { coverageOf } from "../undo/coverage.ts";
 import { written } from "./contract.ts";
-import { filesOf, fileSteps, isBelow } from "./declared.ts";
+import { filesOf, fileSteps, isAtOrBelow } from "./declared.ts";
 import type { ChangeLog } from "./log.ts";
 
 const MAX_COMMAND_CHARS = 200;
@@ -41,6 +41,6 @@ function isCovered(commands: string[], beside: string[], declared: string[]): bo
   const whole = strictest(writes, ...commands.map((it) => classify(it)));
   return !coverageOf(whole, commands).gap &&
     whole.uses.every(({ path, access }) =>
-      access === "read" || declared.some((it) => path === it || isBelow(path, it))
+      access === "read" || declared.some((it) => isAtOrBelow(path, it))
     );
 }

@@ -149,7 +149,7 @@ export class Backup {
     if (has(records, "saved")) return true;
     if (output) {
       return this.#without(
-        session.masker.text(gapIn(records) ?? fault?.message ?? "its script failed"),
+        session.masker.text(said(records, "gap") ?? fault?.message ?? "its script failed"),
       );
     }
     if (this.plan.elevation) {
@@ -181,7 +181,7 @@ export class Backup {
 
   /** Leaves the backup unsealed, for a person to restore from. */
   abandon(reason: string): void {
-    const folder = this.#saving.find(({ word }) => word === "saved")?.rest;
+    const folder = said(this.#saving, "saved");
     const undoable_reason = `${reason}; any old files are in ${
       folder ?? `~/.ssh-cli-state/undo/${this.slot}`
     }`;
@@ -192,9 +192,9 @@ export class Backup {
   async record(records: Told[], gap?: string): Promise<void> {
     const { session, host } = this.on;
     const { paths, elevation, calls_sudo } = this.plan;
-    const said = (wanted: string) => records.find(({ word }) => word === wanted)?.rest;
-    if (said("reported") === undefined) {
-      if (has(records, "gap")) this.#without(session.masker.text(gapIn(records)!));
+    const [reported, hostGap] = [said(records, "reported"), said(records, "gap")];
+    if (reported === undefined) {
+      if (hostGap !== undefined) this.#without(session.masker.text(hostGap));
       else this.abandon("the call was cut off before it saw what had changed");
       return;
     }
@@ -202,9 +202,9 @@ export class Backup {
     const mayShow = showableAmong(named, (path) => session.pass.mayRead(path, host));
     const changed = await changedPaths(records, session.masker, mayShow);
     const listed = records.filter(({ word }) => word === "change").length;
-    const omitted = Number(said("reported")) - listed;
+    const omitted = Number(reported) - listed;
     const owner = lostOwner(records);
-    const reason = this.plan.gap ?? gap ?? gapIn(records) ?? this.#failedCd(records) ??
+    const reason = this.plan.gap ?? gap ?? hostGap ?? this.#failedCd(records) ??
       (owner && `only root can give a file back to its owner, ${owner}`);
     const kept = records.find(({ word }) => word === "kept");
     session.changes = {
@@ -261,6 +261,6 @@ function has(records: Told[], wanted: string): boolean {
   return records.some(({ word }) => word === wanted);
 }
 
-function gapIn(records: Told[]): string | undefined {
-  return records.find(({ word }) => word === "gap")?.rest;
+function said(records: Told[], wanted: string): string | undefined {
+  return records.find(({ word }) => word === wanted)?.rest;
 }

@@ -100,13 +100,13 @@ export function coverageOf(classification: Classification, commands: string[]): 
  */
 export function sideEffectOf({ findings }: Classification): string | undefined {
   const known = findings.filter((it) => it.class !== "unknown" && !SHOWS_ONLY.test(it.code));
-  const change = known.find(({ within }) => !isReload(within.at(-1) ?? [""]));
+  const change = known.find((finding) => !isInReload(finding));
   return change && `its validation makes a change of its own: ${change.summary}`;
 }
 
 /** Whether a command may make a service read its files again. */
 export function reloads({ findings }: Classification): boolean {
-  return findings.some(({ within }) => isReload(within.at(-1) ?? [""]));
+  return findings.some(isInReload);
 }
 
 function workFolders({ entered }: Classification): WorkFolder[] {
@@ -117,6 +117,10 @@ function workFolders({ entered }: Classification): WorkFolder[] {
 
 function isInSudo(calls: string[][]): boolean {
   return calls.some(([program]) => baseName(program) === "sudo");
+}
+
+function isInReload({ within }: RiskFinding): boolean {
+  return isReload(within.at(-1) ?? [""]);
 }
 
 function isReload([program, ...args]: string[]): boolean {
