@@ -181,11 +181,10 @@ export class Backup {
 
   /** Leaves the backup unsealed, for a person to restore from. */
   abandon(reason: string): void {
-    const folder = said(this.#saving, "saved");
-    const undoable_reason = `${reason}; any old files are in ${
-      folder ?? `~/.ssh-cli-state/undo/${this.slot}`
-    }`;
-    this.on.session.changes = { undoable: false, undoable_reason };
+    const { session } = this.on;
+    const folder = said(this.#saving, "saved") ?? `~/.ssh-cli-state/undo/${this.slot}`;
+    const undoable_reason = session.masker.text(`${reason}; any old files are in ${folder}`);
+    session.changes = { undoable: false, undoable_reason };
   }
 
   /** Gives the session what the host told. */
